@@ -48,6 +48,8 @@ class OpenProject(QObject):
     view_requested = Signal(str, str)
     why_requested = Signal(int)
     """A keyword is to be explained on the current picture."""
+    keyword_reviewed = Signal(object)
+    """The keyword whose sheets are on screen, or None."""
 
     def __init__(self, project: Project, is_live: bool = True) -> None:
         super().__init__()
