@@ -15,7 +15,7 @@ from tagfield.cli.console import print_table
 from tagfield.workflows.keywords import add_keywords
 from tagfield.workflows.learning.training import train
 from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.queues import keyword_candidates
+from tagfield.workflows.reviewing.sheets import keyword_candidates
 from tagfield.workflows.suggesting import refresh_scores
 from tagfield.workflows.tagging import answer
 

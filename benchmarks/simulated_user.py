@@ -17,7 +17,7 @@ from benchmarks.scoring import answers_of, corel5k_parser
 from tagfield.cli.console import print_table
 from tagfield.workflows.learning.training import train
 from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.queues import review_queue
+from tagfield.workflows.reviewing.queue import review_queue
 from tagfield.workflows.suggesting import Suggestion, refresh_scores, suggest
 from tagfield.workflows.tagging import hold_out, tag
 from tagfield_datasets.collection import LabelledCollection

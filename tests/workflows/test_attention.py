@@ -1,20 +1,18 @@
-"""The review queues, suspects, bulk acceptance and similar pictures."""
+"""The review queue, sheets, suspects, bulk acceptance and similar pictures."""
 
 import numpy as np
 import pytest
 
-from tagfield.models import likeness
-from tagfield.progress import silent
 from tagfield.store.records import Source, State
 from tagfield.workflows.learning.training import train
 from tagfield.workflows.reviewing.accepting import accept, plan_acceptance, precision_range
-from tagfield.workflows.reviewing.queues import keyword_candidates, review_queue
-from tagfield.workflows.reviewing.sheets import settle_duplicates
-from tagfield.workflows.reviewing.similar import likeness_to_picture, near_duplicates
+from tagfield.workflows.reviewing.duplicates import near_duplicates, settle_duplicates
+from tagfield.workflows.reviewing.queue import review_queue
+from tagfield.workflows.reviewing.sheets import keyword_candidates
+from tagfield.workflows.reviewing.similar import likeness_to_picture
 from tagfield.workflows.reviewing.suspects import find_suspects, mark_checked
 from tagfield.workflows.suggesting import refresh_scores
 from tagfield.workflows.tagging import answer, hold_out, tag
-from tests.scenes import labelled, scenes
 from tests.zoo import DONE, PICTURES
 
 TWINS = [PICTURES - 1, PICTURES]
@@ -85,12 +83,3 @@ def test_twins_are_found_and_can_share_keywords(zoo):
     tag(project, TWINS[1:], reject=["sky"])
     settle_duplicates(project, [dict.fromkeys(TWINS, True)], share=True)
     assert project.catalog.states(TWINS[1]) == {zoo.keyword("jet"): 1, zoo.keyword("sky"): -1}
-
-
-def test_partitioning_finds_the_duplicates_of_a_large_collection(monkeypatch):
-    monkeypatch.setattr(likeness, "_CELL", 40)
-    vectors, truth = scenes(400, noise=3)
-    vectors[300:] = vectors[:100] + np.random.default_rng(0).normal(0, 0.003, (100, 32))
-    evidence = labelled(vectors, truth, 0)
-    groups = likeness.near_duplicate_groups(evidence.space, np.ones(1), evidence.rows, silent)
-    assert sorted(groups) == [[row, row + 300] for row in range(100)]

@@ -4,12 +4,11 @@ from collections import defaultdict
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox
 
 from tagfield.workflows.keywords import add_keywords
-from tagfield.workflows.reviewing.queues import EXHAUSTED_BELOW
-from tagfield.workflows.reviewing.sheets import most_promising_keyword
+from tagfield.workflows.reviewing.sheets import EXHAUSTED_BELOW, most_promising_keyword
 from tagfield.workflows.tagging import answer
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.candidates import Round, draw_round
@@ -64,9 +63,13 @@ class ByKeyword(SheetPage):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self.opened.keyword_reviewed.emit(self.opened.focus.keyword)
         touched = self.round and any(tile.answer != tile.proposed for tile in self.round.tiles)
         if not touched or self.sheet.is_locked:
             self.draw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.opened.keyword_reviewed.emit(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_PageDown:
@@ -219,6 +222,8 @@ class ByKeyword(SheetPage):
             self._present(shown)
 
     def _follow_keyword(self) -> None:
+        if self.isVisible():
+            self.opened.keyword_reviewed.emit(self.opened.focus.keyword)
         self.more.hide()
         self.draw()
 

@@ -8,8 +8,7 @@ from tagfield.workflows.learning.live import LiveTraining
 from tagfield.workflows.learning.texts import reads_text
 from tagfield.workflows.listing import decided_pictures
 from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.queues import Candidates, keyword_candidates
-from tagfield.workflows.reviewing.sheets import is_caught_up, survey
+from tagfield.workflows.reviewing.sheets import Candidates, is_caught_up, keyword_candidates, survey
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
 from tagfield_gui.widgets.wording import chance
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from tagfield.store.records import State
 from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.sheets import (
+from tagfield.workflows.reviewing.duplicates import (
     Copies,
     propose_copies,
     settle_duplicates,

@@ -10,7 +10,9 @@ from tagfield.cli.options import Folder, Image, Json, KeywordName, ProjectDirect
 from tagfield.cli.suggest import prepare_model
 from tagfield.workflows import tagging
 from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing import accepting, queues
+from tagfield.workflows.reviewing import accepting
+from tagfield.workflows.reviewing.queue import review_queue
+from tagfield.workflows.reviewing.sheets import keyword_candidates
 from tagfield.workflows.reviewing.suspects import Kind, find_suspects, mark_checked
 from tagfield.workflows.search.finding import search
 from tagfield.workflows.suggesting import refresh_scores
@@ -30,9 +32,9 @@ def queue(
         site = None if keyword is None else project.vocabulary.require(keyword)
         _rescore(project)
         if site is None:
-            pictures = queues.review_queue(project, limit)
+            pictures = review_queue(project, limit)
         else:
-            pictures = queues.keyword_candidates(project, site, limit, doubtful=True).pictures
+            pictures = keyword_candidates(project, site, limit, doubtful=True).pictures
         for picture in pictures:
             path = project.pictures[picture].path
             emit({"image": path}) if as_json else print(path)

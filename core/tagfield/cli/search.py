@@ -10,7 +10,8 @@ from tagfield.cli.options import Folder, Image, Json, ProjectDirectory
 from tagfield.errors import TagfieldError
 from tagfield.store.records import State
 from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.similar import likeness_to_picture, near_duplicates
+from tagfield.workflows.reviewing.duplicates import near_duplicates
+from tagfield.workflows.reviewing.similar import likeness_to_picture
 from tagfield.workflows.search import finding
 from tagfield.workflows.search.query import ORDERS, QueryError
 

@@ -1,28 +1,68 @@
-"""Reviewing a sheet of pictures at a time: what comes next, and storing a sheet in one step."""
+"""Reviewing by keyword: the sheet of pictures to ask about next, by the latest scores."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 
+from tagfield.arrays import Bools, Floats, Ints
+from tagfield.models.field import Evidence
 from tagfield.models.kernels import mean_distances
-from tagfield.models.likeness import relative_distances, representative
-from tagfield.progress import Progress, silent
-from tagfield.store.edit import Edit
-from tagfield.store.records import Source, State
+from tagfield.models.labels import scramble
+from tagfield.models.likeness import relative_distances, representative, varied
 from tagfield.workflows.learning.evidence import gather_evidence
 from tagfield.workflows.learning.inference import predictor
 from tagfield.workflows.learning.scores import Scores
 from tagfield.workflows.learning.training import Trainer
 from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.queues import EXHAUSTED_BELOW
-from tagfield.workflows.reviewing.similar import near_duplicates
-from tagfield.workflows.reviewing.suspects import Suspect
 from tagfield.workflows.suggesting import latest_for
 
+EXHAUSTED_BELOW = 0.05
+"""A keyword is exhausted when no undecided picture is more likely than this."""
+
+_SHORTLIST = 400
+_SHEET_REACH = 0.15
 _SURVEYED = 800
 
-Copies = Mapping[int, bool]
-"""A group of near-duplicates, and for each picture whether the model may train on it."""
+
+@dataclass(frozen=True)
+class Candidates:
+    pictures: list[int]
+    probabilities: list[float]
+    suggested: list[bool]
+    expected: float
+    """How many more pictures with the keyword the model believes there are."""
+    exhausted: bool
+
+    @property
+    def proposed(self) -> list[bool]:
+        """Whether each starts as yes. A rare keyword is suggested at odds that cost a click."""
+        pairs = zip(self.probabilities, self.suggested, strict=True)
+        return [chance >= (1 / 3 if suggested else 1 / 2) for chance, suggested in pairs]
+
+
+def keyword_candidates(
+    project: Project,
+    keyword: int,
+    count: int = 20,
+    doubtful: bool = False,
+    skip: Collection[int] = (),
+) -> Candidates:
+    """A sheet of undecided pictures for one keyword: the likeliest, or the most `doubtful`."""
+    evidence = gather_evidence(project)
+    probability, suggested = latest_for(project, keyword)
+    rows = np.setdiff1d(evidence.rows, list(skip)).astype(int)
+    rows = rows[_undecided(evidence, rows, keyword)]
+    chance = probability[rows]
+    merit = chance * (1 - chance) if doubtful else chance
+    picked = sorted(_pick(evidence, rows, merit, count), key=lambda p: -probability[p])
+    return Candidates(
+        picked,
+        probability[picked].tolist(),
+        suggested[picked].tolist(),
+        expected=_left_to_find(chance),
+        exhausted=bool(chance.max(initial=0) < EXHAUSTED_BELOW),
+    )
 
 
 def is_caught_up(project: Project, keyword: int) -> bool:
@@ -33,7 +73,7 @@ def is_caught_up(project: Project, keyword: int) -> bool:
     if (at := sheet.row(keyword)) is None or model.field.stale(model.evidence, [keyword]):
         return False
     rows = model.evidence.rows
-    rows = rows[model.evidence.labels.known(rows, np.array([keyword]))[:, 0] == 0]
+    rows = rows[_undecided(model.evidence, rows, keyword)]
     # Most, not all: while a folder is being indexed, some pictures are always without scores.
     scored = 2 * np.count_nonzero(latest_for(project, keyword)[0][rows]) >= len(rows)
     (stamp,) = model.keyword_stamps()[model.keywords == keyword]
@@ -44,7 +84,7 @@ def survey(project: Project, keyword: int, count: int, skip: Collection[int] = (
     """For a keyword with nothing to go by: one picture of each kind that has not been shown yet."""
     evidence, rng = gather_evidence(project), np.random.default_rng(keyword)
     rows = np.setdiff1d(evidence.rows, list(skip)).astype(int)
-    undecided = evidence.labels.known(rows, np.array([keyword]))[:, 0] == 0
+    undecided = _undecided(evidence, rows, keyword)
     unseen, seen = (rng.permutation(rows[each])[:_SURVEYED] for each in (undecided, ~undecided))
     if len(unseen) == 0:
         return []
@@ -59,82 +99,23 @@ def most_promising_keyword(project: Project, skip: Collection[int] = ()) -> int 
     labels, promise = gather_evidence(project).labels, {}
     for keyword in project.vocabulary:
         if keyword.suggestible and keyword.id in labels.decided and keyword.id not in skip:
-            probability = latest_for(project, keyword.id)[0]
-            expected = float(probability[probability >= EXHAUSTED_BELOW].sum())
+            expected = _left_to_find(latest_for(project, keyword.id)[0])
             if expected or len(labels.positives(keyword.id)) == 0:
                 promise[keyword.id] = expected
     return max(promise, key=promise.__getitem__, default=None)
 
 
-def is_open(project: Project, suspect: Suspect, checked: Collection[tuple[int, int]]) -> bool:
-    """Whether nobody has dealt with a suspect since it was found."""
-    state = project.catalog.states(suspect.picture).get(suspect.keyword, State.UNKNOWN)
-    return (
-        suspect.keyword in project.vocabulary
-        and (suspect.picture, suspect.keyword) not in checked
-        and state == (State.CONFIRMED if suspect.kind == "wrong" else State.UNKNOWN)
-    )
+def _undecided(evidence: Evidence, rows: Ints, keyword: int) -> Bools:
+    undecided: Bools = evidence.labels.known(rows, np.array([keyword]))[:, 0] == 0
+    return undecided
 
 
-def settle_suspects(project: Project, fixed: Sequence[Suspect], right: Sequence[Suspect]) -> None:
-    """Turn the `fixed` ones round, and remember that the others were checked and are right."""
-    with project.edit(f"Suspects: {len(fixed)} fixed, {len(right)} right") as edit:
-        vocabulary = edit.catalog.vocabulary
-        for each in (each for each in fixed if each.keyword in vocabulary):
-            state = State.REJECTED if each.kind == "wrong" else State.CONFIRMED
-            edit.decide(each.picture, each.keyword, state, Source.HAND)
-        # A fix has been looked at too, and must not come back as a suspect of the other kind.
-        for each in (each for each in (*fixed, *right) if each.keyword in vocabulary):
-            edit.put("checked", (each.picture, each.keyword), ())
+def _left_to_find(probability: Floats) -> float:
+    return float(probability[probability >= EXHAUSTED_BELOW].sum())
 
 
-def unsettled_duplicates(
-    project: Project, size: int, progress: Progress = silent
-) -> list[tuple[int, ...]]:
-    """A group of more than `size` comes in parts, each led by its best picture."""
-    parts = []
-    for group in near_duplicates(project, progress):
-        best, *extras = propose_copies(project, group)
-        parts += [(best, *extras[at : at + size - 1]) for at in range(0, len(extras), size - 1)]
-    return [part for part in parts if not _is_settled(project, part)]
-
-
-def propose_copies(project: Project, group: Sequence[int]) -> dict[int, bool]:
-    """Best first. Only the largest picture trains, and none that is kept out already."""
-
-    def rank(picture: int) -> tuple[bool, int, int, str]:
-        record, held = project.pictures[picture], picture in project.catalog.held_out
-        return held, -record.width * record.height, -record.size, record.path
-
-    best, *extras = sorted(group, key=rank)
-    return {best: best not in project.catalog.held_out} | dict.fromkeys(extras, False)
-
-
-def settle_duplicates(project: Project, groups: Sequence[Copies], share: bool) -> None:
-    """Keep the extras of each group out of training and, with `share`, pool its keywords."""
-    with project.edit(f"Settle {sum(map(len, groups)):,} near-duplicates") as edit:
-        for group in groups:
-            if share:
-                _share_keywords(edit, list(group))
-            for picture, trains in group.items():
-                edit.put("held_out", (picture,), None if trains else ())
-
-
-def _is_settled(project: Project, group: Sequence[int]) -> bool:
-    """At most one of the group trains, and no picture lacks a keyword that another has."""
-    catalog = project.catalog
-    states = [catalog.states(picture) for picture in group]
-    confirmed = {k for each in states for k, state in each.items() if state == State.CONFIRMED}
-    training = sum(picture not in catalog.held_out for picture in group)
-    return training <= 1 and all(confirmed <= each.keys() for each in states)
-
-
-def _share_keywords(edit: Edit, pictures: list[int]) -> None:
-    """Except where a keyword is decided. What was only accepted in bulk stays so."""
-    decisions = [item for p in pictures for item in edit.catalog.decisions_on(p).items()]
-    confirmed = {keyword for keyword, (state, _) in decisions if state == State.CONFIRMED}
-    vouched = {k for k, (state, source) in decisions if state > 0 and source != Source.BULK}
-    for picture in pictures:
-        for keyword in sorted(confirmed - edit.catalog.states(picture).keys()):
-            source = Source.HAND if keyword in vouched else Source.BULK
-            edit.decide(picture, keyword, State.CONFIRMED, source)
+def _pick(evidence: Evidence, rows: Ints, merit: Floats, count: int) -> list[int]:
+    best = np.lexsort((scramble(rows), -merit))[: max(_SHORTLIST, count)]
+    rows, scales = rows[best], mean_distances(evidence)
+    distances = relative_distances(evidence.space, scales, rows, rows.copy())
+    return [int(rows[at]) for at in varied(merit[best], distances, count, _SHEET_REACH)]

@@ -1,4 +1,4 @@
-"""Similar pictures, near-duplicates, and pictures that match a description."""
+"""How much each picture is like another picture, or like a description."""
 
 import numpy as np
 
@@ -6,8 +6,7 @@ from tagfield.arrays import Floats
 from tagfield.errors import TagfieldError
 from tagfield.models.calibration import blocks
 from tagfield.models.kernels import mean_distances
-from tagfield.models.likeness import near_duplicate_groups, relative_distances
-from tagfield.progress import Progress, silent
+from tagfield.models.likeness import relative_distances
 from tagfield.workflows.learning.evidence import gather_evidence, project_vectors
 from tagfield.workflows.learning.texts import embed, reads_text
 from tagfield.workflows.project import Project
@@ -33,9 +32,3 @@ def likeness_to_text(project: Project, text: str) -> Floats:
     embeddings = vectors.space.block(vectors.space.names[0])
     cosines = [part @ wanted for part in np.array_split(embeddings, 1 + len(embeddings) // 4096)]
     return np.where(vectors.ready, 1 + np.concatenate(cosines), 0)
-
-
-def near_duplicates(project: Project, progress: Progress = silent) -> list[list[int]]:
-    """Groups of pictures that look all but the same, the largest group first."""
-    evidence = gather_evidence(project, progress)
-    return near_duplicate_groups(evidence.space, mean_distances(evidence), evidence.rows, progress)

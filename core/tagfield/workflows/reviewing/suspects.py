@@ -1,6 +1,6 @@
 """Keywords that are probably wrong or missing, by held-out scores and the concept graph."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -15,6 +15,7 @@ from tagfield.models.labels import Labels
 from tagfield.models.mistakes import ERROR_RATE, chance_of_mistake
 from tagfield.parallel import in_parallel
 from tagfield.progress import Progress, silent
+from tagfield.store.records import Source, State
 from tagfield.workflows.learning.held_out import held_out_predictor
 from tagfield.workflows.learning.inference import Predictor
 from tagfield.workflows.project import Project
@@ -71,6 +72,28 @@ def mark_checked(project: Project, pairs: list[tuple[int, int]]) -> None:
     with project.edit("Checked, it is right") as edit:
         for pair in pairs:
             edit.put("checked", pair, ())
+
+
+def is_open(project: Project, suspect: Suspect, checked: Collection[tuple[int, int]]) -> bool:
+    """Whether nobody has dealt with a suspect since it was found."""
+    state = project.catalog.states(suspect.picture).get(suspect.keyword, State.UNKNOWN)
+    return (
+        suspect.keyword in project.vocabulary
+        and (suspect.picture, suspect.keyword) not in checked
+        and state == (State.CONFIRMED if suspect.kind == "wrong" else State.UNKNOWN)
+    )
+
+
+def settle_suspects(project: Project, fixed: Sequence[Suspect], right: Sequence[Suspect]) -> None:
+    """Turn the `fixed` ones round, and remember that the others were checked and are right."""
+    with project.edit(f"Suspects: {len(fixed)} fixed, {len(right)} right") as edit:
+        vocabulary = edit.catalog.vocabulary
+        for each in (each for each in fixed if each.keyword in vocabulary):
+            state = State.REJECTED if each.kind == "wrong" else State.CONFIRMED
+            edit.decide(each.picture, each.keyword, state, Source.HAND)
+        # A fix has been looked at too, and must not come back as a suspect of the other kind.
+        for each in (each for each in (*fixed, *right) if each.keyword in vocabulary):
+            edit.put("checked", (each.picture, each.keyword), ())
 
 
 def _doubts(model: Predictor, together: Cooccurrence, rows: Ints) -> list[_Doubt]:

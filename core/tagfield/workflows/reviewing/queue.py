@@ -1,44 +1,20 @@
-"""Where a person's attention teaches the model most. Both queues read the latest scores."""
+"""Reviewing by picture: those that would teach the model most, by the latest scores."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
-from tagfield.models.field import Evidence
 from tagfield.models.kernels import mean_distances
 from tagfield.models.labels import Labels, scramble
-from tagfield.models.likeness import relative_distances, representative, varied
+from tagfield.models.likeness import relative_distances, representative
 from tagfield.workflows.learning.evidence import gather_evidence
 from tagfield.workflows.learning.scores import SCALE, Scores, Sheet
 from tagfield.workflows.project import Project
-from tagfield.workflows.suggesting import latest_for
 
-EXHAUSTED_BELOW = 0.05
-"""A keyword is exhausted when no undecided picture is more likely than this."""
-
-_SHORTLIST = 400
 _SURVEYED = 2500
 """The queue chooses among this many pictures, and remembers as many that were seen."""
 _SHARPNESS = 7.0
-_SHEET_REACH = 0.15
-
-
-@dataclass(frozen=True)
-class Candidates:
-    pictures: list[int]
-    probabilities: list[float]
-    suggested: list[bool]
-    expected: float
-    """How many more pictures with the keyword the model believes there are."""
-    exhausted: bool
-
-    @property
-    def proposed(self) -> list[bool]:
-        """Whether each starts as yes. A rare keyword is suggested at odds that cost a click."""
-        pairs = zip(self.probabilities, self.suggested, strict=True)
-        return [chance >= (1 / 3 if suggested else 1 / 2) for chance, suggested in pairs]
 
 
 def review_queue(
@@ -65,30 +41,6 @@ def review_queue(
     return rows[representative(apart, nearest, count, merit)].tolist()
 
 
-def keyword_candidates(
-    project: Project,
-    keyword: int,
-    count: int = 20,
-    doubtful: bool = False,
-    skip: Collection[int] = (),
-) -> Candidates:
-    """A sheet of undecided pictures for one keyword: the likeliest, or the most `doubtful`."""
-    evidence = gather_evidence(project)
-    probability, suggested = latest_for(project, keyword)
-    rows = np.setdiff1d(evidence.rows, list(skip)).astype(int)
-    rows = rows[evidence.labels.known(rows, np.array([keyword]))[:, 0] == 0]
-    chance = probability[rows]
-    merit = chance * (1 - chance) if doubtful else chance
-    picked = sorted(_pick(evidence, rows, merit, count), key=lambda p: -probability[p])
-    return Candidates(
-        picked,
-        probability[picked].tolist(),
-        suggested[picked].tolist(),
-        expected=float(chance[chance >= EXHAUSTED_BELOW].sum()),
-        exhausted=bool(chance.max(initial=0) < EXHAUSTED_BELOW),
-    )
-
-
 def _some(rows: Ints, count: int) -> Ints:
     return rows[np.argsort(scramble(rows))[:count]]
 
@@ -100,10 +52,3 @@ def _novelty(sheet: Sheet, labels: Labels, rows: Ints) -> Floats:
     examples = [len(labels.positives(k)) if k in labels.decided else 0 for k in sheet.keywords]
     novelty: Floats = (1 + np.array(examples)) ** -2.0 @ chances / (1 + chances.sum(axis=0))
     return novelty + 1e-12
-
-
-def _pick(evidence: Evidence, rows: Ints, merit: Floats, count: int) -> list[int]:
-    best = np.lexsort((scramble(rows), -merit))[: max(_SHORTLIST, count)]
-    rows, scales = rows[best], mean_distances(evidence)
-    distances = relative_distances(evidence.space, scales, rows, rows.copy())
-    return [int(rows[at]) for at in varied(merit[best], distances, count, _SHEET_REACH)]
