@@ -8,10 +8,10 @@ import pytest
 from tagfield.errors import TagfieldError
 from tagfield.store.records import Picture, RuleKind, Status
 from tagfield.workflows.explaining import explain
-from tagfield.workflows.graph import concepts as graph_module
-from tagfield.workflows.graph.concepts import Measure, concept_graph, weigh
+from tagfield.workflows.graph.concepts import concept_graph
 from tagfield.workflows.graph.export import write_graphml
 from tagfield.workflows.graph.layout import graph_layout, place_node
+from tagfield.workflows.graph.links import Measure, weigh
 from tagfield.workflows.graph.picture_field import picture_field
 from tagfield.workflows.graph.pictures import pictures_with, showcase
 from tagfield.workflows.graph.synonyms import likely_synonyms, tell_apart
@@ -74,13 +74,13 @@ def test_missing_pictures_do_not_count_and_a_parent_has_no_edge_to_its_child(pro
 
 
 def test_a_vocabulary_past_the_limit_keeps_its_most_used(project, monkeypatch):
-    monkeypatch.setattr(graph_module, "MAX_KEYWORDS", 2)
+    monkeypatch.setattr("tagfield.workflows.graph.concepts.MAX_KEYWORDS", 2)
     graph = concept_graph(project)
     assert (graph.names, graph.left_out) == (["cat", "grass"], 3)
 
 
 def test_a_learned_edge_is_its_mean_lift_on_examples_of_its_site(zoo, monkeypatch):
-    monkeypatch.setattr(graph_module, "_EXAMPLES_AVERAGED", len(zoo.ids))
+    monkeypatch.setattr("tagfield.workflows.graph.links._EXAMPLES_AVERAGED", len(zoo.ids))
     train(zoo.project, "mmcrf")
     tiger, cat = zoo.keyword("tiger"), zoo.keyword("cat")
     terms = [

@@ -1,13 +1,14 @@
 """Beside the map while two keywords are chosen: how they occur together, and rules for them."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox
 
 from tagfield.store.records import Rule, RuleKind
-from tagfield.workflows.graph.concepts import Measure
+from tagfield.workflows.graph.links import Measure
 from tagfield.workflows.graph.pictures import pictures_with
 from tagfield.workflows.graph.synonyms import Synonyms, tell_apart
 from tagfield.workflows.keywords import add_rule, remove_rule
@@ -16,13 +17,27 @@ from tagfield.workflows.project import Project
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.cards import BestPictures, Card, Row, Rows, side_by_side, title
 from tagfield_gui.graph.inks import community_inks
-from tagfield_gui.graph.map_scene import value_text
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import button, counted, icon_button, label, menu_text, tooltip
-from tagfield_gui.widgets.wording import short
+from tagfield_gui.widgets.wording import short, signed
 
 _NAME = 11
 """Characters of a keyword that fit into a check box beside another."""
+
+
+class _Offer(NamedTuple):
+    kind: RuleKind
+    text: str
+    hint: str
+    backwards: bool = False
+
+
+_OFFERS = (
+    _Offer(RuleKind.IMPLIES, "{a} implies {b}", "Wherever “{a}” is on, suggest “{b}”."),
+    _Offer(RuleKind.IMPLIES, "{b} implies {a}", "Wherever “{b}” is on, suggest “{a}”.", True),
+    _Offer(RuleKind.EXCLUDES, "They exclude each other", "Never suggest one if the other is on."),
+    _Offer(RuleKind.MUTED, "Mute this edge", "Let neither keyword sway the other."),
+)
 
 
 class EdgeCard(Card):
@@ -41,9 +56,9 @@ class EdgeCard(Card):
         self.ends = Rows("The two keywords", "Keyword", "Pictures", "Both")
         self.best = BestPictures(opened, lines=1)
         self.show_all = button("", self._list)
-        self.rules = [QCheckBox() for _ in range(4)]
-        for at, box in enumerate(self.rules):
-            box.clicked.connect(partial(self._state, at))
+        self.rules = [QCheckBox() for _ in _OFFERS]
+        for box, offer in zip(self.rules, _OFFERS, strict=True):
+            box.clicked.connect(partial(self._state, box, offer))
         self.synonyms = label("", "warning", wrap=True)
         self.merge = button("", self._merge)
         self.different = button("They are not the same", self._tell_apart)
@@ -73,17 +88,10 @@ class EdgeCard(Card):
         self._show_merging(atlas, *sorted((first, second), key=lambda n: (graph.counts[n], -n)))
 
     def _show_rules(self, a: str, b: str) -> None:
-        texts = ("{0} implies {1}", "{1} implies {0}", "They exclude each other", "Mute this edge")
-        hints = (
-            "Wherever “{0}” is on, suggest “{1}”.",
-            "Wherever “{1}” is on, suggest “{0}”.",
-            "Never suggest one where the other is on.",
-            "Let neither keyword sway the other.",
-        )
-        for at, box in enumerate(self.rules):
-            box.setText(menu_text(texts[at].format(short(a, _NAME), short(b, _NAME))))
-            box.setToolTip(tooltip(hints[at].format(a, b)))
-            box.setChecked(self._stored(at) is not None)
+        for box, offer in zip(self.rules, _OFFERS, strict=True):
+            box.setText(menu_text(offer.text.format(a=short(a, _NAME), b=short(b, _NAME))))
+            box.setToolTip(tooltip(offer.hint.format(a=a, b=b)))
+            box.setChecked(self._rule(offer) in self._stated)
 
     def _show_merging(self, atlas: Atlas, rarer: int, commoner: int) -> None:
         graph = atlas.graph
@@ -99,20 +107,17 @@ class EdgeCard(Card):
             tooltip("“{}” becomes an alias of “{}”. Undo parts them.".format(*names))
         )
 
-    def _rule(self, at: int) -> Rule:
-        kind = (RuleKind.IMPLIES, RuleKind.IMPLIES, RuleKind.EXCLUDES, RuleKind.MUTED)[at]
+    def _rule(self, offer: _Offer) -> Rule:
+        """As it is stated, if it is: only an implication has a direction."""
         first, second = self._keywords
-        return Rule(kind, second, first) if at == 1 else Rule(kind, first, second)
+        forwards, backwards = Rule(offer.kind, first, second), Rule(offer.kind, second, first)
+        if offer.kind == RuleKind.IMPLIES:
+            return backwards if offer.backwards else forwards
+        return backwards if backwards in self._stated else forwards
 
-    def _stored(self, at: int) -> Rule | None:
-        """Only an implication has a direction."""
-        rule = self._rule(at)
-        same = (r for r in self._stated if r == rule or r.kind == rule.kind != RuleKind.IMPLIES)
-        return next(same, None)
-
-    def _state(self, at: int) -> None:
-        rule = self._stored(at) or self._rule(at)
-        if self.rules[at].isChecked():
+    def _state(self, box: QCheckBox, offer: _Offer) -> None:
+        rule = self._rule(offer)
+        if box.isChecked():
             self._opened.edit(lambda project: add_rule(project, *rule))
         else:
             self._opened.edit(lambda project: remove_rule(project, rule))
@@ -149,11 +154,6 @@ def _facts(atlas: Atlas, first: int, second: int) -> str:
     if links.measure == Measure.LEARNED:
         ends = np.isin(links.source, (first, second)) & np.isin(links.target, (first, second))
         learned = links.where(ends)
-        for source, target, value in zip(
-            learned.source, learned.target, learned.value, strict=True
-        ):
-            amount = value_text(links.measure, value)
-            lines.append(
-                f"“{short(names[source])}” being on gives “{short(names[target])}” {amount}."
-            )
+        for a, b, value in zip(learned.source, learned.target, learned.value, strict=True):
+            lines.append(f"“{short(names[a])}” being on gives “{short(names[b])}” {signed(value)}.")
     return "\n".join(lines)

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFileDialog
 
 from tagfield.errors import TagfieldError
 from tagfield.progress import Progress
-from tagfield.workflows.graph.concepts import Links
 from tagfield.workflows.graph.export import write_graphml
+from tagfield.workflows.graph.links import Links
 from tagfield.workflows.project import Project
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.images import write_image

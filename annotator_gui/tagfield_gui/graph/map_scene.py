@@ -7,11 +7,12 @@ import numpy as np
 from tagfield.arrays import Bools, Ints
 from tagfield.models.layout import around
 from tagfield.store.records import RuleKind
-from tagfield.workflows.graph.concepts import Measure
+from tagfield.workflows.graph.links import Measure
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.inks import community_inks
 from tagfield_gui.graph.scene import Key, Scene, Strokes
 from tagfield_gui.theme import theme
+from tagfield_gui.widgets.wording import signed
 
 _EDGE_KEYS = {
     Measure.CONDITIONAL: ("arrow", "often comes with"),
@@ -57,8 +58,9 @@ def past(atlas: Atlas, threshold: float) -> Bools:
 
 
 def value_text(measure: Measure, value: float) -> str:
-    form = {Measure.CONDITIONAL: ".0%", Measure.NGD: ".2f", Measure.LEARNED: "+.2f"}[measure]
-    return format(value, form).replace("-", "−")
+    if measure == Measure.LEARNED:
+        return signed(value)
+    return f"{value:.2f}" if measure == Measure.NGD else f"{value:.0%}"
 
 
 def _scene(atlas: Atlas, lit: Ints, shown: Bools, captions: Bools | None = None) -> Scene:

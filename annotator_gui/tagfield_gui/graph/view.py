@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from tagfield.workflows.graph.concepts import Measure
+from tagfield.workflows.graph.links import Measure
 from tagfield_gui.graph.atlas import Atlas, survey
 from tagfield_gui.graph.page import GraphPage
 from tagfield_gui.open_project import OpenProject
@@ -25,6 +25,8 @@ class GraphView(QWidget):
     def __init__(self, opened: OpenProject) -> None:
         super().__init__()
         self._opened, self._outdated = opened, True
+        self._asked: Measure | None = None
+        self._afresh = False
         self.page: GraphPage | None = None
         self.empty = EmptyState("graph-outline")
         self.empty.say("Arranging the keywords…", "")
@@ -37,7 +39,6 @@ class GraphView(QWidget):
             Throttle(self, _INDEXING_MILLISECONDS, self._refresh).request
         )
         opened.learning.learned.connect(self._follow_training)
-        self._asked: tuple[Measure, bool] | None = None
 
     @property
     def shows_picture(self) -> bool:
@@ -61,10 +62,10 @@ class GraphView(QWidget):
         if self._outdated:
             return
         # Asking again still delivers what is on its way, so a stream of changes cannot starve it.
-        if (self._measure, afresh) == self._asked and not afresh:
+        if self._measure == self._asked and not (afresh or self._afresh):
             self._question.ask_again()
         else:
-            self._asked = self._measure, afresh
+            self._asked, self._afresh = self._measure, afresh
             self._question.ask(partial(survey, measure=self._measure, afresh=afresh))
 
     def _surveyed(self, atlas: Atlas) -> None:
@@ -89,4 +90,4 @@ class GraphView(QWidget):
         self.setFocusProxy(self.page.canvas)
         if waiting:
             self.page.canvas.setFocus()
-        self.page.show_atlas(atlas, reframe=bool(self._asked and self._asked[1]))
+        self.page.show_atlas(atlas, reframe=self._afresh)

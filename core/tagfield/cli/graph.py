@@ -9,9 +9,10 @@ import typer
 from tagfield.cli.console import emit, print_table, progress_bar, warn
 from tagfield.cli.options import Folder, Json, ProjectDirectory
 from tagfield.errors import TagfieldError
-from tagfield.workflows.graph.concepts import ConceptGraph, Links, Measure, concept_graph, weigh
+from tagfield.workflows.graph.concepts import ConceptGraph, concept_graph
 from tagfield.workflows.graph.export import edge_facts, write_graphml
 from tagfield.workflows.graph.layout import graph_layout
+from tagfield.workflows.graph.links import Links, Measure, weigh
 from tagfield.workflows.graph.synonyms import likely_synonyms
 from tagfield.workflows.project import Project
 

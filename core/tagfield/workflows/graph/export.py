@@ -7,7 +7,8 @@ import networkx as nx
 from tagfield.atomic import replacing
 from tagfield.formats.text import NOT_IN_XML
 from tagfield.models.layout import Layout
-from tagfield.workflows.graph.concepts import ConceptGraph, Links, Measure
+from tagfield.workflows.graph.concepts import ConceptGraph
+from tagfield.workflows.graph.links import Links, Measure
 
 
 def xml_safe(text: str) -> str:

@@ -45,8 +45,7 @@ def likely_synonyms(project: Project, graph: ConceptGraph) -> list[Synonyms]:
     found = []
     for *nodes, reason in (*_spelled_alike(graph), *_inseparable(graph), *_interchangeable(graph)):
         rarer, commoner = (keywords[n] for n in sorted(nodes, key=lambda n: (graph.counts[n], -n)))
-        related = [k for one in (rarer, commoner) for k in project.vocabulary.ancestors(one)]
-        if (pair := frozenset((rarer, commoner))) not in settled and pair.isdisjoint(related):
+        if (pair := frozenset((rarer, commoner))) not in settled and not graph.related(*nodes):
             settled.add(pair)
             found.append(Synonyms(rarer, commoner, reason))
     return found
