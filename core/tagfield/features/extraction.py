@@ -10,8 +10,9 @@ from tagfield.arrays import Floats
 from tagfield.errors import Cancelled
 from tagfield.features.kinds import KINDS, Describer
 from tagfield.imaging import files, video
-from tagfield.imaging.decode import decode, explaining, shrink
+from tagfield.imaging.decode import decode, shrink
 from tagfield.imaging.digest import identify
+from tagfield.imaging.failures import reading
 from tagfield.imaging.thumbnails import THUMBNAIL_SIDE, encode_thumbnail
 from tagfield.progress import Progress
 
@@ -63,7 +64,7 @@ def extract(
         digest = identify(file).digest
         times: list[float] | list[None] = [None]
         if files.suffix(file) in files.VIDEOS:
-            with explaining(file):
+            with reading(file):
                 times = video.keyframe_times(each for each in video.sketches(file) if going_on())
         return Extracted(digest, tuple(_frame(file, at, describer) for at in times if going_on()))
     except files.Unreadable as error:

@@ -2,8 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,12 +13,12 @@ from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 from tagfield.arrays import Pixels
 from tagfield.imaging import files, header, raw, video
 from tagfield.imaging.colour import to_eight_bits, to_srgb
+from tagfield.imaging.failures import reading
 from tagfield.imaging.files import Unreadable
 
 MAX_PIXELS = 400_000_000
 MAX_JPEG_PIXELS = 1_000_000_000
 """Higher, because a JPEG is reduced while it is decoded."""
-MAX_BYTES = 4 * 2**30
 
 _LARGE = 60_000_000
 _one_large_picture = threading.Lock()
@@ -60,7 +59,7 @@ def decode(path: Path, max_side: int) -> Decoded:
         raise ValueError("max_side must be at least 1")
     name, seconds = files.split_name(str(path))
     file = Path(name)
-    with explaining(file):
+    with reading(file):
         if files.suffix(file) in files.VIDEOS:
             return _finish(Image.fromarray(video.frame_at(file, seconds or 0)), max_side)
         if files.suffix(file) in files.RAW:
@@ -75,35 +74,6 @@ def shrink(pixels: Pixels, max_side: int) -> Pixels:
     if max(pixels.shape[:2]) <= max_side:
         return pixels
     return np.asarray(_reduce(Image.fromarray(pixels), max_side))
-
-
-@contextmanager
-def explaining(file: Path) -> Iterator[None]:
-    """Checks a file's size, and turns whatever the block raises into `Unreadable`."""
-    try:
-        size = file.stat().st_size
-        if size == 0:
-            raise Unreadable("empty file")
-        if size > MAX_BYTES and files.suffix(file) not in files.VIDEOS:
-            raise Unreadable(f"the file is larger than the limit of {MAX_BYTES // 2**30} GB")
-        yield
-    except Exception as error:  # Damaged files make decoders raise errors of every kind.
-        raise Unreadable(_cause(error), file) from error
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, Unreadable):
-        return error.cause
-    if isinstance(error, UnidentifiedImageError):
-        return "not an image in a supported format"
-    if isinstance(error, MemoryError):
-        return "there is not enough memory to decode it"
-    if isinstance(error, OSError) and error.strerror:
-        return f"the file cannot be opened ({error.strerror})"
-    detail = " ".join(str(error).split())
-    if "truncated" in detail.lower() or isinstance(error, EOFError):
-        return "truncated: the file ends before the picture does"
-    return f"truncated or damaged ({detail or type(error).__name__})"
 
 
 def _still(file: Path, max_side: int) -> Decoded:

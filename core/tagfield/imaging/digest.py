@@ -14,7 +14,7 @@ from typing import BinaryIO, NamedTuple
 from PIL import Image, TiffImagePlugin
 
 from tagfield.imaging import files, header
-from tagfield.imaging.decode import explaining
+from tagfield.imaging.failures import reading
 
 Spans = Iterator[tuple[int, int]]
 """The offset and length of each stretch of a file that bears on its pixels."""
@@ -33,7 +33,7 @@ class Identity(NamedTuple):
 
 def identify(file: Path) -> Identity:
     """Reads a file without decoding it. A damaged one still has a digest, of all its bytes."""
-    with explaining(file), file.open("rb") as stream:
+    with reading(file), file.open("rb") as stream:
         size = file.stat().st_size
         spans, preface, taken = [(0, size)], "", ""
         if files.suffix(file) in files.VIDEOS:
