@@ -76,6 +76,13 @@ def test_keywords_in_objects(tmp_path, labels):
     assert keywords_in(listing) == {"a.jpg": ("sea",)}
 
 
+def test_stems_that_look_like_headings_are_pictures(tmp_path):
+    (tmp_path / "labels.json").write_text('{"IMG_0001": ["sea"], "IMG_0002": "sky, sun"}')
+    hints = Hints(knows=lambda name: name == "IMG_0002")
+    listing = read_keyword_file(tmp_path / "labels.json", hints).listing
+    assert keywords_in(listing) == {"IMG_0001": ("sea",), "IMG_0002": ("sky", "sun")}
+
+
 def test_fiftyone_without_classes(tmp_path):
     labels = {"a": "sea", "b": ["x", {"label": "guess", "confidence": 0.6}]}
     listing = read(tmp_path / "labels.json", {"classes": None, "labels": labels}).listing

@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 import itertools
+import zipfile
 
 import openpyxl
 import pytest
@@ -85,6 +86,21 @@ def test_workbooks_read_like_text(tmp_path, layout):
         sheet.append([2019 if c == "2019" else str(c) if isinstance(c, list) else c for c in row])
     book.save(tmp_path / "labels.xlsx")
     assert read(tmp_path / "labels.xlsx") == TRUTH
+
+
+def test_entities_in_a_workbook_are_not_expanded(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["beach.jpg", 1962])
+    book.save(saved := io.BytesIO())
+    with zipfile.ZipFile(saved) as plain, zipfile.ZipFile(tmp_path / "labels.xlsx", "w") as changed:
+        for name in plain.namelist():
+            data = plain.read(name)
+            if name.endswith("sheet1.xml"):
+                sheet = data[data.index(b"<worksheet") :].replace(b"1962", b"&year;")
+                data = b'<!DOCTYPE worksheet [<!ENTITY year "1962">]>' + sheet
+            changed.writestr(name, data)
+    with pytest.raises(TagfieldError, match="damaged workbook"):
+        read(tmp_path / "labels.xlsx")
 
 
 def test_a_date_in_a_workbook_is_a_keyword_without_a_time(tmp_path):

@@ -1,4 +1,4 @@
-"""Several keywords in one cell of a table."""
+"""The cells of a table: several keywords in one, a tick, or a name."""
 
 import ast
 import json
@@ -66,7 +66,7 @@ def split_column(cells: Sequence[Cell], separator: str | None) -> tuple[list[lis
     return [_split(cell, "," if cell in by_comma else ";") for cell in cells], note
 
 
-def join_cell(keywords: Sequence[str], *, unsafe_starts: tuple[str, ...] = ()) -> str:
+def join_cell(keywords: Sequence[str], unsafe_starts: tuple[str, ...]) -> str:
     """Keywords with commas between them, or a JSON list where that would not read back."""
     text = ", ".join(keywords)
     if NOT_IN_XML.search(text):
@@ -74,6 +74,11 @@ def join_cell(keywords: Sequence[str], *, unsafe_starts: tuple[str, ...] = ()) -
     if text.startswith(unsafe_starts) or any(map(_NEEDS_A_LIST.search, keywords)):
         return json.dumps(list(keywords), ensure_ascii=False)
     return text
+
+
+def name_cell(name: str, unsafe_starts: tuple[str, ...]) -> str:
+    """A picture's path, with `./` before one that a spreadsheet would take for a formula."""
+    return f"./{name}" if name.startswith(unsafe_starts) else name
 
 
 def uncovered(flat: Sequence[str], paths: Sequence[str]) -> list[str]:

@@ -20,10 +20,6 @@ def read_coco(document: Mapping[str, Any]) -> Listing:
                 keywords[annotation["image_id"]][categories[found["category_id"]]] = None
             else:
                 strays += 1
-    return Listing(
-        [Entry(as_text(i["file_name"]), tuple(keywords[i["id"]])) for i in document["images"]],
-        [Term(name) for name in categories.values()],
-        notes=[f"{strays:,} annotations name an image or a category that is not listed."]
-        if strays
-        else [],
-    )
+    entries = [Entry(as_text(i["file_name"]), tuple(keywords[i["id"]])) for i in document["images"]]
+    note = f"{strays:,} annotations name an image or a category that is not listed."
+    return Listing(entries, list(map(Term, categories.values())), notes=[note] if strays else [])

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tagfield.errors import TagfieldError
-from tagfield.formats.cells import as_text, join_cell
+from tagfield.formats.cells import as_text, join_cell, name_cell
 from tagfield.formats.frame import SAMPLE_ROWS, Hints, find_frame
 from tagfield.formats.records import Entry, Listing
 from tagfield.formats.text import write_bytes
@@ -30,12 +30,14 @@ def parse_rows(text: str, hints: Hints) -> list[list[str]]:
 
 def table_of(entries: Sequence[Entry], unsafe_starts: tuple[str, ...] = ()) -> Iterator[list[str]]:
     """The header and a row for each picture."""
-    suggesting = any(entry.suggestions for entry in entries)
-    yield ["file_name", "keywords", *["suggestions"] * suggesting]
+    width = 3 if any(entry.suggestions for entry in entries) else 2
+    yield ["file_name", "keywords", "suggestions"][:width]
     for entry in entries:
-        lists = [entry.keywords, *[[each.keyword for each in entry.suggestions]] * suggesting]
-        name = f"./{entry.name}" if entry.name.startswith(unsafe_starts) else entry.name
-        yield [name, *(join_cell(each, unsafe_starts=unsafe_starts) for each in lists)]
+        yield [
+            name_cell(entry.name, unsafe_starts),
+            join_cell(entry.keywords, unsafe_starts),
+            join_cell([each.keyword for each in entry.suggestions], unsafe_starts),
+        ][:width]
 
 
 def write_csv(path: Path, listing: Listing) -> None:

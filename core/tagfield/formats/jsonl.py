@@ -12,6 +12,7 @@ from tagfield.formats.headings import KEYWORDS, meaning
 from tagfield.formats.records import Entry, Listing
 from tagfield.formats.table import read_table
 from tagfield.formats.text import LINE_END, write_bytes
+from tagfield.names import LEVEL_SEPARATOR
 
 
 def parse_json(text: str) -> Any:
@@ -19,7 +20,8 @@ def parse_json(text: str) -> Any:
     try:
         return _loads(text, 0)
     except TagfieldError as error:
-        if not getattr(error.__cause__, "msg", "").startswith("Extra data"):
+        cause = error.__cause__
+        if not (isinstance(cause, json.JSONDecodeError) and cause.msg == "Extra data"):
             raise
     return [_loads(line, n) for n, line in enumerate(LINE_END.split(text)) if line.strip()]
 
@@ -61,16 +63,9 @@ def _lists_guesses(record: Mapping[str, Any]) -> bool:
 def _cell(value: Any) -> Cell:
     """An object holds its keywords one level down, or has a true or false for each."""
     if isinstance(value, dict):
-        inner = next(
-            (
-                each
-                for key, each in value.items()
-                if isinstance(each, list) and meaning(key) in KEYWORDS
-            ),
-            None,
-        )
-        if inner is not None:
-            value = inner
+        lists = [v for key, v in value.items() if isinstance(v, list) and meaning(key) in KEYWORDS]
+        if lists:
+            value = lists[0]
         elif all(each in (0, 1) for each in value.values()):
             value = [key for key, each in value.items() if each]
     if isinstance(value, list):
@@ -80,7 +75,7 @@ def _cell(value: Any) -> Cell:
 
 def _item(value: Any) -> str:
     if isinstance(value, list):
-        return "|".join(map(as_text, value))
+        return LEVEL_SEPARATOR.join(map(as_text, value))
     if isinstance(value, dict):
         named = (value[key] for key in ("keyword", "name", "label", "path") if key in value)
         return as_text(next(named, None))

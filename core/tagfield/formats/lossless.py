@@ -8,6 +8,7 @@ from tagfield.errors import TagfieldError
 from tagfield.formats.records import Details, Entry, Listing, Term, Verdict
 from tagfield.formats.text import write_json
 
+TITLE = "Tagfield"
 MARKER = "tagfield"
 VERSION = 1
 _STATES = {"confirmed": True, "rejected": False}

@@ -112,12 +112,12 @@ def _from_xml(data: bytes) -> Recognised:
 def _from_json(document: Any, hints: Hints) -> Recognised:
     if isinstance(document, dict):
         if document.get("format") == lossless.MARKER:
-            return Recognised("Tagfield", lossless.read_lossless(document))
+            return Recognised(lossless.TITLE, lossless.read_lossless(document))
         if isinstance(document.get("images"), list):
             return Recognised("COCO", read_coco(document))
         if isinstance(document.get("labels"), dict):
             return Recognised("FiftyOne", read_fiftyone(document))
-        if "data" not in document and not any(meaning(key) in FILES for key in document):
+        if not _is_record(document, hints):
             return Recognised("JSON", read_mapping(document, hints))
         document = [document]
     if not document:
@@ -129,6 +129,12 @@ def _from_json(document: Any, hints: Hints) -> Recognised:
     if isinstance(document[0].get("data"), dict):
         return Recognised("Label Studio", read_tasks(document, hints))
     return Recognised("JSON Lines", read_records(document, hints))
+
+
+def _is_record(document: Mapping[str, Any], hints: Hints) -> bool:
+    """Whether the keys are headings and not pictures. `IMG_0001` can be read as either."""
+    headings = [key for key in document if meaning(key) in FILES]
+    return "data" in document or (bool(headings) and not any(map(hints.names_picture, headings)))
 
 
 def _from_plain_text(text: str, hints: Hints) -> Recognised:
@@ -146,8 +152,9 @@ def _from_rows(rows: Rows, hints: Hints) -> Recognised:
     if not single or _lists_files(rows):
         return Recognised("Table", read_table(rows, hints))
     lines = ["\t".join(map(str, row)) for row in rows]
-    headed = meaning(lines[0]) in KEYWORDS
-    return Recognised("Vocabulary", read_vocabulary("\n".join(lines[headed:])))
+    if meaning(lines[0]) in KEYWORDS:
+        del lines[0]
+    return Recognised("Vocabulary", read_vocabulary("\n".join(lines)))
 
 
 def _is_table(rows: Rows, hints: Hints) -> bool:

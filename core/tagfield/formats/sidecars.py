@@ -16,6 +16,7 @@ from tagfield.imaging import files
 from tagfield.names import fold
 
 _YOLO_BOX = re.compile(r"\d+(\s+[\d.eE+-]+){4,}")
+_XMP_OR_TXT = "*.[xXtT][mMxX][pPtT]"
 
 
 class Sidecars:
@@ -75,16 +76,16 @@ class Sidecars:
     def metadata_keywords(self, picture: str) -> list[str] | None:
         """Those of the first sidecar with a keyword field, else the embedded ones, else None."""
         for sidecar in self.existing(picture, ".xmp"):
-            with naming(sidecar):
+            with _naming(sidecar):
                 keywords = xmp.read_keywords(read_packet(self._folder / sidecar))
             if keywords is not None:
                 return keywords
-        with naming(picture):
+        with _naming(picture):
             return read_embedded(self._folder / picture) or None
 
     def caption_keywords(self, picture: str) -> list[str] | None:
         for sidecar in self.existing(picture, ".txt"):
-            with naming(sidecar):
+            with _naming(sidecar):
                 keywords = read_caption(self._folder / sidecar)
                 if keywords and all(map(_YOLO_BOX.fullmatch, keywords)):
                     raise TagfieldError("It holds YOLO boxes, not keywords.")
@@ -94,7 +95,7 @@ class Sidecars:
     @staticmethod
     def _list(directory: Path) -> dict[str, list[str]]:
         names = defaultdict(list)
-        for path in sorted(directory.glob("*.[xXtT][mMxX][pPtT]")):
+        for path in sorted(directory.glob(_XMP_OR_TXT)):
             names[fold(path.name)].append(path.name)
         return dict(names)
 
@@ -104,7 +105,7 @@ def read_packet(path: Path) -> bytes:
 
 
 @contextmanager
-def naming(file: str) -> Iterator[None]:
+def _naming(file: str) -> Iterator[None]:
     """Put the file's name before the cause of a failure."""
     try:
         yield

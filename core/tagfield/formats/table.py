@@ -10,7 +10,7 @@ from tagfield.formats.cells import MARKS, NO, YES, Cell, parse_cell, split_colum
 from tagfield.formats.frame import Hints, Rows, filled, find_frame
 from tagfield.formats.headings import meaning
 from tagfield.formats.records import Entry, Listing, Term
-from tagfield.names import fold
+from tagfield.names import LEVEL_SEPARATOR, fold
 
 _DENIALS = NO - {""} | {"rejected", "removed"}
 
@@ -132,9 +132,8 @@ def _keyword_columns(columns: Sequence[Column], wanted: str | None) -> list[Colu
     headed = [column for column in columns if column.heading]
     if wanted is not None:
         chosen = [column for column in headed if fold(column.heading) == fold(wanted)]
-    elif not (chosen := [c for c in headed if meaning(c.heading) in headings.KEYWORDS]):
-        others = list(filter(_may_hold_keywords, headed))
-        chosen = others if len({meaning(column.heading) for column in others}) == 1 else []
+    else:
+        chosen = _evident_keyword_columns(headed)
     if not chosen:
         listed = ", ".join(f"“{column.heading}”" for column in headed[:12]) or "no others"
         raise TagfieldError(
@@ -145,6 +144,14 @@ def _keyword_columns(columns: Sequence[Column], wanted: str | None) -> list[Colu
     if chosen[-1] is headed[-1]:
         chosen += columns[columns.index(headed[-1]) + 1 :]
     return chosen
+
+
+def _evident_keyword_columns(headed: Sequence[Column]) -> list[Column]:
+    """Those with a familiar heading, or else the only ones that can be meant."""
+    if familiar := [c for c in headed if meaning(c.heading) in headings.KEYWORDS]:
+        return familiar
+    others = list(filter(_may_hold_keywords, headed))
+    return others if len({meaning(column.heading) for column in others}) == 1 else []
 
 
 def _without_denied(chosen: Sequence[Column], columns: Sequence[Column]) -> Sequence[Column]:
@@ -167,14 +174,15 @@ def _read_lists(names: Sequence[str], columns: Sequence[Column], hints: Hints) -
         lists, note = split_column(cells, hints.separator or ("\n" if single else None))
         if not single and not hints.separator and meaning(column.heading) in headings.ONE_KEYWORD:
             note = note or f"The cells of “{column.heading}” were read as lists of keywords."
-        notes += [note] if note else []
-        if meaning(column.heading) == "tagslist":
-            lists = [[path.replace("/", "|") for path in paths] for paths in lists]
+        if note:
+            notes.append(note)
+        if meaning(column.heading) == "tagslist":  # digiKam's paths, as ExifTool lists them.
+            lists = [[path.replace("/", LEVEL_SEPARATOR) for path in paths] for paths in lists]
         for found, more in zip(keywords, lists, strict=True):
             found += more
     if len(columns) > 1:
         for found in keywords:
-            paths = [keyword for keyword in found if "|" in keyword]
+            paths = [keyword for keyword in found if LEVEL_SEPARATOR in keyword]
             found[:] = [*paths, *uncovered(found, paths)]
     entries = [Entry(name, tuple(found)) for name, found in zip(names, keywords, strict=True)]
     return Listing(entries, notes=notes)

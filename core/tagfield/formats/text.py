@@ -1,4 +1,4 @@
-"""Bytes to text or to XML, within the limits that keyword files must keep."""
+"""Reading keyword files as text or XML, within their limits, and writing them atomically."""
 
 import json
 import math
@@ -37,6 +37,7 @@ def decode(data: bytes) -> str:
     )
     if not readings:
         raise TagfieldError("It is not text in UTF-8, UTF-16 or Windows-1252.")
+    # Nearly any bytes are valid Windows-1252, and `best` would take it for short UTF-8 text.
     return str(min(readings, key=lambda reading: reading.encoding == "cp1252"))
 
 

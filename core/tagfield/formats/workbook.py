@@ -21,6 +21,7 @@ MAX_CELL_LENGTH = 32_767
 
 def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
     """The rows that are not empty, by the title of each visible sheet."""
+    # openpyxl refuses XML entities only because defusedxml is installed.
     try:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)

@@ -69,9 +69,8 @@ def date_taken(image: Image.Image) -> str:
         exif.get(ExifTags.Base.DateTime),
     ):
         with suppress(ValueError, TypeError, OverflowError):
-            year, month, day, hour, minute, second = [*re.findall(r"\d+", str(text)), 0, 0, 0][:6]
-            numbers = int(year), int(month), int(day), int(hour), int(minute), int(second)
-            return datetime(*numbers).isoformat()
+            numbers: list[Any] = [int(digits) for digits in re.findall(r"\d+", str(text))]
+            return datetime(*numbers[:6]).isoformat()
     return ""
 
 
