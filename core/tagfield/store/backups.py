@@ -81,11 +81,11 @@ class Backups:
         """Call on closing, with the last step that has been taken and not undone."""
         if self._thread:
             self._thread.join()
-        when, newest = next(iter(self.files()), (None, None))
-        if last_step == (newest and _ask(newest, _LAST_STEP)):
-            return
-        recent = when is not None and datetime.now(UTC) - when < INTERVAL
-        if not recent or self._database.stat().st_size <= SMALL_BYTES:
+        backed_up, recent = None, False
+        if files := self.files():
+            when, newest = files[0]
+            backed_up, recent = _ask(newest, _LAST_STEP), datetime.now(UTC) - when < INTERVAL
+        if last_step != backed_up and (not recent or self._database.stat().st_size <= SMALL_BYTES):
             self._make_or_warn()
 
     def _make_or_warn(self) -> None:

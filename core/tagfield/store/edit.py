@@ -36,13 +36,17 @@ class Edit:
 
     def keyword(self, text: str) -> int:
         """The keyword written as `text`, made with its parents if it does not exist."""
-        vocabulary = self.catalog.vocabulary
-        if (found := vocabulary.find(text)) is not None:
-            return found
-        for name in split_levels(text):
-            found = vocabulary.child(found, name) or self.new_keyword(name, found)
-        assert found is not None
-        return found
+        return self.catalog.vocabulary.find(text) or self.keyword_at(text)
+
+    def keyword_at(self, path: str) -> int:
+        """Like `keyword`, but by the full path alone: no alias or bare name finds another."""
+        keyword = None
+        for name in split_levels(path):
+            keyword = self.catalog.vocabulary.child(keyword, name) or self.new_keyword(
+                name, keyword
+            )
+        assert keyword is not None
+        return keyword
 
     def new_keyword(self, name: str, parent: int | None) -> int:
         # The row is written at once to draw an id that no deleted keyword has had.

@@ -14,7 +14,7 @@ class Vocabulary:
         self._children: defaultdict[int | None, set[int]] = defaultdict(set)
         self._named: defaultdict[str, set[int]] = defaultdict(set)
         self._aliases: dict[str, int] = {}
-        self._aliased: dict[str, int] = {}
+        self._folded_aliases: dict[str, int] = {}
 
     def __getitem__(self, keyword: int) -> Keyword:
         return self._keywords[keyword]
@@ -46,7 +46,7 @@ class Vocabulary:
 
     def descendants(self, keyword: int) -> list[int]:
         found = self.children(keyword)
-        for child in found:
+        for child in found:  # The list grows as it is walked.
             found.extend(self.children(child))
         return found
 
@@ -54,6 +54,10 @@ class Vocabulary:
         """The keyword written out in full: `Animals|Birds|heron`."""
         levels = [*reversed(self.ancestors(keyword)), keyword]
         return LEVEL_SEPARATOR.join(self[level].name for level in levels)
+
+    def paths(self) -> dict[int, str]:
+        """By keyword, oldest first."""
+        return {keyword: self.path(keyword) for keyword in self.ids()}
 
     def label(self, keyword: int) -> str:
         """The name alone, or the path where another keyword has the same name."""
@@ -64,7 +68,7 @@ class Vocabulary:
         return sorted(alias for alias, owner in self._aliases.copy().items() if owner == keyword)
 
     def alias_owner(self, alias: str) -> int | None:
-        return self._aliased.get(fold(alias))
+        return self._folded_aliases.get(fold(alias))
 
     def named(self, name: str) -> list[int]:
         """The keywords of this name, at any level."""
@@ -95,6 +99,13 @@ class Vocabulary:
             raise TagfieldError(f"There is no keyword “{text}”.")
         return keyword
 
+    def without_aliases(self) -> "Vocabulary":
+        """A copy of the keywords alone, which can be changed freely."""
+        copy = Vocabulary()
+        for record in self:
+            copy.put(record.id, record)
+        return copy
+
     def put(self, keyword: int, record: Keyword | None) -> None:
         if old := self._keywords.get(keyword):
             self._children[old.parent].discard(keyword)
@@ -109,6 +120,6 @@ class Vocabulary:
     def put_alias(self, alias: str, keyword: int | None) -> None:
         if keyword is None:
             del self._aliases[alias]
-            self._aliased = {fold(name): owner for name, owner in self._aliases.items()}
+            self._folded_aliases = {fold(name): owner for name, owner in self._aliases.items()}
         else:
-            self._aliases[alias] = self._aliased[fold(alias)] = keyword
+            self._aliases[alias] = self._folded_aliases[fold(alias)] = keyword

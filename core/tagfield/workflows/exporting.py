@@ -21,11 +21,11 @@ from tagfield.formats.workbook import write_workbook
 from tagfield.imaging import files
 from tagfield.progress import Progress, silent
 from tagfield.store.records import Picture, Status
+from tagfield.wording import counted
 from tagfield.workflows.project import Project
 from tagfield.workflows.transfer import gathering
 from tagfield.workflows.transfer.beside import Beside
-from tagfield.workflows.transfer.past import changes_since_import
-from tagfield.workflows.transfer.plan import count
+from tagfield.workflows.transfer.since import changes_since_import
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,11 @@ class ExportReport:
     pictures: int
     notes: Sequence[str] = ()
     failures: int = 0
-    """How many files could not be written. Each has a note."""
+    """How many files could not be written. Their notes come last."""
 
     def summary(self) -> str:
         failed = f"; {self.failures:,} could not be written" if self.failures else ""
-        return f"Exported {count(self.pictures, 'picture')}{failed}."
+        return f"Exported {counted(self.pictures, 'picture')}{failed}."
 
 
 def export(
@@ -109,7 +109,7 @@ def export(
             root = _sidecar_root(project, kind, path)
             entries = gathering.confirmed_keywords(project, chosen, bulk, suggestions, progress)
             return _export_beside(project, kind, root, chosen, entries, progress)
-        path = _destination(project, path)
+        path = destination(project, path)
         if format == "changes":
             return _export_changes(project, path, chosen, since, bulk)
         if format == "tagfield":
@@ -123,16 +123,8 @@ def export(
         raise TagfieldError(f"Cannot write {path or project.folder}: {error.strerror}.") from error
 
 
-def _chosen(project: Project, pictures: Sequence[int] | None) -> list[Picture]:
-    project.sync()
-    if pictures is None:
-        chosen = [picture for picture in project.pictures if picture.status != Status.STACKED]
-    else:
-        chosen = [project.pictures[picture] for picture in set(map(int, pictures))]
-    return sorted(chosen, key=lambda picture: picture.path)
-
-
-def _destination(project: Project, path: Path | None) -> Path:
+def destination(project: Project, path: Path | None) -> Path:
+    """`path`, with its folder made. Refuses what must not be written over."""
     if path is None:
         raise TagfieldError("Name the file to write with -o.")
     if path.exists() and not path.is_file():
@@ -142,6 +134,15 @@ def _destination(project: Project, path: Path | None) -> Path:
         raise TagfieldError(f"An export cannot be written over {path.name}. Choose another name.")
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def _chosen(project: Project, pictures: Sequence[int] | None) -> list[Picture]:
+    project.sync()
+    if pictures is None:
+        chosen = [picture for picture in project.pictures if picture.status != Status.STACKED]
+    else:
+        chosen = [project.pictures[picture] for picture in set(map(int, pictures))]
+    return sorted(chosen, key=lambda picture: picture.path)
 
 
 def _sidecar_root(project: Project, kind: ExportFormat, path: Path | None) -> Path:
@@ -167,7 +168,7 @@ def _export_file(
     _WRITERS[kind.name](path, listing)
     listed = filter(None, (project.pictures.at(entry.name) for entry in listing.entries))
     if missing := sum(picture.status == Status.MISSING for picture in listed):
-        notes.append(f"The export lists {count(missing, 'picture')} missing from the folder.")
+        notes.append(f"The export lists {counted(missing, 'picture')} missing from the folder.")
     return ExportReport(len(listing.entries), notes)
 
 
@@ -185,7 +186,7 @@ def _export_beside(
         for picture, entry in zip(chosen, entries, strict=True)
     }
     if missing := sum(p.status == Status.MISSING and bool(keywords[p.id]) for p in chosen):
-        notes.append(f"Left out {count(missing, 'picture')} missing from the folder.")
+        notes.append(f"Left out {counted(missing, 'picture')} missing from the folder.")
     written, failures = Beside(project, root, keywords).run(_UPDATERS[kind.name], progress)
     return ExportReport(written, [*notes, *failures], len(failures))
 
@@ -202,7 +203,7 @@ def _export_changes(
 
 def _holdable(kind: ExportFormat, entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
     """The entries without the keywords that the format cannot hold, and a note for each."""
-    used = {k for entry in entries for k in (*entry.keywords, *(s[0] for s in entry.suggestions))}
+    used = {k for entry in entries for k in (*entry.keywords, *dict(entry.suggestions))}
     lost = {keyword for keyword in used if kind.cannot_hold and kind.cannot_hold.search(keyword)}
     kept = [
         entry._replace(

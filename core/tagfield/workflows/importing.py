@@ -19,8 +19,8 @@ from tagfield.workflows.indexing.scanning import scan
 from tagfield.workflows.project import Project
 from tagfield.workflows.transfer.applying import carry_out
 from tagfield.workflows.transfer.files import pictures_by_path
-from tagfield.workflows.transfer.past import IMPORT_LABEL
 from tagfield.workflows.transfer.plan import ImportPlan, make_plan
+from tagfield.workflows.transfer.since import IMPORT_LABEL
 
 FILE_PATTERNS = ("*.csv", "*.tsv", "*.txt", "*.xlsx", "*.json", "*.jsonl", "*.xml", "*.zip")
 PROBE_SECONDS = 1.0

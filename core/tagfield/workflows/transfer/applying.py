@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from tagfield.formats.records import Details, Listing, Term
-from tagfield.names import fold, split_levels
+from tagfield.names import fold
 from tagfield.progress import Progress
 from tagfield.store.edit import Edit
 from tagfield.store.records import Decision
@@ -23,7 +23,7 @@ def carry_out(edit: Edit, plan: ImportPlan, progress: Progress) -> None:
     """Conflicts are looked for again, since the person may have gone on working."""
     vocabulary = edit.catalog.vocabulary
     old = set(vocabulary.ids())
-    ids = {path: _make(edit, path) for path in dict.fromkeys(plan.paths.values())}
+    ids = {path: edit.keyword_at(path) for path in dict.fromkeys(plan.paths.values())}
     targets = {path: locate(vocabulary, path, exact=True) for path in ids}
     named = {text: ids[path] for text, path in plan.paths.items()}
     for term in plan.listing.terms:
@@ -45,14 +45,6 @@ def carry_out(edit: Edit, plan: ImportPlan, progress: Progress) -> None:
         edit.mark_done(pictures, (named[keyword] for keyword in scope if keyword in named))
     if plan.complete:
         edit.mark_done(plan.entries, _with_covered_parents(vocabulary, set(ids.values())))
-
-
-def _make(edit: Edit, path: str) -> int:
-    keyword = None
-    for name in split_levels(path):
-        keyword = edit.catalog.vocabulary.child(keyword, name) or edit.new_keyword(name, keyword)
-    assert keyword is not None
-    return keyword
 
 
 def _decide(edit: Edit, picture: int, proposed: list[tuple[int, Target, Decision]]) -> None:

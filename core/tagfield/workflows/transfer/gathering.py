@@ -13,7 +13,7 @@ def confirmed_keywords(
     project: Project, pictures: Sequence[Picture], bulk: bool, suggestions: bool, progress: Progress
 ) -> list[Entry]:
     """An entry for each picture, in order. Parents that a child implies are left out."""
-    catalog, paths = project.catalog, _paths(project)
+    catalog, paths = project.catalog, project.vocabulary.paths()
     ancestors = {keyword: catalog.vocabulary.ancestors(keyword) for keyword in paths}
     suggested = _suggestions(project, pictures, progress) if suggestions else {}
     entries = []
@@ -44,7 +44,7 @@ def terms(project: Project) -> list[Term]:
 
 def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Listing:
     """All that the lossless format holds."""
-    catalog, paths = project.catalog, _paths(project)
+    catalog, paths = project.catalog, project.vocabulary.paths()
     scopes = {n: frozenset(paths[k] for k in s if k in paths) for n, s in catalog.scopes.items()}
     checked: dict[int, list[str]] = {}
     for picture_id, keyword in sorted(catalog.checked()):
@@ -68,10 +68,6 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Lis
     return Listing(entries, terms(project), rules, catalog.searches())
 
 
-def _paths(project: Project) -> dict[int, str]:
-    return {keyword: project.vocabulary.path(keyword) for keyword in project.vocabulary.ids()}
-
-
 def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision]:
     decisions = sorted(project.catalog.decisions_on(picture).items())
     return {k: decision for k, decision in decisions if bulk or decision.source != Source.BULK}
@@ -80,7 +76,7 @@ def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision
 def _suggestions(
     project: Project, pictures: Sequence[Picture], progress: Progress
 ) -> dict[int, tuple[Suggestion, ...]]:
-    paths = _paths(project)
+    paths = project.vocabulary.paths()
     return {
         picture: tuple(Suggestion(paths[k], round(p, 4)) for k, p, marked in ranked if marked)
         for picture, ranked in suggest(project, [each.id for each in pictures], None, progress)

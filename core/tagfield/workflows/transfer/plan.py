@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tagfield.errors import TagfieldError
+from tagfield.formats import lossless
 from tagfield.formats.matching import Match
 from tagfield.formats.records import Entry, Listing
 from tagfield.names import LEVEL_SEPARATOR, fold, split_levels
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Decision, Source, State
 from tagfield.store.vocabulary import Vocabulary
+from tagfield.wording import counted
 
 _IMPORTED = Decision(State.CONFIRMED, Source.IMPORTED)
 _AUTHORITY = {Source.BULK: 0, Source.IMPORTED: 1, Source.HAND: 2}
@@ -67,21 +69,17 @@ class ImportPlan:
         return len(self.entries)
 
     def summary(self) -> str:
-        new = count(len(self.new_keywords), "new keyword")
+        new = counted(len(self.new_keywords), "new keyword")
         if not self.listing.entries and self.listing.terms:
             return f"{new.capitalize()}, of {len(self.listing.terms):,} listed."
         parts = [
-            f"{count(len(self.additions), 'decision')} on {count(self.pictures, 'picture')}",
+            f"{counted(len(self.additions), 'decision')} on {counted(self.pictures, 'picture')}",
             new if self.new_keywords else "",
             f"{self.unchanged:,} already here" if self.unchanged else "",
-            count(len(self.conflicts), "conflict") if self.conflicts else "",
-            f"{count(len(self.unmatched), 'name')} unmatched" if self.unmatched else "",
+            counted(len(self.conflicts), "conflict") if self.conflicts else "",
+            f"{counted(len(self.unmatched), 'name')} unmatched" if self.unmatched else "",
         ]
         return ", ".join(filter(None, parts)) + "."
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def make_plan(
@@ -99,7 +97,7 @@ def make_plan(
             entries[picture].append(entry)
     matched = [entry for each in entries.values() for entry in each]
     wanted = [*(term.keyword for term in listing.terms), *_keywords_in(matched)]
-    targets, problems = _targets(catalog.vocabulary, wanted, exact=format == "Tagfield")
+    targets, problems = _targets(catalog.vocabulary, wanted, exact=format == lossless.TITLE)
     # A keyword that only unmatched rows have is not made, but the file does speak of it.
     others, _ = _targets(catalog.vocabulary, _keywords_in(listing.entries), exact=False)
     targets = {text: t for text, t in others.items() if t.keyword is not None} | targets
@@ -192,10 +190,7 @@ def _targets(
     first: dict[int | str, Target] = {}
     for text in dict.fromkeys(texts):
         try:
-            text.encode()
             target = locate(vocabulary, text, exact=exact)
-        except UnicodeEncodeError:
-            problems.append(f"A keyword was left out. {text!a} is not valid Unicode.")
         except TagfieldError as error:
             problems.append(f"A keyword was left out. {error}")
         else:

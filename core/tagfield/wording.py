@@ -1,0 +1,5 @@
+"""Numbers in the messages that a person reads."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
