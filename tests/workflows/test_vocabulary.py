@@ -51,6 +51,21 @@ def test_merging_hands_everything_over_and_undoes_whole(zoo):
     assert everything(project) == before
 
 
+def test_a_merge_leaves_no_contradictory_rules(zoo):
+    project = zoo.project
+    tiger, cat, jet, sky = map(zoo.keyword, ("tiger", "cat", "jet", "sky"))
+    keywords.add_rule(project, RuleKind.IMPLIES, tiger, jet)
+    keywords.add_rule(project, RuleKind.EXCLUDES, jet, cat)
+    for ends in ((tiger, sky), (sky, tiger)):
+        keywords.add_rule(project, RuleKind.IMPLIES, *ends)
+    merging.merge(project, [tiger], cat)
+    assert set(project.catalog.rules()) == {
+        (RuleKind.EXCLUDES, jet, cat),
+        (RuleKind.IMPLIES, cat, sky),
+        (RuleKind.IMPLIES, sky, cat),
+    }
+
+
 @pytest.mark.parametrize(
     "mistake",
     [

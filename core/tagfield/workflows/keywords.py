@@ -1,11 +1,11 @@
-"""Tending the vocabulary. Each function is one step to undo."""
+"""Tending the vocabulary and its rules. Each change is one step to undo."""
 
 from collections.abc import Iterable
 
 from tagfield.errors import TagfieldError
 from tagfield.names import LEVEL_SEPARATOR, MAX_LEVELS, fold, split_levels
 from tagfield.store.edit import Edit
-from tagfield.store.records import Rule, RuleKind
+from tagfield.store.records import Rule, RuleKind, State
 from tagfield.store.vocabulary import Vocabulary
 from tagfield.workflows.project import Project
 
@@ -25,6 +25,12 @@ def add_keywords(project: Project, lines: Iterable[str]) -> list[int]:
         if len(keywords) == 1:
             edit.label = f"Add “{vocabulary[keywords[0]].name}”"
     return keywords
+
+
+def keywords_on(project: Project, picture: int, state: State = State.CONFIRMED) -> list[str]:
+    """The full paths of a picture's own decisions, without those that the hierarchy implies."""
+    decisions = project.catalog.decisions_on(picture).items()
+    return sorted(project.vocabulary.path(k) for k, each in decisions if each.state == state)
 
 
 def rename(project: Project, keyword: int, name: str) -> None:
@@ -82,15 +88,25 @@ def add_rule(project: Project, kind: RuleKind, keyword: int, other: int) -> None
     rule = Rule(kind, keyword, other)
     with project.edit(f"Rule: {describe_rule(project.vocabulary, rule)}") as edit:
         for old in edit.catalog.rules():
-            both_ways = old.kind == kind == RuleKind.IMPLIES
-            if {old.keyword, old.other} == {keyword, other} and not both_ways:
+            if rules_clash(old, rule):
                 edit.put("rules", old, None)
         edit.put("rules", rule, ())
 
 
 def remove_rule(project: Project, rule: Rule) -> None:
+    """Only "implies" has a direction: the others are found with their keywords in either order."""
     with project.edit(f"Remove rule: {describe_rule(project.vocabulary, rule)}") as edit:
         edit.put("rules", rule, None)
+        if rule.kind != RuleKind.IMPLIES:
+            edit.put("rules", Rule(rule.kind, rule.other, rule.keyword), None)
+        if not edit.changes():
+            raise TagfieldError(f"No rule says that {describe_rule(project.vocabulary, rule)}.")
+
+
+def rules_clash(first: Rule, second: Rule) -> bool:
+    """Two keywords have one rule between them, except that each may imply the other."""
+    both_imply = first.kind == second.kind == RuleKind.IMPLIES
+    return {first.keyword, first.other} == {second.keyword, second.other} and not both_imply
 
 
 def describe_rule(vocabulary: Vocabulary, rule: Rule) -> str:

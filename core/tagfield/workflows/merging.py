@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from tagfield.errors import TagfieldError
 from tagfield.store.edit import Edit
-from tagfield.store.records import Decision, Source, State
+from tagfield.store.records import Decision, Rule, Source, State
+from tagfield.workflows.keywords import rules_clash
 from tagfield.workflows.project import Project
 
 
 def merge(project: Project, keywords: Sequence[int], into: int) -> None:
     """Hand the pictures, children, aliases and rules of `keywords` to `into`.
 
-    Their names become aliases. Where two decisions meet, one made by hand stays, and
-    else a confirmation.
+    Their names become aliases. Where two decisions meet, one by hand beats an imported one, which
+    beats a bulk acceptance; between equals the confirmation stays.
     """
     vocabulary = project.vocabulary
     for keyword in keywords:
@@ -46,10 +47,7 @@ def _merge(edit: Edit, keyword: int, into: int) -> None:
             continue
         kept = catalog.decision(picture, into) or decision
         edit.put("decisions", (picture, into), max(kept, decision, key=_standing))
-    for rule in catalog.rules():
-        ends = [into if end == keyword else end for end in (rule.keyword, rule.other)]
-        if ends[0] != ends[1]:
-            edit.put("rules", (rule.kind, *ends), ())
+    _hand_over_rules(edit, keyword, into)
     _erase(edit, keyword)
     _hand_over_children(edit, keyword, into)
     for name in names:
@@ -59,6 +57,16 @@ def _merge(edit: Edit, keyword: int, into: int) -> None:
 
 def _standing(decision: Decision) -> tuple[bool, bool, int]:
     return decision.source == Source.HAND, decision.source != Source.BULK, decision.state
+
+
+def _hand_over_rules(edit: Edit, keyword: int, into: int) -> None:
+    """Where both have a rule about a third keyword, that of `into` stays."""
+    rules = edit.catalog.rules()
+    for rule in rules:
+        first, second = (into if end == keyword else end for end in (rule.keyword, rule.other))
+        handed = Rule(rule.kind, first, second)
+        if first != second and not any(rules_clash(handed, own) for own in rules):
+            edit.put("rules", handed, ())
 
 
 def _hand_over_children(edit: Edit, keyword: int, parent: int | None) -> None:
