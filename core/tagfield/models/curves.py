@@ -1,6 +1,7 @@
 """Precision against recall, and probabilities against how often they come true."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
@@ -8,7 +9,6 @@ from tagfield.arrays import Bools, Floats, Ints
 
 LEVELS = 10
 _RECALLS = 100
-_Z = 1.96
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Calibration:
     observed: Floats
     low: Floats
     high: Floats
-    """With `low`, the 95% interval of `observed` (Wilson 1927)."""
+    """With `low`, the 95% interval of `observed`."""
 
 
 def precision_recall(truth: Bools, scores: Floats) -> PrecisionRecall:
@@ -46,19 +46,19 @@ def precision_recall(truth: Bools, scores: Floats) -> PrecisionRecall:
     return PrecisionRecall(found / len(positives), found / retrieved, threshold)
 
 
-def level_of(probability: Floats) -> Ints:
-    """The tenth of the scale in which each probability lies, from 0 to 9."""
-    return np.minimum((probability * LEVELS).astype(np.int8), LEVELS - 1)
-
-
 def calibration(truth: Bools, probability: Floats) -> Calibration:
     """From the truth and the probability of some cases (cases,)."""
-    levels = level_of(probability)
+    levels = np.minimum((probability * LEVELS).astype(np.int8), LEVELS - 1)
     cases = np.bincount(levels)
     level = np.flatnonzero(cases)
     cases = cases[level]
     predicted, observed = (np.bincount(levels, of)[level] / cases for of in (probability, truth))
-    share = _Z**2 / cases
+    return Calibration(level, cases, predicted, observed, *wilson_interval(observed, cases, 0.95))
+
+
+def wilson_interval(observed: Floats, cases: Ints, confidence: float) -> tuple[Floats, Floats]:
+    """The least and greatest true share, given that `observed` among `cases` (Wilson 1927)."""
+    share = NormalDist().inv_cdf((1 + confidence) / 2) ** 2 / cases
     middle = (observed + share / 2) / (1 + share)
     reach = np.sqrt(share * observed * (1 - observed) + share**2 / 4) / (1 + share)
-    return Calibration(level, cases, predicted, observed, middle - reach, middle + reach)
+    return (middle - reach).clip(0, 1), (middle + reach).clip(0, 1)

@@ -13,6 +13,8 @@ _LEAST_EXAMPLES = 5
 _GOOD = 0.75
 _FAIR = 0.4
 """Both are average precisions."""
+_LEAST_RECALL = 0.25
+_LEAST_PRECISION = 0.4
 _LEAST_CONFUSIONS = 3
 _CONFUSED_SHARE = 0.3
 _CONFUSED_LIFT = 6
@@ -60,10 +62,10 @@ def _by_figures(figures: Figures) -> Advice:
     if figures.average_precision < _FAIR:
         step = "It may be hard to see, or given unevenly. Look through its suspects and its misses."
         return Advice(Verdict.WEAK, "Hard to learn", step)
-    if figures.recall < 0.25:
+    if figures.recall < _LEAST_RECALL:
         step = "Review it by keyword, or ask for more, rarer suggestions."
         return Advice(Verdict.SHY, "Ranked well, seldom suggested", step)
-    if figures.precision < 0.4:
+    if figures.precision < _LEAST_PRECISION:
         step = "Reject its wrong suggestions, or ask for fewer, surer ones."
         return Advice(Verdict.EAGER, "Suggested too freely", step)
     if figures.average_precision < _GOOD:

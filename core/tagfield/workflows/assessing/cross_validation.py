@@ -67,7 +67,7 @@ def cross_validate(
     parts = []
     for number, hidden in enumerate(deal_folds(labels.labelled, twins, folds), 1):
         told = _within_fold(progress, f"Fold {number} of {folds}")
-        field = kind.fit(replace(evidence, labels=hiding(labels, hidden)), parameters, told)
+        field = kind.fit(replace(evidence, labels=_hiding(labels, hidden)), parameters, told)
         fitted = Predictor(field, evidence, rules, 0)
         scored = hidden[: max(MAX_PICTURES // folds, 1)]
         parts.append(score_as_untagged(fitted, scored, fitted.cutoffs(project), told))
@@ -92,7 +92,7 @@ def deal_folds(rows: Ints, twins: list[list[int]], folds: int) -> list[Ints]:
     return [rows[np.isin(rows, fold)] for fold in dealt]
 
 
-def hiding(labels: Labels, rows: Ints) -> Labels:
+def _hiding(labels: Labels, rows: Ints) -> Labels:
     """These labels with nothing known of `rows`, which cannot stand in for negatives either."""
     shown = np.ones(len(labels.scope), bool)
     shown[rows] = False

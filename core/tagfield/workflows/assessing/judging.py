@@ -97,13 +97,14 @@ class Judgement:
     def figures(self, keyword: int | None) -> Figures:
         at = self._at(keyword)
         examples, found, wrong = (count[at] for count in self._tallies)
-        right = found[self.basis[at] != Basis.CONFIRMATIONS].sum()
+        two_sided = self.basis[at] != Basis.CONFIRMATIONS
+        right = found[two_sided].sum()
         known = self.average_precisions[at][~np.isnan(self.average_precisions[at])]
         return Figures(
             int(examples.sum()),
             int(found.sum()),
             int(wrong.sum()),
-            precision=_share(right, right + wrong[self.basis[at] != Basis.CONFIRMATIONS].sum()),
+            precision=_share(right, right + wrong[two_sided].sum()),
             recall=_share(found.sum(), examples.sum()),
             average_precision=_share(known.sum(), len(known)),
         )

@@ -32,7 +32,7 @@ class KeywordQuality:
     advice: Advice
 
     def in_words(self) -> str:
-        figures, roughly = self.figures, "about " * (self.basis == Basis.ANSWERS)
+        figures, roughly = self.figures, "about " if self.basis == Basis.ANSWERS else ""
         if figures.examples == 0:
             return "There is no example to test it on."
         text = f"Finds {figures.found:,} of {figures.examples:,} unseen examples"

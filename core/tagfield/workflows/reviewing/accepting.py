@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import binomtest
 
 from tagfield.errors import TagfieldError
+from tagfield.models.curves import wilson_interval
 from tagfield.store.records import Source, State
+from tagfield.wording import counted
 from tagfield.workflows.project import Project
 from tagfield.workflows.suggesting import latest_for
 
@@ -49,8 +50,8 @@ def plan_acceptance(
 
 def precision_range(right: int, checked: int) -> tuple[float, float]:
     """Where the true precision lies, with 90% confidence, given a checked sample (Wilson)."""
-    interval = binomtest(right, checked).proportion_ci(0.9, "wilson")
-    return float(interval.low), float(interval.high)
+    low, high = wilson_interval(np.array(right / checked), np.array(checked), 0.9)
+    return float(low), float(high)
 
 
 def accept(project: Project, plan: Acceptance, checked: Mapping[Pair, bool] | None = None) -> int:
@@ -67,5 +68,5 @@ def accept(project: Project, plan: Acceptance, checked: Mapping[Pair, bool] | No
             if undecided and not edit.contradicted(picture, keyword, State.CONFIRMED):
                 edit.decide(picture, keyword, State.CONFIRMED, Source.BULK)
                 accepted += 1
-        edit.label = f"Accept {accepted:,} suggestions above {plan.threshold:.0%}"
+        edit.label = f"Accept {counted(accepted, 'suggestion')} above {plan.threshold:.0%}"
     return accepted
