@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from tagfield.errors import TagfieldError
-from tagfield.store.records import State
 from tagfield.workflows import (
     explaining,
     exporting,
@@ -81,9 +80,7 @@ class Collection:
     def keywords(self, image: str) -> list[str]:
         """A picture's confirmed keywords as full paths, without the parents that they imply."""
         project = self._project()
-        decisions = project.catalog.decisions_on(project.picture(image).id)
-        confirmed = (k for k, decision in decisions.items() if decision.state == State.CONFIRMED)
-        return sorted(map(project.vocabulary.path, confirmed))
+        return keywords.keywords_on(project, project.picture(image).id)
 
     def undo(self) -> bool:
         """False if there was nothing to undo."""
@@ -121,7 +118,7 @@ class Collection:
         """Write the confirmed keywords. Formats that go beside the pictures take no `path`."""
         report = exporting.export(self._project(), format, None if path is None else Path(path))
         if report.failures:
-            raise TagfieldError(f"{report.summary()} {report.notes[0]}")
+            raise TagfieldError(f"{report.summary()} {report.notes[-1]}")
 
     def _project(self) -> Project:
         self._opened.sync()

@@ -1,14 +1,13 @@
 import json
 import sys
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import pytest
 
 from tagfield.cli.main import main
 
 
-@dataclass
-class Result:
+class Result(NamedTuple):
     status: int
     out: str
     err: str

@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from PIL import Image
 import tagfield
 from tagfield.features import kinds
 from tagfield.features.backbones.weights import DownloadFailed
+from tagfield.workflows.reviewing.accepting import SAMPLE_SIZE
 from tagfield_datasets import sample
 from tests.zoo import DONE, PICTURES
 
@@ -44,6 +46,14 @@ def test_annotate_does_the_whole_job(cli, swatches, model):
     assert_colours_are_found([json.loads(line) for line in output.read_text().splitlines()])
 
 
+def test_annotate_never_writes_over_a_picture(cli, swatches):
+    picture = swatches / "red-0.png"
+    before = picture.read_bytes()
+    result = cli("annotate", swatches, "--features", "classic", "-o", picture)
+    assert result.status == 1 and "written over" in result.err
+    assert picture.read_bytes() == before
+
+
 def test_the_sample_falls_back_to_classic_features(cli, swatches, monkeypatch):
     load = kinds.Kind.load
 
@@ -77,6 +87,15 @@ def test_the_python_interface(swatches):
         assert pictures.keywords("red-7.png") == []
         with pytest.raises(tagfield.TagfieldError, match="no picture"):
             pictures.tag("nowhere.png", add="red")
+
+
+def test_a_failed_export_from_python_names_the_failure(swatches):
+    (swatches / "red-0.txt").write_text("0 0.5 0.5 0.2 0.2")
+    with tagfield.open_project(swatches) as pictures:
+        pictures.import_keywords(swatches.parent / "labels.jsonl")
+        pictures.tag("red-1.png", add="Paris, Texas")
+        with pytest.raises(tagfield.TagfieldError, match="YOLO"):
+            pictures.export("txt")
 
 
 def test_the_python_interface_does_without_qt():
@@ -150,6 +169,31 @@ def test_tending_the_vocabulary(cli, tmp_path):
         ("heron", "", ["egret"]),
     ]
     assert "[b]" in cli("keywords", "list", tmp_path).out
+
+
+def test_a_rule_without_a_direction_is_removed_from_either_end(cli, zoo):
+    def rule(*words):
+        return cli("keywords", "rule", zoo.project.folder, *words, "--json")
+
+    implied = {"keyword": "tiger", "rule": "implies", "other": "cat"}
+    assert rule("tiger", "implies", "cat").rows == [implied]
+    assert "No rule says" in rule("cat", "implies", "tiger", "--remove").err
+    assert len(rule("tiger", "excludes", "jet").rows) == 2
+    assert rule("jet", "excludes", "tiger", "--remove").rows == [implied]
+
+
+def test_a_saved_search_can_be_narrowed_even_if_it_is_empty(cli, zoo):
+    folder = zoo.project.folder
+    assert len(cli("search", folder, "--save", "All", "--json").rows) == PICTURES
+    assert len(cli("search", folder, "--saved", "All", "is:done", "--json").rows) == DONE
+
+
+def test_accepting_on_a_terminal_keeps_the_answers_about_the_sample(cli, zoo, monkeypatch):
+    typed = io.StringIO("n\n" + "y\n" * SAMPLE_SIZE)
+    typed.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdin", typed)
+    assert "Accepted" in cli("accept", zoo.project.folder, "--above", 80).out
+    assert len(cli("search", zoo.project.folder, "is:rejected", "--json").rows) == 1
 
 
 @pytest.mark.parametrize(

@@ -1,34 +1,26 @@
 import json
-import sys
 
 import pytest
 
-from tagfield.cli.main import main
 from tests.folders import make_pictures
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Runs a command on a new folder. Gives its status, its output and its warnings."""
+def run(cli, tmp_path, monkeypatch):
+    """Runs a command on a new folder."""
     make_pictures(tmp_path / "pictures")
     (tmp_path / "labels.csv").write_text('file,keywords\nbeach.jpg,"sea, sky"\ngone.jpg,cat\n')
     monkeypatch.chdir(tmp_path)
 
-    def command(name, *arguments):
-        monkeypatch.setattr(sys, "argv", ["tagfield-cli", name, "pictures", *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return (stop.value.code or 0, *capsys.readouterr())
-
-    return command
+    return lambda name, *arguments: cli(name, "pictures", *arguments)
 
 
 def standing(run):
-    return json.loads(run("tag", "beach.jpg", "--json")[1])
+    return run("tag", "beach.jpg", "--json").rows[0]
 
 
 def test_a_dry_run_shows_changes_conflicts_and_strays_and_stores_nothing(run):
-    _, out, _ = run("import", "labels.csv", "--dry-run")
+    out = run("import", "labels.csv", "--dry-run").out
     assert "beach.jpg: + sea" in out and "Would import" in out
     assert standing(run)["confirmed"] == []
     run("tag", "beach.jpg", "--reject", "sky")
@@ -56,7 +48,7 @@ def test_complete_and_partial(run, tmp_path, arguments, done):
 def test_export_of_a_search(run, tmp_path):
     run("import", "labels.csv")
     run("tag", "IMG_0003.JPG", "--add", "sky")
-    assert run("export", "--format", "jsonl", "-o", "out", "--search", "sky -sea")[0] == 0
+    assert run("export", "--format", "jsonl", "-o", "out", "--search", "sky -sea").status == 0
     row = json.loads((tmp_path / "out").read_text())
     assert row == {"file_name": "IMG_0003.JPG", "keywords": ["sky"]}
 
@@ -77,6 +69,7 @@ def test_a_sidecar_that_cannot_be_written_fails_the_command(run, tmp_path):
         (["export", "--format", "csv"], "-o"),
         (["export", "-o", "out.json"], "--format"),
         (["backups", "--restore", "9"], "no backup “9”"),
+        (["backups", "--now", "--restore", "1"], "not both"),
     ],
 )
 def test_a_mistake_names_its_cause(run, arguments, cause):
@@ -88,7 +81,7 @@ def test_a_mistake_names_its_cause(run, arguments, cause):
 def test_backups_are_listed_and_restored(run):
     run("import", "labels.csv")
     run("tag", "beach.jpg", "--add", "mistake")
-    listed = map(json.loads, run("backups", "--json")[1].splitlines())
+    listed = run("backups", "--json").rows
     assert [(row["number"], row["decisions"]) for row in listed] == [(1, 3), (2, 2)]
     run("backups", "--restore", "2")
     assert standing(run)["confirmed"] == ["sea", "sky"]

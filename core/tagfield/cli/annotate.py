@@ -1,6 +1,5 @@
 """`annotate`: the whole job in one command."""
 
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -10,19 +9,16 @@ from tagfield.atomic import replacing
 from tagfield.cli.console import progress_bar, warn
 from tagfield.cli.index import Features, warn_of_problems
 from tagfield.cli.options import Json, ProjectDirectory
-from tagfield.cli.suggest import print_suggestions
+from tagfield.cli.suggest import suggestion_lines
 from tagfield.cli.train import Model
-from tagfield.cli.transfer import warn_about
+from tagfield.cli.transfer import TABLES, warn_about
 from tagfield.errors import TagfieldError
-from tagfield.workflows.exporting import export
+from tagfield.workflows.exporting import destination, export
 from tagfield.workflows.importing import apply_import, plan_file
 from tagfield.workflows.indexing import index
 from tagfield.workflows.learning.training import choose_model, train
 from tagfield.workflows.project import Project
-from tagfield.workflows.suggesting import suggest
 from tagfield_datasets.sample import copy_sample, prepare_sample
-
-_TABLES = ("csv", "tsv", "xlsx")
 
 
 def annotate(
@@ -45,16 +41,16 @@ def annotate(
         raise TagfieldError("Give either a folder or --sample.")
     if labels and not labels.is_file():
         raise TagfieldError(f"There is no file {labels}.")
-    if output and not output.parent.is_dir():
-        raise TagfieldError(f"There is no folder {output.parent} to write to.")
     with Project(folder or copy_sample(), directory) as project:
+        output = output and destination(project, output)
         if model:
             choose_model(project, model)
         _learn(project, sample, labels, features)
         if not project.vocabulary:
             warn("There are no keywords to suggest yet: give --labels FILE, or use `keywords add`.")
         if output is None:
-            print_suggestions(project, suggest(project), None, False, as_json)
+            for line in suggestion_lines(project, as_json=as_json):
+                print(line)
         else:
             _write(project, output)
 
@@ -73,13 +69,9 @@ def _learn(project: Project, sample: bool, labels: Path | None, features: str | 
 
 
 def _write(project: Project, path: Path) -> None:
-    if (suffix := path.suffix[1:].lower()) in _TABLES:
+    if (suffix := path.suffix[1:].lower()) in TABLES:
         export(project, suffix, path, suggestions=True)
     else:
-        with (
-            replacing(path) as draft,
-            draft.open("w", encoding="utf-8") as file,
-            redirect_stdout(file),
-        ):
-            print_suggestions(project, suggest(project), None, False, as_json=True)
+        with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in suggestion_lines(project, as_json=True))
     warn(f"Wrote {path}.")

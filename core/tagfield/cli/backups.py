@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tagfield.cli.console import emit, print_table
+from tagfield.cli.console import emit, print_result, print_table
 from tagfield.cli.options import Folder, Json, ProjectDirectory
 from tagfield.errors import TagfieldError
 from tagfield.workflows.backups import Backup, back_up, list_backups, restore
@@ -24,15 +24,17 @@ def backups(
     as_json: Json = False,
 ) -> None:
     """List the backups of the decisions, newest first; make one; or restore one."""
+    if now and chosen is not None:
+        raise TagfieldError("Give --now or --restore, not both.")
     with Project(folder, directory) as project:
         listed = list_backups(project.directory)
         if chosen is not None:
             backup = _find(listed, chosen)
             restore(project, backup)
-            if as_json:
-                emit({"restored": backup.path.name, "decisions": backup.decisions})
-            else:
-                print(f"Restored {backup.path.name}. `tagfield-cli undo` takes that back.")
+            text = f"Restored {backup.path.name}. `tagfield-cli undo` takes that back."
+            print_result(
+                {"restored": backup.path.name, "decisions": backup.decisions}, text, as_json
+            )
         else:
             _show([back_up(project)] if now else listed, as_json)
 

@@ -45,7 +45,10 @@ def corel5k(
         with progress_bar() as progress:
             runs = [experiments.tables(Bench(collection, progress), seed) for seed in range(seeds)]
         for table in map(averaged, zip(*runs, strict=True)):
-            (_emit if as_json else _print)(table)
+            if as_json:
+                _emit(table)
+            else:
+                _print(table)
 
 
 def _emit(table: Table) -> None:

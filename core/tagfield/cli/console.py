@@ -14,9 +14,17 @@ from rich.text import Text
 from tagfield.progress import Progress
 
 
+def json_line(row: Mapping[str, Any]) -> str:
+    return json.dumps(row, ensure_ascii=False)
+
+
 def emit(row: Mapping[str, Any]) -> None:
-    """Print one line of JSON."""
-    print(json.dumps(row, ensure_ascii=False))
+    print(json_line(row))
+
+
+def print_result(row: Mapping[str, Any], text: str, as_json: bool) -> None:
+    """Print one result, as JSON or in words."""
+    print(json_line(row) if as_json else text)
 
 
 def warn(message: str) -> None:
@@ -50,7 +58,7 @@ def progress_bar() -> Iterator[Progress]:
     )
     tasks: dict[str, rich.progress.TaskID] = {}
 
-    def report(stage: str, done: int, total: int) -> None:
+    def advance(stage: str, done: int, total: int) -> None:
         if stage not in tasks:
             for task in tasks.values():
                 bar.update(task, visible=False)
@@ -60,4 +68,4 @@ def progress_bar() -> Iterator[Progress]:
         bar.update(tasks[stage], completed=done, total=total or None, visible=True)
 
     with bar:
-        yield report
+        yield advance

@@ -42,7 +42,9 @@ def evaluate(
             emit(row)
         return
     print_table(("keyword", "examples", "precision", "recall", "F1", "AP"), map(_cells, rows))
-    precision, recall, f1, mean = (_figure(summary[name]) for name in (*_FIGURES[:3], "map"))
+    precision, recall, f1, mean = (
+        _figure(summary[name]) for name in ("precision", "recall", "f1", "map")
+    )
     print(
         f"\n{result.model}, {folds} folds, {summary['pictures']:,} pictures, "
         f"{len(rows):,} keywords\nprecision {precision}, recall {recall}, F1 {f1}, mAP {mean}, "

@@ -6,9 +6,11 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from tagfield.cli.console import emit, print_table, progress_bar, warn
+from tagfield.cli.console import emit, print_result, print_table, progress_bar, warn
 from tagfield.cli.options import Folder, Json, ProjectDirectory
 from tagfield.errors import TagfieldError
+from tagfield.wording import counted
+from tagfield.workflows.exporting import destination
 from tagfield.workflows.graph.concepts import ConceptGraph, concept_graph
 from tagfield.workflows.graph.export import edge_facts, write_graphml
 from tagfield.workflows.graph.layout import graph_layout
@@ -57,17 +59,15 @@ def graph(
             ends = found.keywords[np.stack([links.source, links.target])]
             links = links.where((ends == centre).any(axis=0))
         if output:
-            write_graphml(output, found, graph_layout(project, found), links)
+            write_graphml(destination(project, output), found, graph_layout(project, found), links)
             _print_written(output, len(found.keywords), len(links.value), as_json)
         else:
             _print_edges(project, found, links, as_json)
 
 
 def _print_written(output: Path, keywords: int, edges: int, as_json: bool) -> None:
-    if as_json:
-        emit({"output": str(output), "keywords": keywords, "edges": edges})
-    else:
-        print(f"Wrote {keywords:,} keywords and {edges:,} edges to {output}.")
+    text = f"Wrote {counted(keywords, 'keyword')} and {counted(edges, 'edge')} to {output}."
+    print_result({"output": str(output), "keywords": keywords, "edges": edges}, text, as_json)
 
 
 def _print_edges(project: Project, found: ConceptGraph, links: Links, as_json: bool) -> None:
@@ -79,7 +79,9 @@ def _print_edges(project: Project, found: ConceptGraph, links: Links, as_json: b
     elif not edges:
         print("There are no such edges. An edge joins keywords that are confirmed on one picture.")
     else:
-        figures = ["conditional", "ngd"] + ["learned"] * (links.measure == Measure.LEARNED)
+        figures = ["conditional", "ngd"]
+        if links.measure == Measure.LEARNED:
+            figures.append("learned")
         rows = (
             [paths[source], paths[target], facts["pictures"]]
             + [f"{facts.get(name, np.inf):.2f}" for name in figures]

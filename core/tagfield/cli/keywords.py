@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tagfield.cli.console import emit, print_table
+from tagfield.cli.console import emit, print_result, print_table
 from tagfield.cli.options import Folder, Json, KeywordName, ProjectDirectory
 from tagfield.errors import TagfieldError
 from tagfield.store.records import Rule, RuleKind, State
@@ -78,10 +78,8 @@ def remove(
     with Project(folder, directory) as project:
         removed = {k: project.vocabulary.path(k) for k in map(project.vocabulary.require, names)}
         merging.remove(project, list(removed))
-    if as_json:
-        emit({"removed": list(removed.values())})
-    else:
-        print(f"Removed {', '.join(removed.values())}")
+    paths = list(removed.values())
+    print_result({"removed": paths}, f"Removed {', '.join(paths)}", as_json)
 
 
 @app.command()
@@ -118,18 +116,14 @@ def rule(
     with Project(folder, directory) as project:
         vocabulary = project.vocabulary
         stated = Rule(kind, vocabulary.require(name), vocabulary.require(other))
-        if not withdraw:
-            keywords.add_rule(project, *stated)
-        elif stated in project.catalog.rules():
+        if withdraw:
             keywords.remove_rule(project, stated)
         else:
-            raise TagfieldError(f"No rule says that {keywords.describe_rule(vocabulary, stated)}.")
+            keywords.add_rule(project, *stated)
+        path = vocabulary.path
         for each in project.catalog.rules():
-            if as_json:
-                ends = vocabulary.path(each.keyword), vocabulary.path(each.other)
-                emit({"keyword": ends[0], "rule": each.kind, "other": ends[1]})
-            else:
-                print(keywords.describe_rule(vocabulary, each))
+            row = {"keyword": path(each.keyword), "rule": each.kind, "other": path(each.other)}
+            print_result(row, keywords.describe_rule(vocabulary, each), as_json)
 
 
 def _show(project: Project, listed: Iterable[int], as_json: bool) -> None:

@@ -60,7 +60,7 @@ app.command()(graph.graph)
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         sys.exit(app(standalone_mode=False))
     except typer.Abort:

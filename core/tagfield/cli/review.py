@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from tagfield.cli.console import emit, print_table, progress_bar, warn
+from tagfield.cli.console import emit, print_result, print_table, progress_bar, warn
 from tagfield.cli.options import Folder, Image, Json, KeywordName, ProjectDirectory
 from tagfield.cli.suggest import prepare_model
+from tagfield.wording import counted
 from tagfield.workflows import tagging
 from tagfield.workflows.project import Project
 from tagfield.workflows.reviewing import accepting
@@ -37,7 +38,7 @@ def queue(
             pictures = keyword_candidates(project, site, limit, doubtful=True).pictures
         for picture in pictures:
             path = project.pictures[picture].path
-            emit({"image": path}) if as_json else print(path)
+            print_result({"image": path}, path, as_json)
 
 
 def suspects(
@@ -63,8 +64,8 @@ def suspects(
         for row in rows:
             emit(row)
     elif rows:
-        cells = ((row | {"score": f"{row['score']:.0%}"}).values() for row in rows)
-        print_table(list(rows[0]), map(list, cells))
+        shown = [row | {"score": f"{row['score']:.0%}"} for row in rows]
+        print_table(list(rows[0]), [list(row.values()) for row in shown])
     else:
         warn("Nothing looks suspect.")
 
@@ -80,8 +81,9 @@ def checked(
     with Project(folder, directory) as project:
         picture, site = project.picture(image), project.vocabulary.require(keyword)
         mark_checked(project, [(picture.id, site)])
-        if as_json:
-            emit({"image": picture.path, "keyword": project.vocabulary.path(site)})
+        name = project.vocabulary.path(site)
+    text = f"“{name}” on {picture.path} is remembered as checked."
+    print_result({"image": picture.path, "keyword": name}, text, as_json)
 
 
 def accept(
@@ -102,13 +104,13 @@ def accept(
         _rescore(project)
         plan = accepting.plan_acceptance(project, above / 100, keywords)
         sample = [(project.pictures[p].path, project.vocabulary.path(k)) for p, k in plan.sample]
-        summary = f"{len(plan.pairs):,} suggestions; expect {plan.expected_precision:.0%} right."
-        answers, asking = [], bool(sample) and not yes and not as_json and sys.stdin.isatty()
-        if asking:
+        summary = (
+            f"{counted(len(plan.pairs), 'suggestion')}; expect {plan.expected_precision:.0%} right."
+        )
+        answers: list[bool] = []
+        if sample and not yes and not as_json and sys.stdin.isatty():
             warn(summary)
-            answers = [typer.confirm(f"Is {image} “{name}”?", err=True) for image, name in sample]
-            low, high = accepting.precision_range(sum(answers), len(answers))
-            yes = typer.confirm(f"Between {low:.0%} and {high:.0%} are right. Accept?", err=True)
+            answers, yes = _ask_about(sample)
         judged = dict(zip(plan.sample, answers, strict=False))
         accepted = accepting.accept(project, plan, judged) if yes else 0
     if as_json:
@@ -120,8 +122,8 @@ def accept(
                 "accepted": accepted,
             }
         )
-    elif yes or asking or not sample:
-        print(f"Accepted {accepted:,} suggestions.")
+    elif yes or answers or not sample:
+        print(f"Accepted {counted(accepted, 'suggestion')}.")
     else:
         print_table(("image", "keyword"), sample)
         print(f"{summary} Check this sample, then run again with --yes.")
@@ -138,7 +140,16 @@ def hold_out(
     with Project(folder, directory) as project:
         tagging.hold_out(project, search(project, query, rescore=True).tolist(), not release)
         count = len(project.catalog.held_out)
-    emit({"held_out": count}) if as_json else print(f"{count:,} pictures are kept out of training.")
+    print_result(
+        {"held_out": count}, f"Kept out of training: {counted(count, 'picture')}.", as_json
+    )
+
+
+def _ask_about(sample: list[tuple[str, str]]) -> tuple[list[bool], bool]:
+    """Whether each (picture, keyword) is right, and whether to accept the rest."""
+    answers = [typer.confirm(f"Is {image} “{name}”?", err=True) for image, name in sample]
+    low, high = accepting.precision_range(sum(answers), len(answers))
+    return answers, typer.confirm(f"Between {low:.0%} and {high:.0%} are right. Accept?", err=True)
 
 
 def _rescore(project: Project) -> None:

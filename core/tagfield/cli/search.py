@@ -5,10 +5,10 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from tagfield.cli.console import emit, progress_bar
+from tagfield.cli.console import emit, print_result, progress_bar
 from tagfield.cli.options import Folder, Image, Json, ProjectDirectory
 from tagfield.errors import TagfieldError
-from tagfield.store.records import State
+from tagfield.workflows.keywords import keywords_on
 from tagfield.workflows.project import Project
 from tagfield.workflows.reviewing.duplicates import near_duplicates
 from tagfield.workflows.reviewing.similar import likeness_to_picture
@@ -35,7 +35,8 @@ def search(
         if saved is not None:
             if saved not in (searches := project.catalog.searches()):
                 raise TagfieldError(f"There is no saved search “{saved}”.")
-            query = f"({searches[saved]}) {query}"
+            if searches[saved].strip():
+                query = f"({searches[saved]}) {query}"
         try:
             found = finding.search(project, query, sort, rescore=True)[:limit].tolist()
         except QueryError as error:
@@ -46,9 +47,7 @@ def search(
         for picture in found:
             path = project.pictures[picture].path
             if as_json:
-                decisions = project.catalog.decisions_on(picture).items()
-                confirmed = [k for k, decision in decisions if decision.state == State.CONFIRMED]
-                emit({"image": path, "keywords": sorted(map(project.vocabulary.path, confirmed))})
+                emit({"image": path, "keywords": keywords_on(project, picture)})
             else:
                 print(path)
 
@@ -67,7 +66,7 @@ def similar(
         likeness[picture] = 0
         for other in np.argsort(-likeness)[: min(limit, np.count_nonzero(likeness))].tolist():
             path = project.pictures[other].path
-            emit({"image": path, "likeness": float(likeness[other])}) if as_json else print(path)
+            print_result({"image": path, "likeness": float(likeness[other])}, path, as_json)
 
 
 def duplicates(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
@@ -77,4 +76,4 @@ def duplicates(folder: Folder, directory: ProjectDirectory = None, as_json: Json
             groups = near_duplicates(project, progress)
         for group in groups:
             paths = sorted(project.pictures[picture].path for picture in group)
-            emit({"images": paths}) if as_json else print("\t".join(paths))
+            print_result({"images": paths}, "\t".join(paths), as_json)

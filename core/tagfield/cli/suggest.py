@@ -1,11 +1,11 @@
 """`suggest` and `explain`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import typer
 
-from tagfield.cli.console import emit, print_table, progress_bar, warn
+from tagfield.cli.console import emit, json_line, print_table, progress_bar, warn
 from tagfield.cli.options import Folder, Image, Json, KeywordName, ProjectDirectory
 from tagfield.errors import TagfieldError
 from tagfield.workflows import explaining, suggesting
@@ -14,7 +14,6 @@ from tagfield.workflows.learning.inference import predictor
 from tagfield.workflows.learning.training import stale_keywords
 from tagfield.workflows.project import Project
 from tagfield.workflows.search.finding import search
-from tagfield.workflows.suggesting import Suggestion
 
 LISTED = 5
 """Without --top, what is suggested is filled up to this many with the runners-up."""
@@ -35,7 +34,8 @@ def suggest(
     with Project(folder, directory) as project:
         prepare_model(project)
         pictures = None if query is None else search(project, query, rescore=True).tolist()
-        print_suggestions(project, suggesting.suggest(project, pictures, top), top, every, as_json)
+        for line in suggestion_lines(project, pictures, top=top, every=every, as_json=as_json):
+            print(line)
 
 
 def prepare_model(project: Project) -> None:
@@ -46,15 +46,17 @@ def prepare_model(project: Project) -> None:
         warn(f"Stale: {len(stale)} of the keywords have new examples. Run `train` to learn them.")
 
 
-def print_suggestions(
+def suggestion_lines(
     project: Project,
-    results: Iterable[tuple[int, list[Suggestion]]],
-    top: int | None,
-    every: bool,
+    pictures: Sequence[int] | None = None,
+    *,
+    top: int | None = None,
+    every: bool = False,
     as_json: bool,
-) -> None:
-    paths = {keyword: project.vocabulary.path(keyword) for keyword in project.vocabulary.ids()}
-    for picture, ranked in results:
+) -> Iterator[str]:
+    """One for each picture that has an undecided keyword."""
+    paths = project.vocabulary.paths()
+    for picture, ranked in suggesting.suggest(project, pictures, top):
         if not (top or every):
             ranked = [each for at, each in enumerate(ranked) if each.suggested or at < LISTED]
         image = project.pictures[picture].path
@@ -63,12 +65,12 @@ def print_suggestions(
                 {"keyword": paths[k], "probability": p if every else round(p, 4), "suggested": on}
                 for k, p, on in ranked
             ]
-            emit({"image": image, "keywords": keywords})
+            yield json_line({"image": image, "keywords": keywords})
         else:
             shown = (
                 f"{paths[k]} {p:.0%}" if on else f"({paths[k]} {p:.0%})" for k, p, on in ranked
             )
-            print(f"{image}: {', '.join(shown)}")
+            yield f"{image}: {', '.join(shown)}"
 
 
 def explain(

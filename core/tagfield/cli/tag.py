@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from tagfield.cli.console import emit
+from tagfield.cli.console import print_result
 from tagfield.cli.options import Folder, Image, Json, ProjectDirectory
 from tagfield.errors import TagfieldError
 from tagfield.store.journal import Step
 from tagfield.store.records import State
 from tagfield.workflows import tagging
+from tagfield.workflows.keywords import keywords_on
 from tagfield.workflows.project import Project
 
 
@@ -32,37 +33,31 @@ def tag(
         tagging.tag(
             project, [picture.id], confirm=add or (), reject=reject or (), clear=cleared, done=done
         )
-        decisions = project.catalog.decisions_on(picture.id)
-        paths = {
-            state.name.lower(): sorted(
-                project.vocabulary.path(k) for k, d in decisions.items() if d.state == state
-            )
-            for state in (State.CONFIRMED, State.REJECTED)
+        decided = {
+            "confirmed": keywords_on(project, picture.id, State.CONFIRMED),
+            "rejected": keywords_on(project, picture.id, State.REJECTED),
         }
         is_done = picture.id in project.catalog.done
-    if as_json:
-        emit({"image": picture.path, **paths, "done": is_done})
-    else:
-        parts = [f"{state} {', '.join(names)}" for state, names in paths.items() if names]
-        print(f"{picture.path}: {'; '.join(parts + ['done'] * is_done) or 'no decisions'}")
+    parts = [f"{state} {', '.join(names)}" for state, names in decided.items() if names]
+    if is_done:
+        parts.append("done")
+    text = f"{picture.path}: {'; '.join(parts) or 'no decisions'}"
+    print_result({"image": picture.path, **decided, "done": is_done}, text, as_json)
 
 
 def undo(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
     """Undo the last step, whether it was taken here or in the window."""
     with Project(folder, directory) as project:
-        _report(project.journal.undo(), "undo", "undone", as_json)
+        _print_step(project.journal.undo(), "undo", "undone", as_json)
 
 
 def redo(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
     """Take again the step that was last undone."""
     with Project(folder, directory) as project:
-        _report(project.journal.redo(), "redo", "redone", as_json)
+        _print_step(project.journal.redo(), "redo", "redone", as_json)
 
 
-def _report(step: Step | None, verb: str, participle: str, as_json: bool) -> None:
+def _print_step(step: Step | None, verb: str, participle: str, as_json: bool) -> None:
     if step is None:
         raise TagfieldError(f"There is nothing to {verb}.")
-    if as_json:
-        emit({participle: step.label})
-    else:
-        print(f"{participle.capitalize()}: {step.label}")
+    print_result({participle: step.label}, f"{participle.capitalize()}: {step.label}", as_json)

@@ -15,6 +15,8 @@ from tagfield.workflows.project import Project
 from tagfield.workflows.search.finding import search
 from tagfield.workflows.transfer.plan import ImportPlan
 
+TABLES = ("csv", "tsv", "xlsx")
+"""The formats that a file's suffix names, besides `jsonl`."""
 WARNINGS_SHOWN = 20
 
 
@@ -100,7 +102,8 @@ def export(
             since=since and Path(since).name,
             progress=progress,
         )
-    _warn_each(report.notes, None)
+    for note in report.notes:
+        warn(note)
     if as_json:
         emit({"pictures": report.pictures, "failures": report.failures, "notes": report.notes})
     else:
@@ -127,12 +130,12 @@ def _warn_each(messages: Iterable[str], limit: int | None) -> None:
     for message in messages[:limit]:
         warn(message)
     if limit is not None and len(messages) > limit:
-        warn(f"… and {len(messages) - limit:,} more. --dry-run lists them all.")
+        warn(f"… and {len(messages) - limit:,} more. `import --dry-run` lists them all.")
 
 
 def _format_of(output: Path | None) -> str:
     ending = output.suffix.lower().removeprefix(".") if output else ""
-    if ending not in ("csv", "tsv", "xlsx", "jsonl"):
+    if ending not in (*TABLES, "jsonl"):
         raise TagfieldError(f"Give --format: one of {', '.join(exporting.FORMATS)}.")
     return ending
 
