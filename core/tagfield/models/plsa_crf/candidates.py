@@ -1,6 +1,7 @@
 """Choosing a picture's candidates, and from them its keywords (Tian 2017, algorithm 2)."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -18,8 +19,18 @@ _LEAST_SUGGESTED = 1e-4
 _AHEAD = 1000.0
 """More than any score, for sorting one group of keywords before another."""
 
-Pairs = tuple[Ints, Ints, Ints, Floats]
-"""Edges as lists: each one's picture, site column, neighbour column and potential."""
+
+class Pairs(NamedTuple):
+    """The edges of all pictures in one list: each array is (pairs,). Keywords are columns."""
+
+    picture: Ints
+    site: Ints
+    neighbour: Ints
+    potential: Floats
+
+    def where(self, keep: Bools) -> "Pairs":
+        picture, site, neighbour, potential = self
+        return Pairs(picture[keep], site[keep], neighbour[keep], potential[keep])
 
 
 def best(score: Floats, count: int) -> Ints:
@@ -45,12 +56,13 @@ def candidate_pairs(sites: Floats, edges: Floats, known: Ints) -> Pairs:
     inside = np.arange(columns.shape[1]) < places
     among = edges_among(edges, columns) * (inside[:, :, None] & inside[:, None])
     picture, first, second = np.nonzero(among)
-    return picture, columns[picture, first], columns[picture, second], among[picture, first, second]
+    site, neighbour = columns[picture, first], columns[picture, second]
+    return Pairs(picture, site, neighbour, among[picture, first, second])
 
 
 def as_edges(pairs: Pairs, pictures: int, keywords: Ints, sites: Ints) -> Edges:
     """Those of `pairs` that lead to `sites`. An edge is zero on the pictures that lack it."""
-    picture, site, neighbour, potential = _where(pairs, np.isin(keywords, sites)[pairs[1]])
+    picture, site, neighbour, potential = pairs.where(np.isin(keywords, sites)[pairs.site])
     codes, edge = np.unique(site * len(keywords) + neighbour, return_inverse=True)
     on = np.zeros((pictures, len(codes)), np.float32)
     on[picture, edge] = potential
@@ -75,10 +87,10 @@ def annotate(potentials: Potentials, known: Ints, by_rank: bool) -> Inference:
 
 def _probabilities(potentials: Potentials, known: Ints) -> Floats:
     """A decided keyword is no variable: its edges are part of the other keywords' sites."""
-    pairs = picture, site, neighbour, _ = _as_pairs(potentials)
+    pairs = _as_pairs(potentials)
     given = potentials.score(known > 0, potentials.keywords)
-    free = (known[picture, site] == 0) & (known[picture, neighbour] == 0)
-    picture, site, neighbour, potential = _where(pairs, free)
+    free = (known[pairs.picture, pairs.site] == 0) & (known[pairs.picture, pairs.neighbour] == 0)
+    picture, site, neighbour, potential = pairs.where(free)
     linked = np.zeros(known.shape, bool)
     linked[picture, site] = True
     columns = best(given + _AHEAD * linked, CANDIDATES)
@@ -98,12 +110,7 @@ def _as_pairs(potentials: Potentials) -> Pairs:
     edges = potentials.edges[EDGE_KIND]
     picture, edge = np.nonzero(edges.on)
     site, neighbour = potentials.keywords.searchsorted([edges.site, edges.neighbour])
-    return picture, site[edge], neighbour[edge], edges.on[picture, edge]
-
-
-def _where(pairs: Pairs, keep: Bools) -> Pairs:
-    picture, site, neighbour, potential = pairs
-    return picture[keep], site[keep], neighbour[keep], potential[keep]
+    return Pairs(picture, site[edge], neighbour[edge], edges.on[picture, edge])
 
 
 def _switch_on(probability: Floats, known: Ints, rules: Potentials, by_rank: bool) -> Bools:

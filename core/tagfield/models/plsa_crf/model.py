@@ -46,6 +46,7 @@ class PlsaCrf:
     folds: tuple[Topics, ...] = ()
     """Where present, each stands in for `topics` on the pictures that it was fitted without."""
 
+    SITES_COMPETE: ClassVar[bool] = True
     PARAMETERS: ClassVar[tuple[Parameter, ...]] = (
         Parameter("topics", "Most topics (K)", 800, 2, 2000),
         Parameter("folding_steps", "Steps of folding-in", 1, 1, 100),
@@ -97,10 +98,9 @@ class PlsaCrf:
             at = np.flatnonzero(_fold_of(rows) % len(models) == fold)
             sites[at] = self.weights[0] * self._log_odds(topics, words[at], everyone)
             edges = np.float32(self.weights[1]) * topics.edges_between(everyone)
-            pictures, *ends = candidates.candidate_pairs(sites[at], edges, known[at])
-            found.append((at[pictures], *ends))
-        picture, site, neighbour, potential = map(np.concatenate, zip(*found, strict=True))
-        pairs = picture, site, neighbour, potential
+            pairs = candidates.candidate_pairs(sites[at], edges, known[at])
+            found.append(pairs._replace(picture=at[pairs.picture]))
+        pairs = candidates.Pairs(*map(np.concatenate, zip(*found, strict=True)))
         return Potentials(
             keywords,
             {"plsa": sites[:, everyone.searchsorted(keywords)]},
