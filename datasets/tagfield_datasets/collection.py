@@ -37,10 +37,6 @@ class LabelledCollection:
         )
         return cls(root, tuple(keywords_by_picture), tuple(keywords), labels, is_test)
 
-    def keywords_of(self, picture: int) -> list[str]:
-        """The names of the keywords on the picture with this row number."""
-        return [self.keywords[column] for column in np.flatnonzero(self.labels[picture])]
-
     def in_both_splits(self) -> Ints:
         """The columns of the keywords that occur on both training and test pictures."""
         in_training = self.labels[~self.is_test].any(axis=0)

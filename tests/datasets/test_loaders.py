@@ -33,7 +33,8 @@ def test_corel5k_counts_keywords_from_one(tmp_path):
     corel = load_corel5k(tmp_path)
     assert corel.pictures == ("train/10.jpeg", "train/11.jpeg", "test/12.jpeg")
     assert corel.is_test.tolist() == [False, False, True]
-    assert corel.keywords_of(0) == ["sky", "sun"]
+    assert corel.keywords == ("sky", "sea", "sun")
+    assert corel.labels[0].tolist() == [True, False, True]
     assert corel.in_both_splits().tolist() == [2]
     assert corel.most_frequent(2).tolist() == [0, 2]
 

@@ -1,10 +1,12 @@
-from types import SimpleNamespace
+from pathlib import Path
 
 import numpy as np
 
 from tagfield.features.distances import FeatureSpace
 from tagfield.progress import silent
+from tagfield_datasets.collection import LabelledCollection
 from tagfield_datasets.papers import tian
+from tagfield_datasets.papers.bench import Bench
 from tests.scenes import scenes
 
 
@@ -18,11 +20,11 @@ def bench_of(truth, labels):
         vectors = (truth.astype("f") @ marks + 1e-3).astype("f")
         return FeatureSpace(vectors / vectors.sum(axis=1, keepdims=True), kind.BLOCKS)
 
-    collection = SimpleNamespace(in_both_splits=lambda: np.arange(truth.shape[1]))
-    train, test = np.split(np.arange(count), [count - 60])
-    return SimpleNamespace(
-        labels=labels, train=train, test=test, space=space, collection=collection, progress=silent
-    )
+    pictures, keywords = (tuple(map(str, range(size))) for size in truth.shape)
+    is_test = np.arange(count) >= count - 60
+    bench = Bench(LabelledCollection(Path(), pictures, keywords, labels, is_test), silent)
+    bench.space = space
+    return bench
 
 
 def test_the_tables_put_both_kinds_of_words_beside_the_published_figures():

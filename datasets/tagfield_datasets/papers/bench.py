@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Protocol
@@ -12,6 +13,7 @@ from tagfield.arrays import Floats, Ints, Pixels
 from tagfield.atomic import replacing
 from tagfield.features.distances import Block, FeatureSpace
 from tagfield.imaging.decode import read_image
+from tagfield.models.labels import Labels
 from tagfield.parallel import in_parallel
 from tagfield.places import cache_directory
 from tagfield.progress import Progress
@@ -37,10 +39,19 @@ class Bench:
     def __init__(self, collection: LabelledCollection, progress: Progress) -> None:
         self.collection = collection
         self.progress = progress
-        self.keywords = collection.keywords
         self.labels = collection.labels
         self.train: Ints = np.flatnonzero(~collection.is_test)
         self.test: Ints = np.flatnonzero(collection.is_test)
+
+    def shuffled(self, seed: int) -> tuple[Ints, Labels]:
+        """The training pictures in a seed's order and then the test ones, with their labels.
+
+        Those of the test pictures are hidden, and they are kept out of training.
+        """
+        order = np.concatenate([np.random.default_rng(seed).permutation(self.train), self.test])
+        done = ~self.collection.is_test[order]
+        labels = Labels.from_matrix(self.labels[order] & done[:, None], done)
+        return order, replace(labels, trainable=done)
 
     def space(self, kind: HandMade) -> FeatureSpace:
         """Every picture's features, with a codebook from training pictures alone.

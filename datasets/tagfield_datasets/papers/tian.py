@@ -1,7 +1,7 @@
 """The Corel5k experiments of Tian 2017 (section 5), without a neural backbone."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from tagfield.arrays import Bools, Floats
 from tagfield.features import classic, regions
 from tagfield.features.distances import FeatureSpace
 from tagfield.models.field import Evidence
-from tagfield.models.labels import Labels
 from tagfield.models.metrics import (
     AnnotationQuality,
     annotation_quality,
@@ -95,10 +94,8 @@ def tables(bench: Bench, seed: int) -> list[Table]:
 
 def _rankings(bench: Bench, seed: int) -> _Rankings:
     """The seed orders the training pictures, which decides the validation split, and starts EM."""
-    order = np.concatenate([np.random.default_rng(seed).permutation(bench.train), bench.test])
-    rows = np.arange(len(order))
-    done = rows < len(bench.train)
-    labels = replace(Labels.from_matrix(bench.labels[order] & done[:, None], done), trainable=done)
+    order, labels = bench.shuffled(seed)
+    rows, done = np.arange(len(order)), labels.trainable
     space = FeatureSpace(bench.space(classic).vectors[order], classic.BLOCKS)
     evidence = Evidence(
         space, labels, rows[done], rows, regions=bench.space(regions).vectors[order]

@@ -9,7 +9,6 @@ from tagfield.features import classic
 from tagfield.features.distances import FeatureSpace
 from tagfield.models.examples import Sampling
 from tagfield.models.field import Evidence
-from tagfield.models.labels import Labels
 from tagfield.models.metric_learning import equal_kernels
 from tagfield.models.metrics import (
     AnnotationQuality,
@@ -55,13 +54,9 @@ class _Experiment:
     """The training pictures in one seed's order, which decides the negatives and the folds."""
 
     def __init__(self, bench: Bench, seed: int) -> None:
-        order = np.concatenate([np.random.default_rng(seed).permutation(bench.train), bench.test])
-        rows = np.arange(len(order))
-        done = rows < len(bench.train)
+        order, labels = bench.shuffled(seed)
+        rows, done = np.arange(len(order)), labels.trainable
         space = FeatureSpace(bench.space(classic).vectors[order], classic.BLOCKS)
-        labels = replace(
-            Labels.from_matrix(bench.labels[order] & done[:, None], done), trainable=done
-        )
         self.bench, self.test, self.truth = bench, rows[~done], bench.labels[bench.test]
         self.evidence = Evidence(remembering(space, len(rows)), labels, rows[done], rows)
         self.field = Mmcrf.untrained(self.evidence, {}, bench.progress)
