@@ -47,8 +47,7 @@ class Detail(QFrame):
         self._keyword: int | None = None
         self._question = opened.latest(self, self._plot)
         self._curves: _Curves | None = None
-        self.heading, self.advice = ElidedLabel("heading"), label("", wrap=True)
-        self.heading.setStyleSheet("font-size: 12pt")
+        self.heading, self.advice = ElidedLabel("subject"), label("", wrap=True)
         self.review = icon_button("checkbox-multiple-marked-outline", "Review it", self._review)
         self.back = icon_button("close", "Back to all keywords (Esc)", self.closed.emit)
         self.recall, self.calibration = PrecisionRecallPlot(), CalibrationPlot()

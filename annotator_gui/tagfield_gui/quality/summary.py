@@ -30,8 +30,8 @@ _FIGURES = {
 }
 
 
-class Tile(QAbstractButton):
-    """A figure with its caption, which is a button too."""
+class FigureButton(QAbstractButton):
+    """A figure with its caption."""
 
     def __init__(self, caption: str, hint: str, size: float, ink: str = "") -> None:
         super().__init__()
@@ -103,20 +103,20 @@ class Summary(QFrame):
         super().__init__()
         self.setProperty("role", "bar")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.figures = {outcome: Tile(*texts, 2.1) for outcome, texts in _FIGURES.items()}
+        self.figures = {outcome: FigureButton(*texts, 2.1) for outcome, texts in _FIGURES.items()}
         self.stages = {
-            stage: Tile(caption, f"Pictures that are {stage}", 1.15, ink)
+            stage: FigureButton(caption, f"Pictures that are {stage}", 1.15, ink)
             for stage, (caption, ink) in _STAGES.items()
         }
         self._bar = _Bar()
         progress, counts = vertical(spacing=3), horizontal(spacing=0)
         row = horizontal(self, spacing=6, margins=(6, 8, 8, 6))
-        for outcome, tile in self.figures.items():
-            tile.clicked.connect(partial(self._relay, self.figure_clicked, outcome))
-            row.addWidget(tile)
-        for stage, tile in self.stages.items():
-            tile.clicked.connect(partial(self._relay, self.stage_clicked, stage))
-            counts.addWidget(tile)
+        for outcome, button in self.figures.items():
+            button.clicked.connect(partial(self._relay, self.figure_clicked, outcome))
+            row.addWidget(button)
+        for stage, button in self.stages.items():
+            button.clicked.connect(partial(self._relay, self.stage_clicked, stage))
+            counts.addWidget(button)
         counts.addStretch()
         progress.addWidget(self._bar)
         progress.addLayout(counts)
@@ -124,24 +124,22 @@ class Summary(QFrame):
         row.addLayout(progress, 1)
 
     def show_figures(self, report: QualityReport) -> None:
-        overall, tested = (
-            report.overall,
-            (k for k in report.keywords.values() if k.figures.examples),
-        )
+        overall = report.overall
+        tested = (keyword for keyword in report.keywords.values() if keyword.figures.examples)
         rough = any(keyword.basis == Basis.ANSWERS for keyword in tested)
         shares = overall.precision, overall.recall, overall.average_precision
-        for tile, share in zip(self.figures.values(), shares, strict=True):
-            tile.set_figure(percent(share, rough))
+        for button, share in zip(self.figures.values(), shares, strict=True):
+            button.set_figure(percent(share, rough))
 
     def clear_figures(self) -> None:
-        for tile in self.figures.values():
-            tile.set_figure("–")
+        for button in self.figures.values():
+            button.set_figure("–")
 
     def show_stages(self, counts: dict[Stage, int]) -> None:
         self._bar.counts = counts
         self._bar.update()
-        for stage, tile in self.stages.items():
-            tile.set_figure(f"{counts[stage]:,}")
+        for stage, button in self.stages.items():
+            button.set_figure(f"{counts[stage]:,}")
         self.stages[Stage.BULK].setVisible(counts[Stage.BULK] > 0)
 
     def _relay(self, signal: SignalInstance, value: object) -> None:

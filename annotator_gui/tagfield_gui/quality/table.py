@@ -5,8 +5,6 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QRectF,
     Qt,
     Signal,
@@ -20,16 +18,11 @@ from tagfield.workflows.assessing.judging import Basis, Outcome
 from tagfield.workflows.assessing.quality import KeywordQuality
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import tooltip
+from tagfield_gui.widgets.listing import Index
+from tagfield_gui.widgets.painting import paint_bar
 
-_Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 
-KEYS = (
-    ("Arrows", "Show the pictures behind a figure"),
-    ("Enter", "Open them in the gallery"),
-    ("Space", "Sort by this column"),
-    ("Esc", "Back to all keywords"),
-)
 NAME, EXAMPLES, PRECISION, RECALL, RANKING, ADVICE = range(6)
 _HEADINGS = (
     ("Keyword", ""),
@@ -44,7 +37,9 @@ _VERDICT_INKS = {Verdict.CONFUSED: "warning", Verdict.WEAK: "negative", Verdict.
 
 
 def percent(share: float, rough: bool = False) -> str:
-    return "–" if math.isnan(share) else "≈" * rough + f"{share:.0%}"
+    if math.isnan(share):
+        return "–"
+    return f"≈{share:.0%}" if rough else f"{share:.0%}"
 
 
 class _Model(QAbstractTableModel):
@@ -52,10 +47,10 @@ class _Model(QAbstractTableModel):
         super().__init__(parent)
         self.rows: list[KeywordQuality] = []
 
-    def rowCount(self, parent: _Index | None = None) -> int:
+    def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
 
-    def columnCount(self, parent: _Index | None = None) -> int:
+    def columnCount(self, parent: Index | None = None) -> int:
         return len(_HEADINGS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -69,7 +64,7 @@ class _Model(QAbstractTableModel):
         }
         return roles.get(role)
 
-    def data(self, index: _Index, role: int = 0) -> Any:
+    def data(self, index: Index, role: int = 0) -> Any:
         row, column = self.rows[index.row()], index.column()
         match role:
             case _Role.DisplayRole:
@@ -102,18 +97,17 @@ class _Cells(QStyledItemDelegate):
         super().__init__(table)
         self._table = table
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         cell, share = QRectF(self._table.visualRect(index)), index.data(_Role.UserRole)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if index.column() in _OUTCOMES and not math.isnan(share):
             track = QRectF(cell.left() + 7, cell.bottom() - 6, cell.width() - 20, 2.5)
-            painter.fillRect(track, theme().colour("hover"))
-            track.setWidth(track.width() * share)
-            painter.fillRect(track, theme().colour("accent"))
+            paint_bar(painter, track, share)
         if index == self._table.currentIndex():
             painter.setPen(theme().colour("accent" if self._table.hasFocus() else "muted"))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(cell.adjusted(1.5, 0.5, -1.5, -0.5), 4, 4)
         painter.restore()
 
@@ -131,7 +125,6 @@ class QualityTable(QTableView):
         self.setItemDelegate(_Cells(self))
         self.setAccessibleName("Quality of each keyword")
         self.setProperty("role", "canvas")
-        self.setStyleSheet("QTableView::item { padding-left: 4px; }")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.verticalHeader().hide()
@@ -172,7 +165,7 @@ class QualityTable(QTableView):
         spare = max(self.width() - sum(least) - measure("n") * 34, 0)
         for column, width in enumerate(least):
             self.setColumnWidth(
-                column, width + spare // (3 if column == NAME else 10) + 24 * (column == NAME)
+                column, width + (24 + spare // 3 if column == NAME else spare // 10)
             )
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -180,18 +173,22 @@ class QualityTable(QTableView):
         self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        header, column = self.horizontalHeader(), self.currentIndex().column()
+        column = self.currentIndex().column()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.entered_gallery.emit()
         elif event.key() == Qt.Key.Key_Escape:
             self.point_at(None)
         elif event.key() == Qt.Key.Key_Space and column >= 0:
-            again = header.sortIndicatorSection() == column
-            header.setSortIndicator(
-                column, Qt.SortOrder(again and 1 - header.sortIndicatorOrder().value)
-            )
+            self._sort_by(column)
         else:
             super().keyPressEvent(event)
+
+    def _sort_by(self, column: int) -> None:
+        """Ascending, unless it is so already."""
+        header, order = self.horizontalHeader(), Qt.SortOrder.AscendingOrder
+        if (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (column, order):
+            order = Qt.SortOrder.DescendingOrder
+        header.setSortIndicator(column, order)
 
 
 def _figure(row: KeywordQuality, column: int) -> float:

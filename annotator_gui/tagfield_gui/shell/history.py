@@ -34,7 +34,7 @@ class HistoryDialog(Dialog):
         opened.history_changed.connect(self._history.ask_again)
 
     def _show(self, steps: list[Step]) -> None:
-        listed = [Step(0, "The beginning", 0, False), *steps][: -_MOST_LISTED - 1 : -1]
+        listed = [*reversed(steps), Step(0, "The beginning", 0, False)][:_MOST_LISTED]
         self._ids = [step.id for step in listed]
         self.steps.clear()
         for step in listed:

@@ -111,6 +111,7 @@ class SearchBox(CompletingLine):
 
     def _ask_for_name(self) -> None:
         query, dialog = self._focus.query, QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Save this search")
         dialog.setLabelText("Its name in the sidebar:")
         dialog.setTextValue(query)

@@ -18,7 +18,7 @@ from tagfield_gui.widgets.controls import button, label
 from tagfield_gui.widgets.dialog import Choice, Dialog
 from tagfield_gui.widgets.layouts import vertical
 
-MODEL_WORDS = {
+_MODEL_WORDS = {
     "fused": (
         "All together (fused)",
         "Joins your examples, topics, the words themselves and which keywords go together. "
@@ -42,7 +42,7 @@ class SettingsDialog(Dialog):
         self._opened, self._indexer, self._before = opened, indexer, opened.project.settings
         self.model = Choice()
         for name in MODELS:
-            self.model.add(name, *MODEL_WORDS[name])
+            self.model.add(name, *_MODEL_WORDS[name])
         self.model.options[self._before.model].setChecked(True)
         self.stack = QCheckBox("Show files that differ only in extension as one picture")
         self.stack.setChecked(self._before.stack)

@@ -140,9 +140,8 @@ class ExportDialog(GestureDialog):
         kind, quietly = self.kind, QFileDialog.Option.DontConfirmOverwrite
         pattern = f"{kind.suffix[1:].upper()} files (*{kind.suffix})"
         start = str(self._destination())
-        if name := QFileDialog.getSaveFileName(self, "Export to", start, pattern, options=quietly)[
-            0
-        ]:
+        name, _ = QFileDialog.getSaveFileName(self, "Export to", start, pattern, options=quietly)
+        if name:
             self.path.setText(name if Path(name).suffix else name + kind.suffix)
 
 

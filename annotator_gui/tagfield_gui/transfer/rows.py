@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tagfield_gui.widgets.controls import tooltip
+from tagfield_gui.widgets.listing import Index
 
-Index = QModelIndex | QPersistentModelIndex
 Wording = Callable[[Any], Sequence[str]]
 
 _FEW = 60

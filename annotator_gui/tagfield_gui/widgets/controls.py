@@ -13,7 +13,7 @@ _ICON_INKS = {"primary": "on_accent", "link": "accent_text"}
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """`role` is "title", "heading", "muted", "warning" or "error"."""
+    """`role` is "title", "subject", "heading", "muted", "warning" or "error"."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
     return made

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from tagfield.names import fold
+from tagfield.workflows.project import Project
 from tagfield.workflows.suggesting import latest_on
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.completing import ENTER, CompletingLine
@@ -55,20 +56,13 @@ class KeywordField(CompletingLine):
         project, picture = self._opened.project, self._opened.focus.current
         typed, names = fold(text), self._known_names()
         chances = {s.keyword: s.probability for s in latest_on(project, picture or 0)}
-        found = sorted(
-            (
-                name
-                for name in names
-                if typed and typed in name and names[name] in project.vocabulary
-            ),
-            key=lambda n: (
-                n != typed,
-                not n.startswith(typed),
-                -chances.get(names[n], 0),
-                len(n),
-                n,
-            ),
-        )
+
+        def rank(name: str) -> tuple[bool, bool, float, int, str]:
+            likelihood = chances.get(names[name], 0)
+            return name != typed, not name.startswith(typed), -likelihood, len(name), name
+
+        matches = (name for name in names if typed and typed in name)
+        found = sorted((name for name in matches if names[name] in project.vocabulary), key=rank)
         keywords = list(dict.fromkeys(names[name] for name in found))[:_MOST]
         self._offers = [project.vocabulary.label(keyword) for keyword in keywords]
         if not found or not self._creates or typed in names:
@@ -80,13 +74,16 @@ class KeywordField(CompletingLine):
     def _known_names(self) -> dict[str, int]:
         """From each folded name and alias to its keyword."""
         if self._names is None:
-            vocabulary = self._opened.project.vocabulary
-            self._names = {
-                fold(name): keyword
-                for keyword in vocabulary.ids()
-                for name in (vocabulary.label(keyword), *vocabulary.aliases(keyword))
-            }
+            project = self._opened.project
+            labels = ((project.vocabulary.label(k), k) for k in project.vocabulary.ids())
+            self._names = {fold(label): k for label, k in labels} | folded_aliases(project)
         return self._names
 
     def _forget_names(self) -> None:
         self._names = None
+
+
+def folded_aliases(project: Project) -> dict[str, int]:
+    """From each to its keyword, in one pass: asking keyword by keyword reads them all each time."""
+    aliases = (fold(alias) for (alias,) in project.catalog.keys("aliases"))
+    return {alias: owner for alias in aliases if (owner := project.vocabulary.alias_owner(alias))}

@@ -1,6 +1,10 @@
-"""A plain list with a second column for a count, a time or a cause."""
+"""What lists share, and a plain one with a second column for a count, a time or a cause."""
 
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex
 from PySide6.QtWidgets import QHeaderView, QTreeWidget
+
+Index = QModelIndex | QPersistentModelIndex
+"""What Qt hands to a model or a delegate."""
 
 
 class TwoColumns(QTreeWidget):

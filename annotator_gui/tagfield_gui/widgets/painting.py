@@ -1,4 +1,4 @@
-"""Drawing pictures and the state of a keyword, the same way in every view."""
+"""Drawing pictures, shares and the state of a keyword, the same way in every view."""
 
 from enum import Enum
 
@@ -52,6 +52,16 @@ def paint_mark(painter: QPainter, box: QRectF, mark: Mark) -> None:
         painter.setBrush(colour("muted"))
         painter.drawEllipse(box.center(), 2, 2)
     painter.restore()
+
+
+def paint_bar(painter: QPainter, track: QRectF, share: float, ink: str = "accent") -> None:
+    """A track that is filled from the left, to a `share` from 0 to 1."""
+    radius = track.height() / 2
+    filled = QRectF(track.topLeft(), QSizeF(track.width() * share, track.height()))
+    painter.setPen(Qt.PenStyle.NoPen)
+    for part, token in ((track, "border"), (filled, ink)):
+        painter.setBrush(theme().colour(token))
+        painter.drawRoundedRect(part, radius, radius)
 
 
 def paint_picture(painter: QPainter, box: QRectF, pixmap: QPixmap | None) -> QRectF:

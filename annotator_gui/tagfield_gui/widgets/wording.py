@@ -1,8 +1,21 @@
-"""Names and probabilities where there is little room for them."""
+"""Names and figures where there is little room for them."""
+
+from tagfield.store.records import Picture
 
 
 def short(name: str, most: int = 24) -> str:
     return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
+def file_name(picture: Picture) -> str:
+    return picture.path.rpartition("/")[2]
+
+
+def signed(value: float, digits: int = 2) -> str:
+    """With a true minus, and no sign on what rounds to zero."""
+    if round(value, digits) == 0:
+        return f"{0:.{digits}f}"
+    return f"{value:+.{digits}f}".replace("-", "−")
 
 
 def chance(probability: float) -> str:
