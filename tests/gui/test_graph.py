@@ -1,5 +1,6 @@
 """The concept graph, driven by the pointer and the keys."""
 
+import threading
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -17,7 +18,8 @@ from tagfield.workflows.graph.layout import graph_layout
 from tagfield.workflows.keywords import add_rule
 from tagfield.workflows.merging import remove
 from tagfield.workflows.tagging import tag
-from tagfield_gui.graph import surface
+from tagfield_gui.graph import frame, surface
+from tagfield_gui.graph.painting import paint_scene
 from tagfield_gui.graph.view import GraphView
 
 Key, Held, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
@@ -32,8 +34,9 @@ class Driver:
 
     def rest(self):
         self._settle(self.opened)
-        self._qtbot.waitUntil(lambda: self.canvas.resting)
+        self._qtbot.waitUntil(lambda: self.canvas.view is self.canvas._goal)
         self.canvas.repaint()
+        self._settle(self.opened)
 
     def keyword(self, name):
         return self.opened.project.vocabulary.require(name)
@@ -83,7 +86,6 @@ class Driver:
 @pytest.fixture
 def graph(qtbot, opened, settle, monkeypatch):
     monkeypatch.setattr(surface, "_GLIDE_MILLISECONDS", 1)
-    monkeypatch.setattr(surface, "_REST_MILLISECONDS", 1)
     qtbot.addWidget(view := GraphView(opened))
     view.resize(720, 620)
     with qtbot.waitActive(view):
@@ -182,6 +184,32 @@ def test_search_arrows_and_focus_need_no_pointer(graph, press):
     assert graph.names(graph.canvas.scene.lit) == {"sand", "sky", "sun"}
     press(Key.Key_Escape)
     assert graph.canvas.scene.whole and graph.map.overview.isVisible()
+
+
+def test_find_completes_the_middle_of_a_name_and_offers_no_new_keyword(graph, press):
+    graph.search.setFocus()
+    press("rass", Key.Key_Return)
+    assert graph.names(graph.canvas.chosen.nodes) == {"grass"}
+
+
+def test_the_window_goes_on_while_a_frame_is_painted_and_then_catches_up(graph, monkeypatch):
+    begun, may_end, painted = threading.Event(), threading.Event(), []
+
+    def paint_slowly(painter, view, chosen):
+        painted.append(view)
+        begun.set()
+        assert may_end.wait(10)
+        return paint_scene(painter, view, chosen)
+
+    monkeypatch.setattr(frame, "paint_scene", paint_slowly)
+    for _ in range(5):
+        graph.canvas.look(graph.canvas.view.camera.panned(np.array([4, 0])))
+        graph.canvas.repaint()
+        assert begun.wait(10)
+    assert graph.canvas.labels == []
+    may_end.set()
+    graph.rest()
+    assert painted[1:] == [graph.canvas.view] and graph.canvas.labels
 
 
 def test_a_dragged_node_stays_put_through_retraining_and_is_stored(graph, press):

@@ -18,19 +18,13 @@ from tagfield.arrays import Floats
 from tagfield_gui.graph.painting import Emphasis
 from tagfield_gui.graph.scene import Scene
 from tagfield_gui.graph.surface import Surface
+from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 
-KEYS = (
-    ("Arrows", "Choose the next keyword in that direction"),
-    ("Shift+Arrows", "Move the chosen keyword"),
-    ("Ctrl+Arrows", "Pan"),
-    ("+ - 0", "Zoom in, zoom out, fit all"),
-    ("Enter", "Focus on its neighbourhood; on a picture, flip it"),
-    (", .", "Earlier and later sweep"),
-    ("Esc", "Back"),
-)
 ZOOM_STEP = 1.5
 _NUDGE = 12
+_MOST_HOVERED = 60
+"""Edges that light up under the pointer, which the window's own thread paints."""
 _Key = Qt.Key
 _DIRECTIONS: dict[int, tuple[int, int]] = {
     _Key.Key_Left: (-1, 0),
@@ -53,8 +47,8 @@ class GraphCanvas(Surface):
     escaped = Signal()
     stepped = Signal(int)
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, opened: OpenProject) -> None:
+        super().__init__(opened)
         self.describe: Callable[[tuple[int, ...]], str] = lambda nodes: ""
         """Gives the line that is shown for what is under the pointer."""
         self._pressed: Floats | None = None
@@ -183,7 +177,7 @@ class GraphCanvas(Surface):
     def _hover(self, nodes: tuple[int, ...]) -> None:
         self.setCursor(Qt.CursorShape.PointingHandCursor if nodes else Qt.CursorShape.ArrowCursor)
         if nodes != self.hovered.nodes:
-            self.hovered = Emphasis.of(self.scene, nodes)
+            self.hovered = Emphasis.of(self.scene, nodes, _MOST_HOVERED)
             self.update()
 
     def _paint_readout(self, painter: QPainter, text: str) -> None:

@@ -75,7 +75,6 @@ class Rows(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setStyleSheet("QHeaderView::section { padding: 3px 4px; }")
         self.header().setStretchLastSection(False)
         self.header().setMinimumSectionSize(24)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -136,8 +135,7 @@ class BestPictures(QWidget):
 
 
 def title() -> QLabel:
-    made = label("", "heading", wrap=True)
-    made.setStyleSheet("font-size: 12pt")
+    made = label("", "subject", wrap=True)
     made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return made
 

@@ -38,7 +38,7 @@ def place_labels(view: Projection, nodes: Sequence[int], captioned: Strokes) -> 
     tried = [node for node in nodes if seen[node]][:_MOST_TRIED]
     discs = list(zip(tried, view.spots[tried].tolist(), view.radii[tried].tolist(), strict=True))
     room, labels = _Room(view.camera.width, view.camera.height), []
-    font = cache(_font)  # For this call alone: an export paints on another thread.
+    font = cache(_font)  # For this call alone: frames are painted on several threads.
     for _, (x, y), radius in discs:
         (room.shun if scene.whole else room.take)(_disc(x, y, radius))
     for node, (x, y), radius in discs:

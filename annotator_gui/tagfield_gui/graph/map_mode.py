@@ -1,8 +1,10 @@
 """The graph of the whole vocabulary: what is chosen, what is in focus, and which edges show."""
 
+from functools import cached_property
+
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from tagfield.workflows.graph.layout import place_node
 from tagfield_gui.graph.atlas import Atlas
@@ -21,6 +23,8 @@ _READABLE_SCALE = 17
 class MapMode(QObject):
     outdated = Signal()
     """The atlas should be surveyed again."""
+    relation_typed = Signal(str)
+    """The name of a keyword to `relate` the chosen one to."""
 
     def __init__(self, opened: OpenProject, canvas: GraphCanvas, atlas: Atlas) -> None:
         super().__init__(canvas)
@@ -29,20 +33,34 @@ class MapMode(QObject):
         self._centre: int | None = None
         """Both hold keywords, which outlast an atlas."""
         self._community: tuple[int, ...] = ()
-        self.overview, self.node, self.edge = OverviewCard(), NodeCard(opened), EdgeCard(opened)
-        self.card = QStackedWidget()
-        for card in (self.overview, self.node, self.edge):
-            self.card.addWidget(card)
-        for rows in (self.overview.synonyms, self.node.neighbours, self.edge.ends):
-            rows.chosen.connect(self._visit)
+        self.card, self.overview = QStackedWidget(), OverviewCard()
+        self.card.addWidget(self.overview)
+        self.overview.synonyms.chosen.connect(self._visit)
         self.overview.communities.chosen.connect(self._show_community)
-        self.node.closed.connect(self._close)
-        self.node.focus_toggled.connect(lambda: self.activate(self._nodes[0]))
-        self.edge.closed.connect(self.escape)
-        self.edge.told_apart.connect(self.outdated)
         self.controls = EdgeControls()
         self.controls.measures.currentIndexChanged.connect(self.outdated)
         self.controls.slid.connect(self._slid)
+
+    @cached_property
+    def node(self) -> NodeCard:
+        """Made when first wanted, like `edge`: making every card at once holds up the window."""
+        card = NodeCard(self._opened)
+        card.neighbours.chosen.connect(self._visit)
+        card.closed.connect(self._close)
+        card.focus_toggled.connect(lambda: self.activate(self._nodes[0]))
+        card.relate.entered.connect(self.relation_typed)
+        card.relate.left.connect(self._canvas.setFocus)
+        self.card.addWidget(card)
+        return card
+
+    @cached_property
+    def edge(self) -> EdgeCard:
+        card = EdgeCard(self._opened)
+        card.ends.chosen.connect(self._visit)
+        card.closed.connect(self.escape)
+        card.told_apart.connect(self.outdated)
+        self.card.addWidget(card)
+        return card
 
     def show(self, atlas: Atlas, reframe: bool = False) -> None:
         self._atlas, nodes = atlas, atlas.graph.nodes
@@ -118,16 +136,19 @@ class MapMode(QObject):
 
     def _show_card(self) -> None:
         atlas, had_focus = self._atlas, self.card.isAncestorOf(self.card.window().focusWidget())
+        card: QWidget = self.overview
         match self._nodes:
             case (node,):
+                card = self.node
                 self.node.show_node(atlas, node, self._chosen == (self._centre,))
             case (first, second):
+                card = self.edge
                 self.edge.show_edge(atlas, first, second)
             case _:
                 shown = past(atlas, self.controls.threshold).sum()
                 self.overview.show_atlas(atlas, shown, self._community)
-        if self.card.currentIndex() != len(self._chosen):
-            self.card.setCurrentIndex(len(self._chosen))
+        if self.card.currentWidget() is not card:
+            self.card.setCurrentWidget(card)
             if had_focus:
                 self._canvas.setFocus()
 

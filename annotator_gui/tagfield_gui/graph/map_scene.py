@@ -21,6 +21,8 @@ _EDGE_KEYS = {
 }
 _WELL_SUPPORTED = 40
 """An edge with fewer pictures than this is drawn fainter."""
+_MOST_EDGES = 20_000
+"""In a scene, which is made at each step of the slider. Far fewer are ever drawn at once."""
 _NEIGHBOURS = (8, 18)
 """The least and the most that a neighbourhood shows."""
 _RING = 16
@@ -85,20 +87,20 @@ def _scene(atlas: Atlas, lit: Ints, shown: Bools, captions: Bools | None = None)
 
 def _link_strokes(atlas: Atlas, inks: np.ndarray, edges: Ints, captions: Bools | None) -> Strokes:
     links, communities = atlas.links, atlas.layout.communities
-    source, target, value = links.source[edges], links.target[edges], links.value[edges]
     support = np.clip(np.log1p(atlas.support[edges]) / np.log1p(_WELL_SUPPORTED), 0.15, 1)
     weight = np.sqrt(links.strength[edges]) * support
-    texts = np.full(len(edges), "", object)
     if captions is None:
-        weight *= np.where(communities[source] == communities[target], 1, 0.55)
-    else:
-        texts[captions[edges]] = [
-            value_text(links.measure, each) for each in value[captions[edges]]
-        ]
+        within = communities[links.source[edges]] == communities[links.target[edges]]
+        weight *= np.where(within, 1, 0.55)
+    heaviest = np.argsort(-weight, kind="stable")[:_MOST_EDGES]
+    edges, weight = edges[heaviest], weight[heaviest]
+    source, target, value = links.source[edges], links.target[edges], links.value[edges]
+    texts = np.full(len(edges), "", object)
+    if captions is not None:
+        texts[captions[edges]] = [value_text(links.measure, v) for v in value[captions[edges]]]
     ink = np.where(value < 0, theme().colours.negative, inks[source])
     solid, arrows = np.zeros(len(edges), bool), np.full(len(edges), links.directed)
-    strokes = Strokes(source, target, weight, ink, solid, arrows, texts)
-    return strokes[np.argsort(-weight, kind="stable")]
+    return Strokes(source, target, weight, ink, solid, arrows, texts)
 
 
 def _stated_strokes(atlas: Atlas, inks: np.ndarray) -> Strokes:

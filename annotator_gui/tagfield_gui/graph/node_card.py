@@ -37,7 +37,7 @@ class NodeCard(Card):
         self.measure = button("Measure again", self._measure)
         self.neighbours = Rows("Neighbours", "Neighbour", "Both", "Share")
         self.lonely = label("It has not met another keyword yet.", "muted", wrap=True)
-        self.relate = KeywordField(opened, "Relate it to…")
+        self.relate = KeywordField(opened, "Relate it to…", creates=False)
         self.add(side_by_side(self.heading, close), self.count, self.best)
         self.add(side_by_side(self.focus_button, self.show_all, self.review), 4)
         self.add(self.verdict, self.figures, self.measure, self.neighbours)

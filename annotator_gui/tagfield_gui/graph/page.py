@@ -1,7 +1,7 @@
 """The graph's page: a bar of controls, the canvas with its legend, and a card beside them."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -35,17 +35,14 @@ from tagfield_gui.widgets.layouts import horizontal
 class GraphPage(QWidget):
     """It hands the canvas, and what the person does on it, to one mode at a time."""
 
-    def __init__(self, opened: OpenProject, atlas: Atlas) -> None:
-        super().__init__()
+    def __init__(self, opened: OpenProject, atlas: Atlas, parent: QWidget) -> None:
+        super().__init__(parent)
         self._opened, self.atlas = opened, atlas
-        self.canvas, self.legend = GraphCanvas(), Legend()
+        self.canvas, self.legend = GraphCanvas(opened), Legend()
         self.map = MapMode(opened, self.canvas, atlas)
-        self.picture = PictureMode(opened, self.canvas, atlas)
         self._controls, self.cards = QStackedWidget(), QStackedWidget()
         self.cards.setFixedWidth(CARD_WIDTH)
-        for mode in (self.map, self.picture):
-            self._controls.addWidget(mode.controls)
-            self.cards.addWidget(mode.card)
+        self._mount(self.map)
         grid = QGridLayout(self)
         grid.setSpacing(0)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -56,24 +53,40 @@ class GraphPage(QWidget):
         grid.setRowStretch(1, 1)
         self._connect()
 
+    @cached_property
+    def picture(self) -> PictureMode:
+        """Made when first wanted, so that the map appears without holding up the window."""
+        mode = PictureMode(self._opened, self.canvas, self.atlas)
+        self._mount(mode)
+        self.setTabOrder(self.modes, mode.earlier)
+        self.setTabOrder(mode.earlier, mode.later)
+        return mode
+
+    @property
+    def shows_picture(self) -> bool:
+        return self.modes.currentIndex() == 1
+
     @property
     def mode(self) -> MapMode | PictureMode:
-        return self.picture if self.modes.currentIndex() else self.map
+        return self.picture if self.shows_picture else self.map
 
     def show_atlas(self, atlas: Atlas, reframe: bool) -> None:
-        first = self.atlas is atlas or not self.atlas.graph.names
-        self.atlas = atlas
-        self.mode.show(atlas, reframe or first)
+        is_first, self.atlas = self.atlas is atlas, atlas
+        self.mode.show(atlas, reframe or is_first)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_picture()
+
+    def _mount(self, mode: MapMode | PictureMode) -> None:
+        self._controls.addWidget(mode.controls)
+        self.cards.addWidget(mode.card)
 
     def _bar(self) -> QFrame:
         self.modes = QTabBar(expanding=False, usesScrollButtons=False)
         self.modes.setAccessibleName("What the graph shows")
         self.modes.addTab("All keywords")
         self.modes.addTab("This picture")
-        self.search = KeywordField(self._opened, "Find…")
+        self.search = KeywordField(self._opened, "Find…", creates=False)
         self.search.setAccessibleName("Find a keyword")
         self.search.addAction(
             theme().icon("magnify", "muted"), QLineEdit.ActionPosition.LeadingPosition
@@ -124,9 +137,8 @@ class GraphPage(QWidget):
         canvas.stepped.connect(self._step)
         self.modes.currentChanged.connect(self._switch_mode)
         self.search.entered.connect(lambda text: self._look_up(text, self.mode.find))
-        self.map.node.relate.entered.connect(lambda text: self._look_up(text, self.map.relate))
-        for field in (self.search, self.map.node.relate):
-            field.left.connect(canvas.setFocus)
+        self.map.relation_typed.connect(lambda text: self._look_up(text, self.map.relate))
+        self.search.left.connect(canvas.setFocus)
         opened.focus.keyword_changed.connect(self._follow_keyword)
         opened.focus.selection_changed.connect(self._follow_picture)
         opened.scores_changed.connect(self._follow_picture)
@@ -138,7 +150,7 @@ class GraphPage(QWidget):
             self._opened.focus.set_keyword(int(self.atlas.graph.keywords[nodes[0]]))
 
     def _step(self, by: int) -> None:
-        if self.mode is self.picture:
+        if self.shows_picture:
             self.picture.step(by)
 
     def _look_up(self, text: str, then: Callable[[int], None]) -> None:
@@ -159,7 +171,7 @@ class GraphPage(QWidget):
             self.mode.find(node)
 
     def _follow_picture(self) -> None:
-        if self.isVisible() and self.mode is self.picture:
+        if self.isVisible() and self.shows_picture:
             self.picture.ask()
 
     def _switch_mode(self, index: int) -> None:

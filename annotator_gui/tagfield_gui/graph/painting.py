@@ -17,7 +17,7 @@ from tagfield_gui.theme import theme
 from tagfield_gui.widgets.painting import paint_mark
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Emphasis:
     """Some nodes, and the strokes that stand out with them."""
 
@@ -25,13 +25,13 @@ class Emphasis:
     strokes: Strokes
 
     @classmethod
-    def of(cls, scene: Scene, nodes: tuple[int, ...]) -> "Emphasis":
+    def of(cls, scene: Scene, nodes: tuple[int, ...], most: int = MOST_BOLD_STROKES) -> "Emphasis":
         """One node with its edges, or several with the edges among them."""
         source, target = (
             np.isin(end, nodes) for end in (scene.strokes.source, scene.strokes.target)
         )
         joined = source | target if len(nodes) == 1 else source & target
-        return cls(nodes, scene.strokes[np.flatnonzero(joined)[:MOST_BOLD_STROKES]])
+        return cls(nodes, scene.strokes[np.flatnonzero(joined)[:most]])
 
     def reach(self, scene: Scene) -> list[int]:
         """Its nodes, and then those that its strokes lead to."""

@@ -10,10 +10,9 @@ from tagfield.workflows.explaining import Sweep
 from tagfield.workflows.graph.picture_field import PictureField
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.cards import Card, Row, Rows, side_by_side
-from tagfield_gui.graph.picture_scene import signed
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel, button, icon_button, label, menu_text
-from tagfield_gui.widgets.wording import chance, short
+from tagfield_gui.widgets.wording import chance, file_name, short, signed
 
 
 class PictureCard(Card):
@@ -40,8 +39,8 @@ class PictureCard(Card):
         self.add(side_by_side(self.flip, self.restore), self.effects, self.scores, self.energy)
 
     def show_note(self, picture: int | None, note: str) -> None:
-        path = "No picture" if picture is None else self._opened.project.pictures[picture].path
-        self.name.setText(path.rpartition("/")[2])
+        pictures = self._opened.project.pictures
+        self.name.setText("No picture" if picture is None else file_name(pictures[picture]))
         self.note.setText(note)
         for part in (self.flip, self.restore, self.effects, self.scores, self.energy):
             part.hide()
@@ -57,8 +56,7 @@ class PictureCard(Card):
         """`chosen` is a keyword."""
         graph = atlas.graph
         names = {k: graph.names[graph.nodes[k]] for k in field.keywords if k in graph.nodes}
-        path = self._opened.project.pictures[field.picture].path
-        self.name.setText(path.rpartition("/")[2])
+        self.name.setText(file_name(self._opened.project.pictures[field.picture]))
         self.note.setText(_note(field, flips))
         self.effects.fill(
             [

@@ -10,10 +10,11 @@ from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.canvas import GraphCanvas
 from tagfield_gui.graph.map_scene import map_scene
 from tagfield_gui.graph.picture_card import PictureCard
-from tagfield_gui.graph.picture_scene import picture_scene, signed, staged
+from tagfield_gui.graph.picture_scene import picture_scene, staged
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel, icon_button
 from tagfield_gui.widgets.layouts import horizontal
+from tagfield_gui.widgets.wording import signed
 
 
 class PictureMode(QObject):
@@ -159,9 +160,10 @@ class PictureMode(QObject):
         self.controls.setEnabled(True)
         self.earlier.setEnabled(self._back < steps)
         self.later.setEnabled(self._back > 0)
-        if self._back == steps:
-            self.stage.setText("Start: decisions alone" if steps else "Settled from the start")
-        else:
-            self.stage.setText(
-                f"Sweep {steps - self._back} of {steps}{', settled' * (not self._back)}"
-            )
+        self.stage.setText(_stage(steps - self._back, steps))
+
+
+def _stage(sweep: int, sweeps: int) -> str:
+    if sweep == 0:
+        return "Start: decisions alone" if sweeps else "Settled from the start"
+    return f"Sweep {sweep} of {sweeps}" + (", settled" if sweep == sweeps else "")

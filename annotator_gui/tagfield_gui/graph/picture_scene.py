@@ -12,7 +12,7 @@ from tagfield_gui.graph.inks import community_inks
 from tagfield_gui.graph.scene import Badge, Key, Scene, Strokes
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.painting import Mark
-from tagfield_gui.widgets.wording import chance
+from tagfield_gui.widgets.wording import chance, signed
 
 _LEAST_DRAWN = 0.005
 _STRONGEST = 13
@@ -51,8 +51,8 @@ def picture_scene(
         badges[node] = Badge(signed(sweep.site_score[at], 1), bool(sweep.on[at]), mark, supposed)
         names[node] += ", flipped" if supposed else f" {chance(sweep.probability[at])}"
     keys = [
-        Key("dot", colours.muted, "on"),
-        Key("ring", colours.muted, "off"),
+        Key("dot", colours.muted, "likely (on)"),
+        Key("ring", colours.muted, "unlikely (off)"),
         Key("arrow", colours.positive, "adds"),
         Key("arrow", colours.negative, "takes away"),
         Key("dashes", colours.muted, "by being off"),
@@ -64,10 +64,6 @@ def picture_scene(
     return Scene(
         positions, 0.6 * atlas.sizes, inks, names, lit, _strokes(atlas, sweep, chosen), keys, badges
     )
-
-
-def signed(value: float, digits: int = 2) -> str:
-    return f"{value:+z.{digits}f}".replace("-", "−")
 
 
 def _strokes(atlas: Atlas, sweep: Sweep, chosen: int | None) -> Strokes:

@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tagfield.arrays import Floats
-from tagfield_gui.graph.frame import Frame
+from tagfield_gui.graph.frame import Frames
 from tagfield_gui.graph.geometry import Projection
 from tagfield_gui.graph.labels import Label
 from tagfield_gui.graph.painting import Emphasis, paint_hover
 from tagfield_gui.graph.scene import Camera, Scene, Strokes
+from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 
-_REST_MILLISECONDS = 110
 _GLIDE_MILLISECONDS = 280
 _NOTHING = Scene(np.empty((0, 2)), np.empty(0), np.empty(0), [], np.empty(0, int), Strokes.of(), [])
 
@@ -23,16 +23,15 @@ _NOTHING = Scene(np.empty((0, 2)), np.empty(0), np.empty(0), [], np.empty(0, int
 class Surface(QWidget):
     presented = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, opened: OpenProject) -> None:
         super().__init__()
         self.view = Projection(_NOTHING, Camera(self.width(), self.height()))
         self.chosen = self.hovered = Emphasis.of(_NOTHING, ())
         self._goal = self._origin = self.view
         self._framed: np.ndarray | None = None
         """The nodes to keep in view, until the person moves the camera."""
-        self._frame: Frame | None = None
-        self._moving = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self._moving.timeout.connect(self.update)
+        self._frames = Frames(opened, self)
+        self._frames.arrived.connect(self.update)
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setDuration(_GLIDE_MILLISECONDS)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
@@ -46,11 +45,9 @@ class Surface(QWidget):
 
     @property
     def labels(self) -> list[Label]:
-        return self._frame.labels if self._frame and self._frame.view is self.view else []
-
-    @property
-    def resting(self) -> bool:
-        return self.view is self._goal and not self._moving.isActive()
+        """Empty while the frame lags behind the view."""
+        frame = self._frames.latest
+        return frame.labels if frame and frame.view is self.view else []
 
     def present(self, scene: Scene, chosen: tuple[int, ...], reframe: bool = False) -> None:
         """The camera stays where the person left it, unless `reframe`."""
@@ -85,13 +82,11 @@ class Surface(QWidget):
 
     def look(self, camera: Camera, glide: bool = False) -> None:
         self._framed = None
-        self._moving.start()
         self._go(Projection(self.scene, camera), glide)
 
     def shift(self, node: int, position: Floats) -> None:
         positions = self.scene.positions.copy()
         positions[node] = position
-        self._moving.start()
         self._go(Projection(replace(self.scene, positions=positions), self.view.camera), False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -101,12 +96,12 @@ class Surface(QWidget):
         self._go(Projection(self.scene, camera), glide=self.view is not self._goal)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        frame, view = self._frame, self.view
-        if frame is None or not frame.serves(view, self.chosen, hurried=not self.resting):
-            frame = self._frame = Frame.of(view, self.chosen, self.devicePixelRatioF())
+        view = self.view
+        self._frames.ask(view, self.chosen, self.devicePixelRatioF())
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme().colour("canvas"))
-            frame.paint(painter, view.camera)
+            if frame := self._frames.latest:
+                frame.paint(painter, view.camera)
             if self.hovered.nodes:
                 paint_hover(painter, view, self.hovered, self.labels)
 

@@ -43,7 +43,7 @@ class GraphView(QWidget):
     @property
     def shows_picture(self) -> bool:
         """Otherwise the selection plays no part, and the inspector can give up its room."""
-        return self.page is not None and self.page.mode is self.page.picture
+        return self.page is not None and self.page.shows_picture
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._outdated:
@@ -80,7 +80,7 @@ class GraphView(QWidget):
             self._stack.setCurrentWidget(self.empty)
             return
         if self.page is None:
-            self.page = GraphPage(self._opened, atlas)
+            self.page = GraphPage(self._opened, atlas, self)
             self.page.map.outdated.connect(self._refresh)
             self.page.map.overview.rearranged.connect(lambda: self._refresh(afresh=True))
             self._stack.addWidget(self.page)
