@@ -6,6 +6,8 @@ from tagfield.workflows.explaining import EdgeTerm, Explanation
 from tagfield.workflows.overview import Tally
 from tagfield.workflows.project import Project
 from tagfield.workflows.reviewing.accepting import accept, plan_acceptance
+from tagfield.workflows.suggesting import latest_on
+from tagfield_gui.inspector.answer import answer_why
 from tagfield_gui.inspector.rows import arrange, revise
 from tagfield_gui.inspector.terms import waterfall_lines
 
@@ -77,6 +79,25 @@ def test_why_answers_for_a_keyword_that_is_not_suggested(person):
     assert person.bench.views.picture.canvas.picture == against
 
 
+def test_why_says_when_the_slider_and_the_total_disagree(opened):
+    project, leads = opened.project, set()
+    pictures = [picture.id for picture in project.pictures]
+    for eagerness in (0, 1):
+        project.configure(eagerness=eagerness)
+        for picture in pictures:
+            for keyword, _, suggested in latest_on(project, picture):
+                answer = answer_why(project, picture, keyword)
+                assert answer.holds == suggested
+                leads.add((suggested, answer.explanation.score >= 0, answer.threshold[:8]))
+    assert (True, False, "Unlikely") in leads
+    assert leads <= {
+        (True, False, "Unlikely"),
+        (False, True, "Likely, "),
+        (True, True, ""),
+        (False, False, ""),
+    }
+
+
 def test_numbers_stay_with_their_keywords_once_the_person_has_begun():
     rows = arrange([Tally(7, probability=0.9, suggested=True), Tally(8, probability=0.2)], 1)
     later = [Tally(7, confirmed=1), Tally(9, probability=0.8, suggested=True), Tally(8)]
@@ -85,16 +106,16 @@ def test_numbers_stay_with_their_keywords_once_the_person_has_begun():
 
 def test_small_edges_are_folded_and_every_bar_begins_where_the_last_ended(folder):
     values = [1.3, -0.9, 0.4, 0.2, -0.1, 0.05]
-    edges = [EdgeTerm(8, k, v > 0, False, {"svm": v}) for k, v in enumerate(values, 1)]
+    edges = [EdgeTerm(8, k, v > 0, k == 3, {"svm": v}) for k, v in enumerate(values, 1)]
     site = {"svm": 2.0, "prior": -1.5}
     explanation = Explanation(1, 8, 1, False, 0.9, site, edges, [], [], {}, False)
     with Project(folder) as project:
         *bars, total = (x for x in waterfall_lines(project, explanation) if x.start is not None)
     assert [bar.words for bar in bars[2:]] == [
-        "sky is on",
-        "sand is off",
-        "sun is on",
-        "grass is on",
+        "sky is likely",
+        "sand is unlikely",
+        "sun is confirmed",
+        "grass is likely",
         "2 smaller",
     ]
     ends = [bar.start + bar.value for bar in bars]

@@ -9,6 +9,7 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel, counted
 from tagfield_gui.widgets.layouts import vertical
 from tagfield_gui.widgets.painting import paint_picture
+from tagfield_gui.widgets.wording import file_name
 
 
 class Heading(QWidget):
@@ -45,7 +46,7 @@ class Heading(QWidget):
             self.details.setText("A decision applies to all of them")
         elif focus.current is not None:
             picture = self._opened.project.pictures[focus.current]
-            self.name.setText(picture.path.rpartition("/")[2])
+            self.name.setText(file_name(picture))
             self.details.setText(_details(picture))
 
 

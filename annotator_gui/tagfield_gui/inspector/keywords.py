@@ -2,8 +2,6 @@
 
 from PySide6.QtCore import (
     QEvent,
-    QModelIndex,
-    QPersistentModelIndex,
     QPointF,
     QRectF,
     QSignalBlocker,
@@ -26,7 +24,10 @@ from tagfield_gui.inspector.rows import Row
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import tooltip
-from tagfield_gui.widgets.painting import Mark, paint_mark
+from tagfield_gui.widgets.keys import paint_cap
+from tagfield_gui.widgets.listing import Index
+from tagfield_gui.widgets.painting import Mark, paint_bar, paint_mark
+from tagfield_gui.widgets.wording import chance
 
 _BUTTON = 24
 _FIGURE = 96
@@ -82,7 +83,7 @@ class KeywordList(QListWidget):
             return "rejected"
         if tally.confirmed or tally.rejected:
             return f"{tally.confirmed or tally.rejected:,} of {self.pictures:,}"
-        return f"{min(tally.probability, 0.99):.0%}" if tally.probability else ""
+        return chance(tally.probability) if tally.probability else ""
 
     def button_box(self, row: int, state: State) -> QRectF:
         line = QRectF(self.visualRect(self.model().index(row, 0)))
@@ -146,28 +147,16 @@ class _RowPainter(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, max(option.fontMetrics.height() + 9, _BUTTON + 2))
 
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, line = self._view.rows[index.row()], QRectF(option.rect)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_ground(painter, line, option.state)
         if row.number:
-            key = QRectF(line.left() + 4, line.center().y() - 9, 18, 18)
-            painter.setPen(theme().colour("border"))
-            painter.setBrush(theme().colour("raised"))
-            painter.drawRoundedRect(key, 4, 4)
-            painter.setPen(theme().colour("muted"))
-            painter.drawText(key, _Align.AlignCenter, str(row.number))
+            paint_cap(painter, line.left() + 4, line.center().y(), str(row.number))
         mark = _mark(row.tally)
         is_partial = 0 < (row.tally.confirmed or row.tally.rejected) < self._view.pictures
         painter.setOpacity(0.4 if is_partial else 1)
@@ -215,13 +204,8 @@ class _RowPainter(QStyledItemDelegate):
             self._view.verdict(tally),
         )
         if is_guess and tally.probability:
-            bar = QRectF(box.left(), box.center().y() - 2.5, box.width() - 38, 5)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme().colour("border"))
-            painter.drawRoundedRect(bar, 2.5, 2.5)
-            bar.setWidth(max(bar.width() * tally.probability, 3))
-            painter.setBrush(theme().colour("accent" if tally.suggested else "muted"))
-            painter.drawRoundedRect(bar, 2.5, 2.5)
+            track = QRectF(box.left(), box.center().y() - 2.5, box.width() - 38, 5)
+            paint_bar(painter, track, tally.probability, "accent" if tally.suggested else "muted")
 
 
 def _mark(tally: Tally) -> Mark:

@@ -4,8 +4,13 @@ from dataclasses import dataclass
 
 from tagfield.workflows.explaining import PART_TITLES, EdgeTerm, Explanation
 from tagfield.workflows.project import Project
+from tagfield_gui.widgets.wording import signed
 
 _ACRONYMS = ("svm", "plsa", "ngd")
+_GUESSES = {
+    True: "That is the model's own guess.",
+    False: "That is the model's own guess. An unlikely keyword can still be worth suggesting.",
+}
 _MOST_EDGES = 4
 _SMALL = 0.005
 """A term below this would be shown as 0.00."""
@@ -41,12 +46,8 @@ def waterfall_lines(project: Project, explanation: Explanation) -> list[Line]:
         words = f"{len(folded)} smaller" if shown else f"{len(folded)} very small"
         detail = "\n".join(f"{_state(project, e)} {signed(e.value)}" for e in folded[:20])
         lines.append(Line(words, "", sum(edge.value for edge in folded), reached, detail))
-    detail = "Above zero, the model takes the keyword to be on."
+    detail = "Above zero the keyword is likely (on), and below zero unlikely (off)."
     return [*lines, Line("Total", "score", explanation.score, 0.0, detail)]
-
-
-def signed(value: float) -> str:
-    return f"{value:+.2f}".replace("-", "−") if abs(value) >= _SMALL else "0.00"
 
 
 def _term(part: str) -> str:
@@ -62,9 +63,9 @@ def _heading(words: str, kind: str, score: float, energy: float) -> Line:
 
 
 def _edge_line(project: Project, edge: EdgeTerm, start: float) -> Line:
-    source = "You decided that." if edge.decided else "That is the model's own guess."
+    source = "That follows from your decisions." if edge.decided else _GUESSES[edge.on]
     parts = (f"{PART_TITLES.get(p, p)} ({_term(p)}) {signed(v)}" for p, v in edge.parts.items())
-    term = PART_TITLES["rule"] if "rule" in edge.parts else ""
+    term = PART_TITLES["rule"] if "rule" in edge.parts else ("on" if edge.on else "off")
     detail = "\n".join([source, *parts])
     return Line(_state(project, edge), term, edge.value, start, detail, edge.neighbour)
 
@@ -72,4 +73,6 @@ def _edge_line(project: Project, edge: EdgeTerm, start: float) -> Line:
 def _state(project: Project, edge: EdgeTerm) -> str:
     vocabulary = project.vocabulary
     name = vocabulary[edge.neighbour].name if edge.neighbour in vocabulary else "a removed keyword"
-    return f"{name} is {'on' if edge.on else 'off'}"
+    if edge.decided:
+        return f"{name} is {'confirmed' if edge.on else 'ruled out'}"
+    return f"{name} is {'likely' if edge.on else 'unlikely'}"

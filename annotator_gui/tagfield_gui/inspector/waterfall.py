@@ -5,9 +5,10 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QFont, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from tagfield_gui.inspector.terms import Line, signed
+from tagfield_gui.inspector.terms import Line
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import tooltip
+from tagfield_gui.widgets.wording import signed
 
 _INDENT = 10
 _WORDS_SHARE = 0.54

@@ -1,6 +1,5 @@
 """“Why?”: the computation behind one keyword's score on one picture."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -8,38 +7,18 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.workflows.explaining import Explanation, explain
-from tagfield.workflows.learning.training import Trainer
-from tagfield.workflows.project import Project
-from tagfield.workflows.suggesting import latest_on
-from tagfield.workflows.topics import Topic, picture_topics
-from tagfield_gui.inspector.terms import Line, signed, waterfall_lines
+from tagfield_gui.inspector.answer import Answer, answer_why
 from tagfield_gui.inspector.waterfall import Waterfall
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel, icon_button, label
 from tagfield_gui.widgets.keyword_field import KeywordField
 from tagfield_gui.widgets.layouts import horizontal, vertical
 from tagfield_gui.widgets.strip import ThumbnailStrip
+from tagfield_gui.widgets.wording import chance, file_name, signed
 
 _PATIENCE_MILLISECONDS = 250
 """How long the last explanation may stay up while the next is on its way."""
-_TOPICS = "What the picture is about (its PLSA topics):"
-_FEATURE_TITLES = {
-    "gist": "layout (GIST)",
-    "rgb": "colour (RGB)",
-    "lab": "colour (Lab)",
-    "hsv": "colour (HSV)",
-    "sift": "texture (SIFT)",
-}
-
-
-@dataclass(frozen=True)
-class Answer:
-    explanation: Explanation
-    lines: list[Line]
-    topics: list[str]
-    holds: bool
-    """Whether the keyword is confirmed or suggested."""
+_INVITATION = "Click a keyword to see what its score is made of."
 
 
 class WhyPanel(QWidget):
@@ -68,7 +47,7 @@ class WhyPanel(QWidget):
         self.picker.left.connect(self.picker.hide)
         self.waterfall.neighbour_clicked.connect(self.picked)
         opened.learning.stale_changed.connect(self._again.start)
-        self._say("Click a keyword to see what its score is made of.")
+        self._say(_INVITATION)
 
     def explain(self, picture: int | None, keyword: int | None) -> None:
         """With the same picture and keyword as before, bring the explanation up to date."""
@@ -109,11 +88,11 @@ class WhyPanel(QWidget):
         picture, keyword = self._subject
         if picture is None or keyword is None:
             self._questions.forget()
-            self._say("Click a keyword to see what its score is made of.")
+            self._say(_INVITATION)
         elif self.isVisible():
             if not self._patience.isActive():
                 self._patience.start()
-            self._questions.ask(partial(_answer, picture=picture, keyword=keyword))
+            self._questions.ask(partial(answer_why, picture=picture, keyword=keyword))
 
     def _ask_again(self) -> None:
         if self.isVisible():
@@ -147,24 +126,25 @@ class WhyPanel(QWidget):
         self._patience.stop()
         name = project.vocabulary[explanation.keyword].name
         self.title.setText(f"Why “{name}”?" if answer.holds else f"Why not “{name}”?")
-        self.probability.setText(f"{min(explanation.probability, 0.99):.0%}")
+        self.probability.setText(chance(explanation.probability))
         self.waterfall.set_lines(answer.lines)
         self.waterfall.show()
         self.supporting.show_examples(explanation.supporting)
         self.opposing.show_examples(explanation.opposing)
         for part, text in (
-            (self.note, self._caveats(explanation)),
-            (self.reliance, _reliance(explanation.reliance)),
-            (self.topics, "\n".join([_TOPICS, *answer.topics]) if answer.topics else ""),
+            (self.note, self._caveats(answer)),
+            (self.reliance, answer.reliance),
+            (self.topics, answer.topics),
         ):
             part.setText(text)
             part.setVisible(bool(text))
 
-    def _caveats(self, explanation: Explanation) -> str:
-        caveats = []
+    def _caveats(self, answer: Answer) -> str:
+        explanation, caveats = answer.explanation, []
         if len(self._opened.focus.selection) > 1:
-            path = self._opened.project.pictures[explanation.picture].path
-            caveats.append(f"On {path.rpartition('/')[2]}.")
+            caveats.append(f"On {file_name(self._opened.project.pictures[explanation.picture])}.")
+        if answer.threshold:
+            caveats.append(answer.threshold)
         if explanation.stale and not self._opened.learning.is_live:
             caveats.append("Stale: your latest decisions have not been learned yet.")
         return " ".join(caveats)
@@ -182,27 +162,3 @@ class _Examples(QWidget):
     def show_examples(self, examples: list[tuple[int, float]]) -> None:
         self.strip.set_pictures([p for p, _ in examples], [signed(push) for _, push in examples])
         self.setVisible(bool(examples))
-
-
-def _answer(project: Project, picture: int, keyword: int) -> Answer:
-    if project.part(Trainer).trained is None:
-        raise TagfieldError("The explanation follows once the pictures have been read and learned.")
-    explanation = explain(project, picture, keyword)
-    topics = [_topic(project, topic) for topic in picture_topics(project, picture)]
-    suggested = any(s.keyword == keyword and s.suggested for s in latest_on(project, picture))
-    holds = suggested or explanation.label > 0
-    return Answer(explanation, waterfall_lines(project, explanation), topics, holds)
-
-
-def _topic(project: Project, topic: Topic) -> str:
-    vocabulary = project.vocabulary
-    words = ", ".join(
-        vocabulary[keyword].name for keyword, _ in topic.words if keyword in vocabulary
-    )
-    return f"{topic.share:.0%}  {words}"
-
-
-def _reliance(shares: dict[str, float]) -> str:
-    ranked = sorted(shares.items(), key=lambda each: -each[1])
-    parts = [f"{_FEATURE_TITLES.get(name, name)} {share:.0%}" for name, share in ranked]
-    return f"This keyword relies on {', '.join(parts)}." if parts else ""

@@ -1,0 +1,72 @@
+"""All that “Why?” says about one keyword on one picture, worked out off the window's thread."""
+
+from dataclasses import dataclass
+
+from tagfield.errors import TagfieldError
+from tagfield.workflows.explaining import Explanation, explain
+from tagfield.workflows.learning.scores import Scores
+from tagfield.workflows.learning.training import Trainer
+from tagfield.workflows.project import Project
+from tagfield.workflows.suggesting import latest_on
+from tagfield.workflows.topics import picture_topics
+from tagfield_gui.inspector.terms import Line, waterfall_lines
+from tagfield_gui.widgets.wording import chance
+
+_FEATURE_TITLES = {
+    "gist": "layout (GIST)",
+    "rgb": "colour (RGB)",
+    "lab": "colour (Lab)",
+    "hsv": "colour (HSV)",
+    "sift": "texture (SIFT)",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A text is empty where there is nothing to say."""
+
+    explanation: Explanation
+    lines: list[Line]
+    holds: bool
+    """Whether the keyword is confirmed or suggested."""
+    threshold: str
+    """Why an unlikely keyword is suggested, or a likely one is not."""
+    reliance: str
+    topics: str
+
+
+def answer_why(project: Project, picture: int, keyword: int) -> Answer:
+    if project.part(Trainer).trained is None:
+        raise TagfieldError("The explanation follows once the pictures have been read and learned.")
+    explanation = explain(project, picture, keyword)
+    latest = next((each for each in latest_on(project, picture) if each.keyword == keyword), None)
+    return Answer(
+        explanation,
+        waterfall_lines(project, explanation),
+        holds=latest.suggested if latest else explanation.label > 0,
+        threshold=_threshold(project, explanation, latest.suggested) if latest else "",
+        reliance=_reliance(explanation.reliance),
+        topics=_topics(project, picture),
+    )
+
+
+def _threshold(project: Project, explanation: Explanation, suggested: bool) -> str:
+    cutoff = project.part(Scores).cutoffs().get(explanation.keyword)
+    if cutoff is None or suggested == (explanation.score >= 0):
+        return ""
+    lead = "Unlikely, but worth a look" if suggested else "Likely, but not sure enough"
+    return f"{lead}: the Suggestions slider offers it from {chance(cutoff)} up."
+
+
+def _reliance(shares: dict[str, float]) -> str:
+    ranked = sorted(shares.items(), key=lambda each: -each[1])
+    parts = [f"{_FEATURE_TITLES.get(name, name)} {share:.0%}" for name, share in ranked]
+    return f"This keyword relies on {', '.join(parts)}." if parts else ""
+
+
+def _topics(project: Project, picture: int) -> str:
+    vocabulary, lines = project.vocabulary, []
+    for topic in picture_topics(project, picture):
+        names = (vocabulary[keyword].name for keyword, _ in topic.words if keyword in vocabulary)
+        lines.append(f"{topic.share:.0%}  {', '.join(names)}")
+    return "\n".join(["What the picture is about (its PLSA topics):", *lines]) if lines else ""
