@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QSlider, QSpinBox, QWidget
 
+from tagfield.workflows.project import Project
 from tagfield.workflows.reviewing.accepting import (
     Acceptance,
     Pair,
@@ -74,17 +75,12 @@ class ThresholdDialog(GestureDialog):
         wanted = self.percent.value(), self.one_keyword.isChecked(), self.searched.isChecked()
         if wanted == self._wanted:  # Enter in a spin box reports its value again.
             return
-        self._wanted = wanted
+        percent, one_keyword, searched = self._wanted = wanted
+        keywords = [focus.keyword] if one_keyword and focus.keyword else None
+        pictures = focus.pictures.tolist() if searched else None
         self.primary.setEnabled(False)
         self._planning.ask(
-            partial(
-                plan_acceptance,
-                threshold=self.percent.value() / 100,
-                keywords=[focus.keyword]
-                if self.one_keyword.isChecked() and focus.keyword
-                else None,
-                pictures=focus.pictures.tolist() if self.searched.isChecked() else None,
-            )
+            partial(plan_acceptance, threshold=percent / 100, keywords=keywords, pictures=pictures)
         )
 
     def _planned(self, plan: Acceptance) -> None:
@@ -125,11 +121,15 @@ class SampleDialog(GestureDialog):
         self._estimate()
 
     def proceed(self) -> None:
-        opened, answers = self.opened, self._answers()
-        unsure = set(self._plan.sample) - answers.keys()
-        plan = replace(self._plan, pairs=[pair for pair in self._plan.pairs if pair not in unsure])
+        opened, plan, answers = self.opened, self._plan, self._answers()
+        unsure = set(plan.sample) - answers.keys()
+
+        def accept_the_rest(project: Project) -> int:
+            pairs = [pair for pair in plan.pairs if pair not in unsure]
+            return accept(project, replace(plan, pairs=pairs), checked=answers)
+
         self.store(
-            partial(accept, plan=plan, checked=answers),
+            accept_the_rest,
             lambda count: opened.notify(
                 f"Accepted {count:,} in bulk and {sum(answers.values())} by hand. "
                 "Search for is:bulk to see them."

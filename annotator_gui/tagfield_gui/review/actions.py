@@ -9,12 +9,13 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.accepting import ThresholdDialog
 from tagfield_gui.widgets.controls import action
 
-_MODES = (
-    ("picture", "By picture", "Ctrl+R"),
-    ("keyword", "By keyword", "Ctrl+Shift+R"),
-    ("suspects", "Suspects", "Ctrl+Shift+S"),
-    ("duplicates", "Near-duplicates", "Ctrl+Shift+D"),
-)
+MODES = {
+    "picture": ("By picture", "Ctrl+R"),
+    "keyword": ("By keyword", "Ctrl+Shift+R"),
+    "suspects": ("Suspects", "Ctrl+Shift+S"),
+    "duplicates": ("Near-duplicates", "Ctrl+Shift+D"),
+}
+"""Each with its title and its key."""
 
 
 def actions(opened: OpenProject, parent: QWidget) -> list[QAction]:
@@ -23,6 +24,6 @@ def actions(opened: OpenProject, parent: QWidget) -> list[QAction]:
 
     modes = [
         action(parent, title, partial(opened.show_view, "review", mode), keys)
-        for mode, title, keys in _MODES
+        for mode, (title, keys) in MODES.items()
     ]
     return [*modes, action(parent, "Accept all above…", accept, "Ctrl+Shift+A", "check-all")]

@@ -1,6 +1,6 @@
 """A picture's keywords as a list to tick, each suggestion with its number key."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -9,7 +9,8 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.draft import NUMBER_KEYS, Line
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.keys import CAP_HEIGHT, paint_cap
-from tagfield_gui.widgets.painting import Mark, paint_mark
+from tagfield_gui.widgets.listing import Index
+from tagfield_gui.widgets.painting import Mark, paint_bar, paint_mark
 from tagfield_gui.widgets.wording import chance
 
 _BAR = 44
@@ -70,17 +71,10 @@ class _Lines(QStyledItemDelegate):
         super().__init__(checklist)
         self._checklist = checklist
 
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, option.fontMetrics.height() + 16)
 
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         line, colour = self._checklist.lines[index.row()], theme().colour
         box = QRectF(option.rect).adjusted(0.5, 1.5, -0.5, -1.5)
         is_current = option.state & QStyle.StateFlag.State_Selected
@@ -113,15 +107,11 @@ def _mark(line: Line) -> Mark:
 
 def _paint_standing(painter: QPainter, box: QRectF, line: Line) -> float:
     """The stored decision, or else the probability with its bar. Returns where that begins."""
-    colour = theme().colour
     to_the_right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-    painter.setPen(colour("muted"))
+    painter.setPen(theme().colour("muted"))
     if line.stored != State.UNKNOWN:
         return painter.drawText(box, to_the_right, line.stored.name.lower()).left()
     painter.drawText(box, to_the_right, chance(line.probability))
     left = box.right() - painter.fontMetrics().horizontalAdvance("100%") - _BAR - 4
-    painter.setPen(Qt.PenStyle.NoPen)
-    for token, share in (("border", 1.0), ("accent", line.probability)):
-        painter.setBrush(colour(token))
-        painter.drawRoundedRect(QRectF(left, box.center().y() - 2, _BAR * share, 4), 2, 2)
+    paint_bar(painter, QRectF(left, box.center().y() - 2, _BAR, 4), line.probability)
     return left

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
@@ -19,6 +19,7 @@ from tagfield.store.records import State
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile, paint_tile
 from tagfield_gui.widgets.controls import tooltip
+from tagfield_gui.widgets.listing import Index
 
 KEY_ROWS = ("123456", "QWERTY", "ASDFGH", "ZXCVBN")
 KEYS = (("Click", "or its key: flip"), ("?", "unsure"), ("L", "look closer"))
@@ -192,15 +193,8 @@ class _Tiles(QStyledItemDelegate):
         super().__init__(sheet)
         self._sheet = sheet
 
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return self._sheet.gridSize()
 
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         self._sheet.paint(painter, QRectF(option.rect), index.row())

@@ -3,11 +3,12 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFocusEvent
+from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QStackedLayout
 
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.accepting import ThresholdDialog
+from tagfield_gui.review.actions import MODES
 from tagfield_gui.review.by_keyword import ByKeyword
 from tagfield_gui.review.by_picture import ByPicture
 from tagfield_gui.review.duplicates import Duplicates
@@ -16,24 +17,25 @@ from tagfield_gui.review.suspects import Suspects
 from tagfield_gui.widgets.controls import button
 from tagfield_gui.widgets.layouts import horizontal, vertical
 
-_MODES = {
-    "picture": ("By picture", ByPicture),
-    "keyword": ("By keyword", ByKeyword),
-    "suspects": ("Suspects", Suspects),
-    "duplicates": ("Near-duplicates", Duplicates),
+_PAGES = {
+    "picture": ByPicture,
+    "keyword": ByKeyword,
+    "suspects": Suspects,
+    "duplicates": Duplicates,
 }
 
 
 class ReviewView(QFrame):
-    """A mode does no work until it is shown."""
+    """A mode is made when it is first shown, and works only while it is."""
 
     def __init__(self, opened: OpenProject) -> None:
         super().__init__()
         self.setProperty("role", "canvas")
-        self.mode = "picture"
+        self._opened, self.mode = opened, "picture"
+        self._pages: dict[str, Page] = {}
         self.switches = {
             mode: button(title, partial(self.show_mode, mode), "switch")
-            for mode, (title, _) in _MODES.items()
+            for mode, (title, _) in MODES.items()
         }
         self.accept = button(
             "Accept all above…", lambda: ThresholdDialog(opened, self).open(), icon="check-all"
@@ -50,17 +52,23 @@ class ReviewView(QFrame):
         column = vertical(self, spacing=0)
         column.addLayout(bar)
         column.addLayout(self._stack, 1)
-        self.pages: dict[str, Page] = {mode: make(opened) for mode, (_, make) in _MODES.items()}
-        for page in self.pages.values():
-            self._stack.addWidget(page)
-        self.show_mode(self.mode)
+
+    def page(self, mode: str) -> Page:
+        if mode not in self._pages:
+            self._pages[mode] = _PAGES[mode](self._opened)
+            self._stack.addWidget(self._pages[mode])
+        return self._pages[mode]
 
     def show_mode(self, mode: str) -> None:
-        self.mode, page = mode, self.pages[mode]
+        self.mode, page = mode, self.page(mode)
         self.switches[mode].setChecked(True)
         self._stack.setCurrentWidget(page)
         if self.isVisible():
             page.setFocus()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._pages:
+            self.show_mode(self.mode)
+
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self.pages[self.mode].setFocus()
+        self.page(self.mode).setFocus()

@@ -2,14 +2,12 @@
 
 from PySide6.QtCore import (
     QAbstractItemModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QPointF,
     QRect,
     QSize,
     Qt,
 )
-from PySide6.QtGui import QKeySequence, QPainter
+from PySide6.QtGui import QFont, QKeySequence, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from tagfield.store.records import Keyword
@@ -17,10 +15,9 @@ from tagfield.workflows.keywords import rename
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.keys import cap_width, paint_cap
+from tagfield_gui.widgets.listing import Index
 
 KEYWORD_ROLE = Qt.ItemDataRole.UserRole
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 class KeywordRows(QStyledItemDelegate):
@@ -31,6 +28,8 @@ class KeywordRows(QStyledItemDelegate):
         self._opened = opened
         self.counts: dict[int, int] = {}
         self.drop_target: int | None = None
+        self.reviewed: int | None = None
+        """The keyword under review. The selection is another matter: it stands for the search."""
 
     def describe(self, keyword: int) -> str:
         """In words, everything that the row shows by marks."""
@@ -38,6 +37,7 @@ class KeywordRows(QStyledItemDelegate):
         record, aliases = vocabulary[keyword], ", ".join(vocabulary.aliases(keyword))
         lines = (
             f"{vocabulary.path(keyword)}: confirmed on {self.counts.get(keyword, 0):,}",
+            "Under review" if keyword == self.reviewed else "",
             record.description,
             aliases and f"Also called {aliases}",
             record.hotkey and f"Hotkey {_shown(record.hotkey)}",
@@ -61,9 +61,7 @@ class KeywordRows(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         box = option.rect.adjusted(4, 0, -6, 0)
         box.setRight(self._paint_marks(painter, box, vocabulary[keyword]))
-        painter.setPen(colour("text"))
-        name = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, box.width())
-        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
+        _paint_name(painter, box, index.data(), keyword == self.reviewed)
         keyed = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
         if keyword == self.drop_target or option.state & keyed == keyed:
             painter.setPen(colour("accent"))
@@ -100,6 +98,20 @@ class KeywordRows(QStyledItemDelegate):
 
     def _is_stale(self, keyword: int) -> bool:
         return keyword in self._opened.learning.stale
+
+
+def _paint_name(painter: QPainter, box: QRect, name: str, is_reviewed: bool) -> None:
+    painter.setPen(theme().colour("accent_text" if is_reviewed else "text"))
+    if is_reviewed:
+        painter.fillRect(
+            box.left() - 4, box.top() + 4, 3, box.height() - 8, theme().colour("accent")
+        )
+        font = painter.font()
+        font.setWeight(QFont.Weight.DemiBold)
+        painter.setFont(font)
+        box = box.adjusted(4, 0, 0, 0)
+    name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, box.width())
+    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
 
 
 def _shown(hotkey: str) -> str:

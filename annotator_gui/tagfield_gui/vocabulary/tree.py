@@ -33,6 +33,7 @@ from tagfield_gui.focus import PICTURES_MIME
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.vocabulary.rows import KEYWORD_ROLE, KeywordRows
 from tagfield_gui.widgets.controls import counted, tooltip
+from tagfield_gui.widgets.keyword_field import folded_aliases
 
 KEYWORDS_MIME = "application/x-tagfield-keywords"
 """It carries no data, and means the selected keywords."""
@@ -71,6 +72,7 @@ class KeywordTree(QTreeView):
         opened.decisions_changed.connect(self._counting.ask_again)
         opened.vocabulary_changed.connect(self._counting.ask_again)
         opened.vocabulary_changed.connect(self.rebuild)
+        opened.keyword_reviewed.connect(self._mark_reviewed)
         opened.learning.stale_changed.connect(self.viewport().update)
         self.rebuild()
 
@@ -166,13 +168,18 @@ class KeywordTree(QTreeView):
         self.rows.drop_target = keyword
         self.viewport().update()
 
-    def _aliases(self) -> dict[int | None, str]:
-        catalog, aliases = self._opened.project.catalog, defaultdict[int | None, str](str)
-        for (alias,) in catalog.keys("aliases"):
-            aliases[catalog.vocabulary.alias_owner(alias)] += f"\n{fold(alias)}"
+    def _mark_reviewed(self, keyword: int | None) -> None:
+        self.rows.reviewed = keyword
+        self.scrollTo(self.index_of(keyword))
+        self.viewport().update()
+
+    def _aliases(self) -> dict[int, str]:
+        aliases = defaultdict[int, str](str)
+        for alias, keyword in folded_aliases(self._opened.project).items():
+            aliases[keyword] += f"\n{alias}"
         return aliases
 
-    def _branch(self, parent: int | None, aliases: dict[int | None, str]) -> list[QStandardItem]:
+    def _branch(self, parent: int | None, aliases: dict[int, str]) -> list[QStandardItem]:
         vocabulary, items = self._opened.project.vocabulary, []
         counts = self.rows.counts if self.by_count else {}
         names = {child: fold(vocabulary[child].name) for child in vocabulary.children(parent)}

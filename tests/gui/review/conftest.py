@@ -21,6 +21,6 @@ def review(qtbot, opened, settle):
             window.show()
         view.setFocus()
         settle(opened)
-        return view.pages[mode]
+        return view.page(mode)
 
     return show

@@ -20,7 +20,7 @@ def test_keywords_typed_one_after_another_do_not_answer_the_sheet(person):
         person.press("Return")
     assert [step.label for step in person.project.journal.steps()] == ["Add “water”", "Add “sand”"]
     person.press("Return", "1")
-    page = person.bench.views.view("review").pages["keyword"]
+    page = person.bench.views.view("review").page("keyword")
     (picture,) = page.sheet.pictures(YES)
     person.press("Return", "Ctrl+Z")
     assert page.sheet.pictures(YES) == [picture]
@@ -29,11 +29,26 @@ def test_keywords_typed_one_after_another_do_not_answer_the_sheet(person):
     assert person.stored(name) == {"sand": 1}
 
 
+def test_the_sidebar_marks_the_keyword_for_as_long_as_it_is_under_review(person):
+    rows, focus = person.bench.sidebar.keywords.tree.rows, person.bench.opened.focus
+    person.press("Ctrl+Shift+R")
+    first = focus.keyword
+    assert "Under review" in rows.describe(first)
+    person.press("PgDown")
+    assert rows.reviewed == focus.keyword != first
+    person.press("Ctrl+R")
+    assert rows.reviewed is None
+    person.press("Ctrl+Shift+R")
+    assert rows.reviewed == focus.keyword
+    person.press("Ctrl+1")
+    assert rows.reviewed is None
+
+
 def test_every_mode_has_its_key_and_its_controls_have_names(person):
     for key, mode in MODE_KEYS.items():
         person.press(key)
         view = person.bench.views.view("review")
-        assert view.mode == mode and view.pages[mode].isAncestorOf(person.window.focusWidget())
+        assert view.mode == mode and view.page(mode).isAncestorOf(person.window.focusWidget())
         for control in filter(QWidget.isVisible, view.findChildren(QWidget)):
             if control.focusPolicy() & Qt.FocusPolicy.TabFocus:
                 caption = control.text() if isinstance(control, QAbstractButton) else ""
