@@ -38,22 +38,33 @@ _OUTSIDE_MENUS: Sheet = {
     ],
     "Review sheets": [
         ("Space", "Flip the picture under the cursor; so does the key written on it"),
-        ("0", "Flip all"),
-        (".", "Right up to here, wrong from here on"),
+        ("0", "No to all; again, yes to all"),
+        (".", "Yes up to here, no after"),
         ("?", "Unsure: leave it undecided"),
         ("L and P", "Look closer; open the picture"),
         ("Enter", "Store the sheet, and go on"),
-        ("PgDown", "The next keyword or group"),
+        ("PgDn", "The next keyword or group"),
+    ],
+    "Graph": [
+        ("Arrows", "Choose the next keyword in that direction"),
+        ("Shift+Arrows", "Move the chosen keyword"),
+        ("Ctrl+Arrows", "Pan"),
+        ("+ - 0", "Zoom in, zoom out, fit all"),
+        ("Enter", "Focus on its neighbourhood; on a picture, flip it"),
+        (", .", "Earlier and later sweep"),
+        ("Esc", "Back"),
+    ],
+    "Quality": [
+        ("Arrows", "Show the pictures behind a figure"),
+        ("Enter", "Open them in the gallery"),
+        ("Space", "Sort by this column"),
+        ("Esc", "Back to all keywords"),
     ],
 }
 
 
 def shortcut_sheet(window: QMainWindow) -> Sheet:
-    # Imported here, so that opening the window does not wait for these views.
-    from tagfield_gui.graph.canvas import KEYS as GRAPH_KEYS
-    from tagfield_gui.quality.table import KEYS as QUALITY_KEYS
-
-    sheet = _OUTSIDE_MENUS | {"Graph": list(GRAPH_KEYS), "Quality": list(QUALITY_KEYS)}
+    sheet = dict(_OUTSIDE_MENUS)
     for title in window.menuBar().actions():
         menu = title.menu()
         assert isinstance(menu, QMenu)
