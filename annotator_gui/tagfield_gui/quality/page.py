@@ -15,8 +15,8 @@ from tagfield_gui.theme import theme
 
 
 class ReportPage(QWidget):
-    def __init__(self, opened: OpenProject, report: QualityReport) -> None:
-        super().__init__()
+    def __init__(self, opened: OpenProject, report: QualityReport, parent: QWidget) -> None:
+        super().__init__(parent)
         self.report = report
         self.table, self.behind, self.detail = QualityTable(), BehindPanel(opened), Detail(opened)
         self._question = opened.latest(self, self.behind.show_behind)

@@ -10,45 +10,56 @@ import pyqtgraph as pg  # After PySide6, so that it takes that binding.
 from tagfield.arrays import Floats
 from tagfield.models.curves import Calibration, PrecisionRecall
 from tagfield.workflows.assessing.judging import Figures
-from tagfield_gui.theme import theme
+from tagfield_gui.theme import Colours, theme
 
 _TICKS = [[(share / 100, f"{share}%") for share in range(0, 101, 25)], []]
 
 
-class _Plot(pg.PlotWidget):
+class _Plot(pg.GraphicsView):
+    """Not a `PlotWidget`, which takes longer to make and to refill than the window may wait."""
+
     picked = Signal(int)
 
     def __init__(self, name: str, across: str, up: str) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__()
         self._points: Floats = np.empty((0, 2))
         self._picked = -1
-        self._titles = {"bottom": across, "left": up}
+        self._inked: Colours | None = None
+        self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self._box.setRange(xRange=(-0.02, 1.07), yRange=(-0.03, 1.07), padding=0)
+        self._axes = {up: self._axis("left"), across: self._axis("bottom")}
+        self._curve, self._dots = pg.PlotCurveItem(antialias=True), pg.ScatterPlotItem()
         self._ring = pg.ScatterPlotItem(size=15, brush=None)
-        self._ring.setZValue(10)
+        self._note = pg.TextItem("Needs answers of\nboth yes and no", anchor=(0.5, 0.5))
+        self._note.setPos(0.52, 0.6)
+        self._note.hide()
+        for layer, item in enumerate((self._curve, self._dots, self._ring, self._note), 1):
+            item.setZValue(layer)
+            self._box.addItem(item)
+        grid = pg.GraphicsLayout()
+        grid.setContentsMargins(1, 1, 1, 1)
+        grid.setSpacing(0)
+        grid.addItem(self._axes[up], 0, 0)
+        grid.addItem(self._box, 0, 1)
+        grid.addItem(self._axes[across], 1, 1)
+        self.setCentralItem(grid)
         self.setAccessibleName(name)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMinimumSize(200, 130)
         self.setAntialiasing(True)
-        self.plotItem.setMouseEnabled(False, False)
-        self.plotItem.hideButtons()
-        self.plotItem.setRange(xRange=(-0.02, 1.07), yRange=(-0.03, 1.07), padding=0)
-        self.plotItem.showGrid(True, True, 0.5)
+        self._ink()
 
     def spot(self, point: int) -> QPointF:
         """Where a point is in the widget."""
-        return QPointF(
-            self.mapFromScene(self.plotItem.vb.mapViewToScene(QPointF(*self._points[point])))
-        )
+        return QPointF(self.mapFromScene(self._box.mapViewToScene(QPointF(*self._points[point]))))
 
     def unpick(self) -> None:
         self._picked = -1
-        self._ring.setData([], [])
+        self._ring.clear()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        gaps = [
-            (self.spot(at) - event.position()).manhattanLength() for at in range(len(self._points))
-        ]
-        if gaps:
+        spots = map(self.spot, range(len(self._points)))
+        if gaps := [(spot - event.position()).manhattanLength() for spot in spots]:
             self._pick(int(np.argmin(gaps)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -58,28 +69,36 @@ class _Plot(pg.PlotWidget):
         else:
             event.ignore()
 
+    def _axis(self, side: str) -> pg.AxisItem:
+        axis = pg.AxisItem(side, linkView=self._box)
+        axis.setTicks(_TICKS)
+        axis.setGrid(128)
+        axis.setZValue(-1000)
+        return axis
+
     def _pick(self, point: int) -> None:
         self.picked.emit(point)
         self._picked = point
         self._ring.setData(pos=self._points[[point]], pen=pg.mkPen(theme().colours.text, width=2))
 
-    def _start(self, across: Floats, up: Floats, otherwise: str) -> None:
-        """Clear the plot, in the theme's colours. `otherwise` stands in if there are no points."""
-        colours, self._points = theme().colours, np.stack([across, up], axis=1)
-        self.plotItem.clear()
+    def _set_points(self, across: Floats, up: Floats) -> None:
+        """Those that can be picked."""
+        self._points = np.stack([across, up], axis=1)
+        self._note.setVisible(len(across) == 0)
         self.unpick()
-        self.plotItem.addItem(self._ring)
+        if self._inked is not theme().colours:
+            self._ink()
+
+    def _ink(self) -> None:
+        colours = self._inked = theme().colours
         self.setBackground(colours.panel)
-        for side, title in self._titles.items():
-            axis = self.plotItem.getAxis(side)
-            axis.setTicks(_TICKS)
+        self._curve.setPen(colours.accent, width=2)
+        self._note.setColor(colours.muted)
+        self._note.fill = pg.mkBrush(colours.panel)
+        for title, axis in self._axes.items():
             axis.setPen(colours.border)
             axis.setTextPen(colours.muted)
             axis.setLabel(title, color=colours.muted)
-        if len(across) == 0:
-            note = pg.TextItem(otherwise, colours.muted, anchor=(0.5, 0.5), fill=colours.panel)
-            note.setPos(0.52, 0.6)
-            self.plotItem.addItem(note)
 
 
 class PrecisionRecallPlot(_Plot):
@@ -87,34 +106,32 @@ class PrecisionRecallPlot(_Plot):
         super().__init__("Precision against recall", "examples found (recall)", "right (precision)")
 
     def show_curve(self, curve: PrecisionRecall, now: Figures) -> None:
-        self._start(curve.recall, curve.precision, "Needs answers of\nboth yes and no")
+        self._set_points(curve.recall, curve.precision)
         if len(curve.recall) == 0:
+            self._curve.setData([], [])
+            self._dots.clear()
             return
-        ink, wash = theme().colour("accent"), theme().colour("accent")
+        colours, wash = theme().colours, theme().colour("accent")
         wash.setAlphaF(0.14)
         across, up = np.r_[0, curve.recall], np.r_[curve.precision[0], curve.precision]
-        pen = pg.mkPen(ink, width=2)
-        self.plotItem.plot(across, up, pen=pen, fillLevel=0, brush=wash, antialias=True)
-        if not np.isnan(now.precision):
-            mark = {"symbol": "d", "symbolSize": 12, "symbolPen": theme().colours.panel}
-            self.plotItem.plot(
-                [now.recall], [now.precision], symbolBrush=theme().colours.text, **mark
-            )
+        self._curve.setData(across, up, fillLevel=0, brush=wash, antialias=True)
+        present = [] if np.isnan(now.precision) else [(now.recall, now.precision)]
+        self._dots.setData(pos=present, symbol="d", size=12, brush=colours.text, pen=colours.panel)
 
 
 class CalibrationPlot(_Plot):
     def __init__(self) -> None:
         super().__init__("Calibration", "probability shown", "really right")
+        self._ideal, self._intervals = pg.PlotCurveItem(), pg.PlotCurveItem()
+        self._box.addItem(self._ideal)
+        self._box.addItem(self._intervals)
 
     def show_curve(self, curve: Calibration) -> None:
-        self._start(curve.predicted, curve.observed, "Needs answers of\nboth yes and no")
-        if len(curve.level) == 0:
-            return
         colours, x, y = theme().colours, curve.predicted, curve.observed
-        self.plotItem.plot([0, 1], [0, 1], pen=pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine))
-        bars = pg.ErrorBarItem(
-            x=x, y=y, top=curve.high - y, bottom=y - curve.low, pen=colours.muted
-        )
-        self.plotItem.addItem(bars)
-        dots = {"symbolSize": 8, "symbolBrush": colours.accent, "symbolPen": colours.panel}
-        self.plotItem.plot(x, y, pen=pg.mkPen(colours.accent, width=2), antialias=True, **dots)
+        self._set_points(x, y)
+        dashes = pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine)
+        self._ideal.setData([0, 1], [0, 1], pen=dashes, antialias=True)
+        ends = np.stack([curve.low, curve.high], axis=1).ravel()
+        self._intervals.setData(x.repeat(2), ends, connect="pairs", pen=colours.muted)
+        self._curve.setData(x, y, antialias=True)
+        self._dots.setData(x, y, size=8, brush=colours.accent, pen=colours.panel)

@@ -32,6 +32,8 @@ _HEADINGS = (
     ("Ranking", "Average precision: 100% if its examples all rank above other pictures"),
     ("Advice", ""),
 )
+_INSET = 12
+"""As that of the headings, in the style sheet."""
 _OUTCOMES = {PRECISION: Outcome.WRONG, RECALL: Outcome.MISSED, RANKING: Outcome.RANKED}
 _VERDICT_INKS = {Verdict.CONFUSED: "warning", Verdict.WEAK: "negative", Verdict.GOOD: "positive"}
 
@@ -46,6 +48,8 @@ class _Model(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.rows: list[KeywordQuality] = []
+        self._arrows: dict[int, str] = {}
+        """In the heading's text: Qt's indicator would stand nearer to the next heading."""
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
@@ -58,7 +62,7 @@ class _Model(QAbstractTableModel):
             return None
         heading, hint = _HEADINGS[section]
         roles: dict[int, object] = {
-            _Role.DisplayRole: heading,
+            _Role.DisplayRole: heading + self._arrows.get(section, ""),
             _Role.ToolTipRole: hint or None,
             _Role.TextAlignmentRole: Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter,
         }
@@ -69,13 +73,9 @@ class _Model(QAbstractTableModel):
         match role:
             case _Role.DisplayRole:
                 return _text(row, column)
-            case _Role.UserRole:
-                return _figure(row, column)
             case _Role.ToolTipRole:
                 advice = f"{row.advice.headline}. {row.advice.next_step}"
                 return tooltip({NAME: row.name, ADVICE: advice}.get(column, row.in_words()))
-            case _Role.ForegroundRole if column == ADVICE:
-                return theme().colour(_VERDICT_INKS.get(row.advice.verdict, "muted"))
         return None
 
     def arrange(self, rows: list[KeywordQuality], column: int, descending: bool) -> None:
@@ -86,27 +86,34 @@ class _Model(QAbstractTableModel):
             unknown = [row for row in rows if math.isnan(_figure(row, column))]
             known = (row for row in rows if not math.isnan(_figure(row, column)))
             rows = sorted(known, key=lambda row: _figure(row, column), reverse=descending) + unknown
-        self.rows = rows
+        self.rows, self._arrows = rows, {column: " ↓" if descending else " ↑"}
         self.endResetModel()
 
 
 class _Cells(QStyledItemDelegate):
-    """The cell whose pictures are shown has a frame."""
+    """Quicker than the style's painting. The cell whose pictures are shown has a frame."""
 
-    def __init__(self, table: QTableView) -> None:
+    def __init__(self, table: QTableView, model: _Model) -> None:
         super().__init__(table)
-        self._table = table
+        self._table, self._model = table, model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        cell, share = QRectF(self._table.visualRect(index)), index.data(_Role.UserRole)
+        row, column, colour = self._model.rows[index.row()], index.column(), theme().colour
+        cell, current = QRectF(option.rect), self._table.currentIndex()
         painter.save()
+        if index.row() == current.row():
+            painter.fillRect(cell, colour("selected"))
+        words = cell.adjusted(_INSET, 0, -4, 0)
+        elide = Qt.TextElideMode.ElideRight
+        text = option.fontMetrics.elidedText(_text(row, column), elide, int(words.width()))
+        ink = _VERDICT_INKS.get(row.advice.verdict, "muted") if column == ADVICE else "text"
+        painter.setPen(colour(ink))
+        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if index.column() in _OUTCOMES and not math.isnan(share):
-            track = QRectF(cell.left() + 7, cell.bottom() - 6, cell.width() - 20, 2.5)
-            paint_bar(painter, track, share)
-        if index == self._table.currentIndex():
-            painter.setPen(theme().colour("accent" if self._table.hasFocus() else "muted"))
+        if column in _OUTCOMES and not math.isnan(share := _figure(row, column)):
+            paint_bar(painter, QRectF(words.left(), cell.bottom() - 6, words.width(), 2.5), share)
+        if index == current:
+            painter.setPen(colour("accent" if self._table.hasFocus() else "muted"))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(cell.adjusted(1.5, 0.5, -1.5, -0.5), 4, 4)
         painter.restore()
@@ -122,7 +129,7 @@ class QualityTable(QTableView):
         self.setTabKeyNavigation(False)
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setItemDelegate(_Cells(self))
+        self.setItemDelegate(_Cells(self, self._model))
         self.setAccessibleName("Quality of each keyword")
         self.setProperty("role", "canvas")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -133,7 +140,6 @@ class QualityTable(QTableView):
         header.setHighlightSections(False)
         header.setStretchLastSection(True)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        header.setSortIndicatorShown(True)
         header.setSortIndicator(EXAMPLES, Qt.SortOrder.DescendingOrder)
         header.sortIndicatorChanged.connect(lambda: self.set_rows(self._model.rows))
         self.selectionModel().currentChanged.connect(self.pointed)
@@ -161,7 +167,7 @@ class QualityTable(QTableView):
         """The columns share what room the advice can spare."""
         super().resizeEvent(event)
         measure = self.fontMetrics().horizontalAdvance
-        least = [measure(heading) + 26 for heading, _ in _HEADINGS[:ADVICE]]
+        least = [measure(heading) + 30 for heading, _ in _HEADINGS[:ADVICE]]
         spare = max(self.width() - sum(least) - measure("n") * 34, 0)
         for column, width in enumerate(least):
             self.setColumnWidth(

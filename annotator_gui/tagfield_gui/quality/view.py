@@ -115,7 +115,7 @@ class QualityView(QWidget):
         self.again.setEnabled(not self._running)
         self.notes.setText(" ".join([_METHOD, *report.caveats]))
         if self.page is None or self.page.report is not report:
-            self.page = self.page or ReportPage(self._opened, report)
+            self.page = self.page or ReportPage(self._opened, report, self._stack)
             self.page.show_report(report)
             self._stack.addWidget(self.page)
         waiting = self.hasFocus()
