@@ -72,7 +72,7 @@ def _scene(atlas: Atlas, lit: Ints, shown: Bools, captions: Bools | None = None)
     strokes = ruled + _link_strokes(atlas, inks, np.flatnonzero(shown & ~_muted(atlas)), captions)
     glyph, meaning = _EDGE_KEYS[atlas.links.measure]
     keys = [
-        Key("sizes", colours.muted, "pictures"),
+        Key("sizes", colours.muted, "size: pictures"),
         Key("dot", community_inks(np.zeros(1, int))[0], "colour: community"),
         Key(glyph, colours.muted, meaning),
     ]

@@ -7,10 +7,6 @@ from tagfield.workflows.project import Project
 from tagfield_gui.widgets.wording import signed
 
 _ACRONYMS = ("svm", "plsa", "ngd")
-_GUESSES = {
-    True: "That is the model's own guess.",
-    False: "That is the model's own guess. An unlikely keyword can still be worth suggesting.",
-}
 _MOST_EDGES = 4
 _SMALL = 0.005
 """A term below this would be shown as 0.00."""
@@ -63,10 +59,10 @@ def _heading(words: str, kind: str, score: float, energy: float) -> Line:
 
 
 def _edge_line(project: Project, edge: EdgeTerm, start: float) -> Line:
-    source = "That follows from your decisions." if edge.decided else _GUESSES[edge.on]
+    source = "by your decisions" if edge.decided else "by the model's own guess"
     parts = (f"{PART_TITLES.get(p, p)} ({_term(p)}) {signed(v)}" for p, v in edge.parts.items())
-    term = PART_TITLES["rule"] if "rule" in edge.parts else ("on" if edge.on else "off")
-    detail = "\n".join([source, *parts])
+    term = PART_TITLES["rule"] if "rule" in edge.parts else ""
+    detail = "\n".join([f"It counts as {'on' if edge.on else 'off'}, {source}.", *parts])
     return Line(_state(project, edge), term, edge.value, start, detail, edge.neighbour)
 
 

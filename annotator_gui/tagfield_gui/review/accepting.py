@@ -147,7 +147,7 @@ class SampleDialog(GestureDialog):
         verdict = f"{right} of {len(answers)} are right."
         if answers and len(plan.pairs) > len(plan.sample):
             low, high = precision_range(right, len(answers))
-            verdict += f" Of them all, between {low:.0%} and {high:.0%} probably are."
+            verdict += f" Of all {len(plan.pairs):,}, probably {low:.0%} to {high:.0%} are."
             if high < plan.expected_precision:
                 verdict += " That is fewer than expected: try a higher threshold."
         self.outlook.setText(verdict)

@@ -104,7 +104,7 @@ class Page(QWidget):
                 (self.keyboard if self.is_working else self).setFocus()
 
     def _lay_out(self, keys: Keys) -> None:
-        words, top, bottom = vertical(spacing=0), horizontal(spacing=12), horizontal(spacing=6)
+        words, top, bottom = vertical(spacing=0), horizontal(spacing=12), horizontal(spacing=12)
         for text in (self.title, self.subtitle):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             words.addWidget(text)

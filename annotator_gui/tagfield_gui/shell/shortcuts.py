@@ -80,6 +80,7 @@ class ShortcutsDialog(Dialog):
     def __init__(self, window: QMainWindow) -> None:
         super().__init__("Keyboard shortcuts", window, QDialogButtonBox.StandardButton.Close)
         self.sheet = TwoColumns("Keyboard shortcuts", 170)
+        self.sheet.setUniformRowHeights(False)  # A heading would set them all too low.
         bold = self.font()
         bold.setBold(True)
         for place, keys in shortcut_sheet(window).items():

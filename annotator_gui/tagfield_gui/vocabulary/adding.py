@@ -60,7 +60,7 @@ class AddKeywordsDialog(GestureDialog):
         space.setContext(Qt.ShortcutContext.WidgetShortcut)
         QShortcut(QKeySequence("Ctrl+Return"), self, self.primary.click)
         self.lines.setFocus()
-        self.resize(760, 540)
+        self.resize(760, 580)
         self._count()
 
     def proceed(self) -> None:

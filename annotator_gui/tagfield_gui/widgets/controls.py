@@ -46,6 +46,7 @@ def button(text: str, clicked: Callable[[], object], role: str = "", icon: str =
     made.setProperty("role", role)
     if icon:
         made.setIcon(theme().icon(icon, _ICON_INKS.get(role, "text")))
+        made.setIconSize(QSize(22, 16))  # Wider than the icon, which Qt sets hard against the text.
     made.clicked.connect(lambda: clicked())
     return made
 
