@@ -4,7 +4,6 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
-from scipy.ndimage import gaussian_filter
 
 from tagfield.arrays import Floats
 from tagfield_gui.graph.geometry import Projection
@@ -28,6 +27,8 @@ def paint_glow(painter: QPainter, view: Projection) -> None:
 @lru_cache(maxsize=1)
 def _glow(scene: Scene) -> tuple[QImage, Floats, float]:
     """The nodes' colours, blurred: an image, its corner in the layout, and the side of a pixel."""
+    from scipy.ndimage import gaussian_filter  # Here, off the window's thread: it takes a while.
+
     corner = scene.positions.min(axis=0) - 4 * _GLOW_REACH
     extent = scene.positions.max(axis=0) + 4 * _GLOW_REACH - corner
     cell = extent.max() / _GLOW_CELLS

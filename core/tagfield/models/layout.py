@@ -7,7 +7,6 @@ node, is what general graph layouts lack. Lengths are in units of the smallest n
 from collections import Counter
 from dataclasses import dataclass
 
-import networkx as nx
 import numba
 import numpy as np
 from scipy import sparse
@@ -93,6 +92,8 @@ def around(centre: Floats, points: Floats, radius: float) -> Floats:
 
 def _communities(ties: sparse.csr_array, counts: Ints, before: Ints) -> Ints:
     """Louvain's (Blondel 2008), the most used first. Newcomers join those that already exist."""
+    import networkx as nx  # Slow to import, and seldom needed.
+
     # Ties between common keywords count for more, or each rare pair would be a community.
     weight = sparse.diags_array(np.log2(2 + counts))
     graph = nx.from_scipy_sparse_array(weight @ ties @ weight)
@@ -142,6 +143,8 @@ def _nearest_gap(points: Floats, room: Floats, node: int) -> Floats:
 
 def _starts(ties: sparse.csr_array, room: Floats, community: Ints, before: Floats) -> Floats:
     """Each community as a disc with its largest nodes in the middle, near those it has ties to."""
+    import networkx as nx  # Slow to import, and seldom needed.
+
     members = sparse.csr_array((np.ones(len(room)), (community, np.arange(len(room)))))
     radii = 1.2 * np.sqrt(members @ room**2)
     between = np.sqrt((members @ ties @ members.T).toarray())

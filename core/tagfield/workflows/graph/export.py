@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import networkx as nx
-
 from tagfield.atomic import replacing
 from tagfield.formats.text import NOT_IN_XML
 from tagfield.models.layout import Layout
@@ -36,6 +34,8 @@ def edge_facts(graph: ConceptGraph, links: Links) -> list[dict[str, float]]:
 
 def write_graphml(path: Path, graph: ConceptGraph, layout: Layout, links: Links) -> None:
     """Nodes go by keyword id. A rule is an attribute of its edge, which is added if need be."""
+    import networkx as nx  # Slow to import, and seldom needed.
+
     drawn = nx.DiGraph() if links.directed else nx.Graph()
     drawn.graph["measure"] = str(links.measure)
     keywords = graph.keywords.tolist()
