@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox
 
 from tagfield.store.records import Rule, RuleKind
+from tagfield.wording import counted
 from tagfield.workflows.graph.links import Measure
 from tagfield.workflows.graph.pictures import pictures_with
 from tagfield.workflows.graph.synonyms import Synonyms, tell_apart
@@ -18,7 +19,7 @@ from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.cards import BestPictures, Card, Row, Rows, side_by_side, title
 from tagfield_gui.graph.inks import community_inks
 from tagfield_gui.open_project import OpenProject
-from tagfield_gui.widgets.controls import button, counted, icon_button, label, menu_text, tooltip
+from tagfield_gui.widgets.controls import button, icon_button, label, menu_text, tooltip
 from tagfield_gui.widgets.wording import short, signed
 
 _NAME = 11

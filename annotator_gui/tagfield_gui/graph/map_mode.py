@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from tagfield.wording import counted
 from tagfield.workflows.graph.layout import place_node
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.canvas import GraphCanvas
@@ -15,7 +16,6 @@ from tagfield_gui.graph.map_scene import map_scene, neighbourhood_scene, past
 from tagfield_gui.graph.node_card import NodeCard
 from tagfield_gui.graph.overview_card import OverviewCard
 from tagfield_gui.open_project import OpenProject
-from tagfield_gui.widgets.controls import counted
 
 _READABLE_SCALE = 17
 

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Signal
 
+from tagfield.wording import counted
 from tagfield.workflows.assessing.quality import latest_quality, measure_quality
 from tagfield.workflows.graph.pictures import pictures_with
 from tagfield_gui.graph.atlas import Atlas
@@ -9,7 +10,7 @@ from tagfield_gui.graph.cards import BestPictures, Card, Row, Rows, side_by_side
 from tagfield_gui.graph.inks import community_inks
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.tasks import Task
-from tagfield_gui.widgets.controls import button, counted, icon_button, label
+from tagfield_gui.widgets.controls import button, icon_button, label
 from tagfield_gui.widgets.keyword_field import KeywordField
 from tagfield_gui.widgets.wording import short
 

@@ -3,11 +3,12 @@
 import numpy as np
 from PySide6.QtCore import Signal
 
+from tagfield.wording import counted
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.cards import Card, Row, Rows, title
 from tagfield_gui.graph.geometry import MOST_STROKES
 from tagfield_gui.graph.inks import community_inks
-from tagfield_gui.widgets.controls import button, counted, label
+from tagfield_gui.widgets.controls import button, label
 
 _MOST_COMMUNITIES = 40
 _MOST_SYNONYMS = 20

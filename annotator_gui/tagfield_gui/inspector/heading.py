@@ -5,8 +5,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tagfield.store.records import Picture
+from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
-from tagfield_gui.widgets.controls import ElidedLabel, counted
+from tagfield_gui.widgets.controls import ElidedLabel
 from tagfield_gui.widgets.layouts import vertical
 from tagfield_gui.widgets.painting import paint_picture
 from tagfield_gui.widgets.wording import file_name

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QSlider, QSpinBox, QWidget
 
+from tagfield.wording import counted
 from tagfield.workflows.project import Project
 from tagfield.workflows.reviewing.accepting import (
     Acceptance,
@@ -17,7 +18,7 @@ from tagfield.workflows.reviewing.accepting import (
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.sheet import KEYS, Sheet
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
-from tagfield_gui.widgets.controls import counted, label, menu_text
+from tagfield_gui.widgets.controls import label, menu_text
 from tagfield_gui.widgets.gesture import GestureDialog
 from tagfield_gui.widgets.keys import KeyLegend
 from tagfield_gui.widgets.layouts import horizontal

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox
 
+from tagfield.wording import counted
 from tagfield.workflows.keywords import add_keywords
 from tagfield.workflows.reviewing.sheets import EXHAUSTED_BELOW, most_promising_keyword
 from tagfield.workflows.tagging import answer
@@ -14,7 +15,7 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.candidates import Round, draw_round
 from tagfield_gui.review.page import SheetPage
 from tagfield_gui.review.tiles import NO, UNSURE, YES
-from tagfield_gui.widgets.controls import button, counted
+from tagfield_gui.widgets.controls import button
 from tagfield_gui.widgets.keyword_field import KeywordField
 from tagfield_gui.widgets.wording import roughly
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QGridLayout, QWidget
 
+from tagfield.wording import counted
 from tagfield.workflows.tagging import copy_keywords, tag
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.checklist import Checklist
@@ -13,7 +14,7 @@ from tagfield_gui.review.draft import Draft
 from tagfield_gui.review.page import Page
 from tagfield_gui.review.route import Route
 from tagfield_gui.widgets.canvas import PictureCanvas
-from tagfield_gui.widgets.controls import counted, icon_button, label
+from tagfield_gui.widgets.controls import icon_button, label
 from tagfield_gui.widgets.keyword_field import KeywordField
 from tagfield_gui.widgets.wording import file_name
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox
 
 from tagfield.store.records import State
+from tagfield.wording import counted
 from tagfield.workflows.project import Project
 from tagfield.workflows.reviewing.duplicates import (
     Copies,
@@ -18,7 +19,7 @@ from tagfield.workflows.reviewing.duplicates import (
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.finding import FindingPage
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
-from tagfield_gui.widgets.controls import button, counted
+from tagfield_gui.widgets.controls import button
 
 _MOST = 8
 """On one sheet. A larger group takes several, each led by its best picture."""

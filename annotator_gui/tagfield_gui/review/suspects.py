@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox
 
+from tagfield.wording import counted
 from tagfield.workflows.reviewing.suspects import (
     Kind,
     Suspect,
@@ -14,7 +15,6 @@ from tagfield.workflows.reviewing.suspects import (
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.finding import FindingPage
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
-from tagfield_gui.widgets.controls import counted
 
 _COLUMNS, _ROWS = 4, 2
 _MOST = 1000

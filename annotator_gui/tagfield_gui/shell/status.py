@@ -4,12 +4,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar
 
 from tagfield.store.vocabulary import Vocabulary
+from tagfield.wording import counted
 from tagfield.workflows.learning.live import Learned
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences
 from tagfield_gui.shell.indexer import Indexer
 from tagfield_gui.tasks import Stage, duration
-from tagfield_gui.widgets.controls import ElidedLabel, button, counted, label, tooltip
+from tagfield_gui.widgets.controls import ElidedLabel, button, label, tooltip
 from tagfield_gui.widgets.layouts import horizontal
 
 _NOTICE_MILLISECONDS = 6000

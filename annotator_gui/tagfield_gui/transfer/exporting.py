@@ -14,10 +14,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tagfield.wording import counted
 from tagfield.workflows.exporting import FORMATS, ExportFormat, ExportReport, export
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.transfer.rows import RowTable
-from tagfield_gui.widgets.controls import button, counted, label
+from tagfield_gui.widgets.controls import button, label
 from tagfield_gui.widgets.gesture import GestureDialog
 from tagfield_gui.widgets.layouts import horizontal
 

@@ -12,11 +12,12 @@ from PySide6.QtWidgets import (
 )
 
 from tagfield.errors import TagfieldError
+from tagfield.wording import counted
 from tagfield.workflows.keyword_lists import has_commas, listed_keywords
 from tagfield.workflows.keywords import add_keywords
 from tagfield.workflows.learning.texts import reads_text
 from tagfield_gui.open_project import OpenProject
-from tagfield_gui.widgets.controls import counted, label, tooltip
+from tagfield_gui.widgets.controls import label, tooltip
 from tagfield_gui.widgets.gesture import GestureDialog
 from tagfield_resources import starter_vocabulary
 

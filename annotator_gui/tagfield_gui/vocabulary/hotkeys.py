@@ -7,10 +7,10 @@ from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from tagfield.store.records import State
+from tagfield.wording import counted
 from tagfield.workflows.project import Project
 from tagfield.workflows.tagging import toggle
 from tagfield_gui.open_project import OpenProject
-from tagfield_gui.widgets.controls import counted
 
 _Modifier = Qt.KeyboardModifier
 

@@ -26,13 +26,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip, QTreeView
 
 from tagfield.names import fold
+from tagfield.wording import counted
 from tagfield.workflows.keywords import move
 from tagfield.workflows.listing import keyword_counts
 from tagfield.workflows.tagging import tag
 from tagfield_gui.focus import PICTURES_MIME
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.vocabulary.rows import KEYWORD_ROLE, KeywordRows
-from tagfield_gui.widgets.controls import counted, tooltip
+from tagfield_gui.widgets.controls import tooltip
 from tagfield_gui.widgets.keyword_field import folded_aliases
 
 KEYWORDS_MIME = "application/x-tagfield-keywords"

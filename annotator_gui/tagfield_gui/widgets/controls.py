@@ -95,7 +95,3 @@ def tooltip(text: str) -> str:
 def menu_text(text: str) -> str:
     """For menus, tabs and buttons, where `&` would mark a mnemonic."""
     return text.replace("&", "&&")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
