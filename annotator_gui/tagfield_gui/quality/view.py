@@ -1,7 +1,7 @@
 """The Quality view: when to measure, and what to say while there is no fresh report."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from tagfield.errors import TagfieldError
 from tagfield.workflows.assessing.quality import Stage, latest_quality, measure_quality, stages
@@ -12,6 +12,7 @@ from tagfield_gui.tasks import Ending, Task
 from tagfield_gui.widgets.controls import button, label
 from tagfield_gui.widgets.empty import EmptyState
 from tagfield_gui.widgets.layouts import horizontal, vertical
+from tagfield_gui.widgets.pages import Pages
 
 _QUICK_SECONDS = 2
 """A measurement that took no longer is repeated unasked when the view is shown."""
@@ -29,7 +30,7 @@ class QualityView(QWidget):
         self.summary, self.empty = Summary(), EmptyState("chart-bell-curve-cumulative")
         self.notes = label("", "muted", wrap=True)
         self.notes.setContentsMargins(14, 5, 10, 5)
-        self._stack = QStackedWidget()
+        self._stack = Pages()
         self._stack.addWidget(self.empty)
         column = vertical(self, spacing=0)
         for part in (self._banner(), self.summary, self.notes, self._stack):

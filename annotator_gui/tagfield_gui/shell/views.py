@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 
 from tagfield_gui.gallery.picture import PictureView
 from tagfield_gui.gallery.view import GalleryView
@@ -12,6 +12,7 @@ from tagfield_gui.open_project import OpenProject, ViewName
 from tagfield_gui.preferences import Preferences
 from tagfield_gui.shell.search_box import SearchBox
 from tagfield_gui.widgets.layouts import horizontal, vertical
+from tagfield_gui.widgets.pages import Pages
 
 if TYPE_CHECKING:
     from tagfield_gui.graph.view import GraphView
@@ -30,7 +31,7 @@ class Views(QWidget):
         self._made: dict[str, QWidget] = {"gallery": self.gallery, "picture": self.picture}
         self._graph: GraphView | None = None
         self._review: ReviewView | None = None
-        self._pages = QStackedWidget()
+        self._pages = Pages()
         self._pages.addWidget(self.gallery)
         self._pages.addWidget(self.picture)
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
