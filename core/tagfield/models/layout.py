@@ -10,7 +10,6 @@ from dataclasses import dataclass
 import numba
 import numpy as np
 from scipy import sparse
-from scipy.spatial.distance import cdist
 
 from tagfield.arrays import Bools, Floats, Ints
 
@@ -132,6 +131,8 @@ def _settled(ties: sparse.csr_array, room: Floats, communities: Ints, before: Fl
 
 def _nearest_gap(points: Floats, room: Floats, node: int) -> Floats:
     """Nodes that have a place do not make way, so a newcomer may have to look further out."""
+    from scipy.spatial.distance import cdist  # Slow to import, and seldom needed.
+
     others, spots = np.delete(np.arange(len(points)), node), points[[node]]
     for reach in (4, 12, 36, 108):
         shares = cdist(spots, points[others]) / (room[node] + room[others])
