@@ -23,14 +23,17 @@ from tagfield.features.backbones import dinov2, siglip2
 from tagfield.features.backbones.runtime import Tower
 from tagfield.features.backbones.text import embed_texts
 from tagfield.features.backbones.weights import DINOV2, SIGLIP2, Publication
-from tagfield.features.workers import core_count
 from tagfield.imaging.decode import read_image
 from tagfield.models.metrics import mean_average_precision
+from tagfield.parallel import core_count
 from tagfield.progress import silent
 from tagfield_datasets.corel5k import load_corel5k
 
 BATCH = 16
 MIN_EXAMPLES = 3
+
+Side = tuple[Callable[[Any], Floats], list[Any]]
+"""What embeds a batch, and the batches."""
 
 
 class Reference:
@@ -66,10 +69,18 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def timed(work: Callable[[Sequence[Any]], Floats], inputs: Sequence[Any]) -> tuple[Floats, float]:
-    work(inputs[:1])
-    start = time.perf_counter()
-    return work(inputs), time.perf_counter() - start
+def in_turns(sides: dict[str, Side]) -> dict[str, tuple[Floats, float]]:
+    """Each side's vectors and seconds. They alternate by batch, to meet the same noise."""
+    vectors: dict[str, list[Floats]] = {title: [] for title in sides}
+    seconds = dict.fromkeys(sides, 0.0)
+    for work, batches in sides.values():
+        work(batches[0])
+    for at in range(len(batches)):
+        for title, (work, batches) in sides.items():
+            start = time.perf_counter()
+            vectors[title].append(work(batches[at]))
+            seconds[title] += time.perf_counter() - start
+    return {title: (np.vstack(vectors[title]), seconds[title]) for title in sides}
 
 
 def on_all_cores(tower: Tower) -> Callable[[Sequence[Any]], Floats]:
@@ -90,26 +101,24 @@ def ridge_precision(vectors: Floats, labels: Bools) -> float:
 def compare(name: str, pictures: list[Pixels], labels: Bools, keywords: list[str]) -> None:
     code, publication = (dinov2, DINOV2) if name == "dinov2" else (siglip2, SIGLIP2)
     reference, ours = Reference(publication), on_all_cores(code.picture_tower(None, silent))
-    batches = [
-        reference.prepare(pictures[at : at + BATCH]) for at in range(0, len(pictures), BATCH)
-    ]
-    expected, baseline = timed(lambda some: np.vstack([reference.embed(b) for b in some]), batches)
-
-    def report(title: str, vectors: Floats, seconds: float) -> None:
+    batches = [pictures[at : at + BATCH] for at in range(0, len(pictures), BATCH)]
+    sides: dict[str, Side] = {
+        "PyTorch, 224 x 224": (reference.embed, [reference.prepare(batch) for batch in batches]),
+        "Tagfield": (ours, [list(map(code.inputs, batch)) for batch in batches]),
+    }
+    if name == "dinov2":
+        sides["Tagfield, 224 x 224"] = ours, [list(map(usual_input, batch)) for batch in batches]
+    results = in_turns(sides)
+    (expected, baseline), (vectors, _), *_ = results.values()
+    print(f"{name}: {len(pictures):,} pictures, {len(keywords)} keywords, {core_count()} cores")
+    for title, (found, seconds) in results.items():
         print(
-            f"  {title:24}{len(pictures) / seconds:6.1f} pictures/s {baseline / seconds:5.1f}x"
-            f"   mAP {ridge_precision(vectors, labels):.3f}"
-            f"   mean cosine to PyTorch {(vectors * expected).sum(axis=1).mean():.3f}",
+            f"  {title:24}{len(pictures) / seconds:6.1f} pictures/s {baseline / seconds:5.2f}x"
+            f"   mAP {ridge_precision(found, labels):.3f}"
+            f"   mean cosine to PyTorch {(found * expected).sum(axis=1).mean():.3f}",
             flush=True,
         )
-
-    print(f"{name}: {len(pictures):,} pictures, {len(keywords)} keywords, {core_count()} cores")
-    report("PyTorch, 224 x 224", expected, baseline)
-    vectors, seconds = timed(ours, [code.inputs(pixels) for pixels in pictures])
-    report("Tagfield", vectors, seconds)
-    if name == "dinov2":
-        report("Tagfield, 224 x 224", *timed(ours, [usual_input(pixels) for pixels in pictures]))
-    else:
+    if name == "siglip2":
         prompts = [f"this is a photo of {keyword}." for keyword in keywords]
         theirs = mean_average_precision(labels, expected @ reference.embed_texts(prompts).T)
         own = mean_average_precision(labels, vectors @ embed_texts(prompts).T)

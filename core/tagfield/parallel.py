@@ -1,13 +1,16 @@
 """Spreading array work over the cores. Threads suffice, since the kernels release the GIL."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cache
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from tagfield.foreground import is_in_use
 from tagfield.progress import Progress, silent
 
 Item = TypeVar("Item")
@@ -26,15 +29,26 @@ def in_parallel(
     if len(items) < 2:
         return [work(item) for item in items]
     results: list[Result] = []
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
+    pool = ThreadPoolExecutor(min(core_count(), MAX_THREADS))
+    all_but_one = threading.Semaphore(max(core_count() - 1, 1))
+
+    def in_turn(item: Item) -> Result:
+        with all_but_one if is_in_use() else nullcontext():
+            return work(item)
+
     with _libraries().limit(limits=1, user_api="blas"):
         try:
-            for result in pool.map(work, items):
+            for result in pool.map(in_turn, items):
                 results.append(result)
                 progress(stage, len(results), len(items))
         finally:
             pool.shutdown(cancel_futures=True)
     return results
+
+
+def core_count() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache

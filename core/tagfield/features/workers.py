@@ -1,6 +1,5 @@
-"""Keeping workers busy with files, on this machine's cores or on a cluster."""
+"""Keeping workers busy with files, in this process, in a second one or on a cluster."""
 
-import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -11,8 +10,11 @@ from typing import Protocol
 
 from threadpoolctl import threadpool_limits
 
-from tagfield.features.extraction import Extracted, extract
+from tagfield.child import Child
+from tagfield.features.extraction import Extracted, Recipe, extract
 from tagfield.features.kinds import Describer
+from tagfield.parallel import core_count
+from tagfield.progress import Progress
 
 _HEARTBEAT_SECONDS = 0.2
 
@@ -49,11 +51,6 @@ def extract_all(
         yield {running.pop(future): workers.outcome(future) for future in finished}
 
 
-def core_count() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class _Threads:
     """A thread for each core takes a file from start to end; all its heavy steps free the GIL."""
 
@@ -85,3 +82,33 @@ def local_workers(describer: Describer) -> Iterator[Workers]:
             yield threads
         finally:
             threads.close()
+
+
+class ChildWorkers:
+    """The same threads in a second process."""
+
+    def __init__(self, child: Child, recipe: Recipe, progress: Progress) -> None:
+        self.device = child.run(_load_in_child, recipe, progress=progress)
+        self._child = child
+
+    def capacity(self) -> int:
+        return 4 * core_count()
+
+    def submit(self, file: Path) -> Future[Extracted]:
+        return self._child.submit(_extract_in_child, file)
+
+    def outcome(self, finished: Future[Extracted]) -> Extracted:
+        return finished.result()
+
+
+_loaded_in_child: list[Describer] = []
+
+
+def _load_in_child(recipe: Recipe, progress: Progress) -> str:
+    _loaded_in_child[:] = [recipe.load(progress)]
+    threadpool_limits(1, "blas")
+    return _loaded_in_child[0].device
+
+
+def _extract_in_child(file: Path) -> Extracted:
+    return extract(file, _loaded_in_child[0])

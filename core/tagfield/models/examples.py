@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagfield.arrays import Ints
+from tagfield.foreground import give_way
 from tagfield.models.field import Evidence
 from tagfield.models.labels import Labels
 
@@ -50,6 +51,7 @@ def choose_examples(
     evidence: Evidence, keyword: int, neighbours: Ints, nearest: Ints, sampling: Sampling
 ) -> Examples:
     """Positives, rejections, the `nearest` rows and random negatives, topped up with unknowns."""
+    give_way()
     labels, cap = evidence.labels, sampling.max_per_class
     column = labels.pool_labels(keyword)
     positives = np.flatnonzero(column > 0)[:cap]

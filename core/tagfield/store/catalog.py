@@ -7,7 +7,9 @@ import itertools
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterable
 
+from tagfield.foreground import give_way
 from tagfield.store.records import Decision, Keyword, Row, Rule, RuleKind, Source, State
 from tagfield.store.tables import COLUMNS, read_rows
 from tagfield.store.vocabulary import Vocabulary
@@ -34,18 +36,25 @@ class Catalog:
         self._on: defaultdict[int, dict[int, Decision]] = defaultdict(dict)
         self._about: defaultdict[int, dict[int, Decision]] = defaultdict(dict)
         self._rows: dict[str, dict[Row, Row]] = {table: {} for table in COLUMNS}
-        for table, key, values in read_rows(connection):
-            self.put(table, key, values)
+        for table in COLUMNS:
+            if table == "decisions":
+                self._load_decisions(read_rows(connection, table))
+            else:
+                for row in read_rows(connection, table):
+                    width = len(COLUMNS[table][0])
+                    self._put_row(table, row[:width], row[width:])
 
     def decision(self, picture: int, keyword: int) -> Decision | None:
         return self._on.get(picture, {}).get(keyword)
 
     def decisions_on(self, picture: int) -> dict[int, Decision]:
         """The stored decisions on a picture, by keyword."""
+        give_way()
         return self._on.get(picture, {}).copy()
 
     def decisions_about(self, keyword: int) -> dict[int, Decision]:
         """The stored decisions about a keyword, by picture."""
+        give_way()
         return self._about.get(keyword, {}).copy()
 
     def states(self, picture: int) -> dict[int, State]:
@@ -93,6 +102,11 @@ class Catalog:
         else:
             self._put_row(table, key, values)
         self.revision = self._revisions[table] = next(_clock)
+
+    def _load_decisions(self, rows: Iterable[Row]) -> None:
+        on, about = self._on, self._about
+        for picture, keyword, state, source in rows:
+            on[picture][keyword] = about[keyword][picture] = _DECISIONS[state, source]
 
     def _put_decision(self, picture: int, keyword: int, values: Row | None) -> None:
         if values is None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tagfield.errors import TagfieldError
+from tagfield.foreground import give_way
 
 T = TypeVar("T")
 
@@ -32,6 +33,7 @@ class DisposableDatabase:
 
     def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Do `work` in one transaction; on an empty database if this one proves to be damaged."""
+        give_way()
         with self._lock:
             try:
                 try:

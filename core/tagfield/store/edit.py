@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 
+from tagfield.foreground import give_way
 from tagfield.names import split_levels
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Change, Keyword, Row, Source, State
@@ -61,6 +62,7 @@ class Edit:
 
     def decide(self, picture: int, keyword: int, state: State, source: Source) -> None:
         """Record a decision, and withdraw those that it contradicts through the hierarchy."""
+        give_way()
         for other in self.contradicted(picture, keyword, state):
             self.put("decisions", (picture, other), None)
         values = None if state == State.UNKNOWN else (state, source)

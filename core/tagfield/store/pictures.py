@@ -1,12 +1,21 @@
 """The pictures of a project. A row is never deleted: a missing file's keywords wait for it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
+from tagfield.foreground import give_way
 from tagfield.store.database import Database
 from tagfield.store.records import Picture, Status
 
 _STATUSES = {status.value: status for status in Status}
 _SLOTS = ", ".join("?" * len(Picture._fields))
+_RUN = 1000
+
+
+def _runs(pictures: list[Picture]) -> Iterator[list[Picture]]:
+    for start in range(0, len(pictures), _RUN):
+        give_way()
+        yield pictures[start : start + _RUN]
 
 
 class Pictures:
@@ -20,7 +29,7 @@ class Pictures:
 
     def __iter__(self) -> Iterator[Picture]:
         """Every picture, whatever its status."""
-        return iter(list(self._by_id.values()))
+        return chain.from_iterable(_runs(list(self._by_id.values())))
 
     def __len__(self) -> int:
         return len(self._by_id)
@@ -29,12 +38,22 @@ class Pictures:
         picture = self._ids.get(path)
         return None if picture is None else self._by_id[picture]
 
+    def saved_since(self, revision: int) -> tuple[int, list[Picture]]:
+        """The present revision, and at least those pictures that have changed since `revision`."""
+        now, (loaded, saves) = self.revision, self._saves
+        if revision < loaded:
+            return now, list(self)
+        ids = {picture for save in saves[revision - loaded :] for picture in save}
+        return now, [self._by_id[picture] for picture in ids]
+
     def reload(self) -> None:
         rows = self._database.rows("SELECT * FROM pictures")
         self._by_id = {row[0]: Picture(row[0], row[1], _STATUSES[row[2]], *row[3:]) for row in rows}
         self._ids = {row[1]: row[0] for row in rows}
         self.id_limit = max(self._by_id, default=0) + 1
         """The length of an array that is indexed by picture id."""
+        self._saves: tuple[int, list[list[int]]] = (self.revision + 1, [])
+        """The revision of this load, and the ids in each save since."""
         self.revision += 1
 
     def save(self, pictures: Iterable[Picture]) -> list[Picture]:
@@ -56,5 +75,6 @@ class Pictures:
                 if (old := self._by_id.get(picture.id)) and self._ids.get(old.path) == old.id:
                     del self._ids[old.path]
                 self._by_id[picture.id], self._ids[picture.path] = picture, picture.id
+            self._saves[1].append([picture.id for picture in saved])
             self.revision += 1
         return saved

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from tagfield.store.records import Change, Row
 
@@ -18,12 +18,10 @@ COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 }
 
 
-def read_rows(connection: sqlite3.Connection) -> Iterator[tuple[str, Row, Row]]:
-    """Every row as (table, key, values)."""
-    for table, (key, values) in COLUMNS.items():
-        width = len(key)
-        for row in connection.execute(f"SELECT {', '.join(key + values)} FROM {table}").fetchall():
-            yield table, row[:width], row[width:]
+def read_rows(connection: sqlite3.Connection, table: str) -> list[Row]:
+    """Each with its key first, and then its values."""
+    key, values = COLUMNS[table]
+    return connection.execute(f"SELECT {', '.join(key + values)} FROM {table}").fetchall()
 
 
 def write_changes(connection: sqlite3.Connection, changes: Iterable[Change]) -> None:

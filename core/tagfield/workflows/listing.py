@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
+from tagfield.foreground import give_way
 from tagfield.names import fold
+from tagfield.store.pictures import Pictures
 from tagfield.store.records import Source, State, Status
 from tagfield.workflows.project import Project
 
@@ -19,14 +22,21 @@ class Listing:
 
     def __init__(self, project: Project) -> None:
         self.revision = project.pictures.revision
-        self._pictures = [p for p in project.pictures if p.status == Status.PRESENT]
+        self._pictures = {p.id: p for p in project.pictures if p.status == Status.PRESENT}
+        self._absent = {p.id: p.status for p in project.pictures if p.status != Status.PRESENT}
         self.size = project.pictures.id_limit
-        self.ids = np.array([picture.id for picture in self._pictures], np.int64)
+        self.ids = np.fromiter(self._pictures, np.int64, len(self._pictures))
+
+    @property
+    def problems(self) -> int:
+        """How many pictures are unreadable or missing."""
+        return sum(status != Status.STACKED for status in self._absent.values())
 
     @cached_property
     def paths(self) -> list[str]:
         """Folded for matching, in the order of `ids`."""
-        return [p.path.lower() if p.path.isascii() else fold(p.path) for p in self._pictures]
+        paths = (picture.path for picture in self._pictures.values())
+        return [path.lower() if path.isascii() else fold(path) for path in paths]
 
     @cached_property
     def by_name(self) -> Ints:
@@ -37,15 +47,26 @@ class Listing:
     @cached_property
     def by_date(self) -> Ints:
         """Oldest first; pictures without a date come last, by name."""
-        taken = {picture.id: picture.taken or "~" for picture in self._pictures}
+        taken = {picture.id: picture.taken or "~" for picture in self._pictures.values()}
         return np.array(sorted(self.by_name.tolist(), key=taken.__getitem__), np.int64)
 
-    def following(self, earlier: "Listing") -> "Listing":
-        """Keeps the order by name if no name changed, as between the batches of an index."""
-        pairs = zip(self._pictures, earlier._pictures, strict=True)
-        if np.array_equal(self.ids, earlier.ids) and all(a.path == b.path for a, b in pairs):
-            self.paths, self.by_name = earlier.paths, earlier.by_name
-        return self
+    def following(self, pictures: Pictures) -> "Listing | None":
+        """This listing with its order by name, if none came, went or moved; as after most batches
+        of an index.
+        """
+        revision, saved = pictures.saved_since(self.revision)
+        for picture in saved:
+            if listed := self._pictures.get(picture.id):
+                is_same = (picture.status, picture.path) == (listed.status, listed.path)
+            else:
+                is_same = picture.status == self._absent.get(picture.id)
+            if not is_same:
+                return None
+        later = copy(self)
+        later.revision = revision
+        later._pictures = self._pictures | {p.id: p for p in saved if p.id in self._pictures}
+        vars(later).pop("by_date", None)
+        return later
 
     def flags(self, pictures: Iterable[int]) -> Bools:
         ids, flags = np.fromiter(pictures, np.int64), np.zeros(self.size, bool)
@@ -60,7 +81,7 @@ class Listing:
 def listing(project: Project) -> Listing:
     kept = project.part(_Kept)
     if kept.listing.revision != project.pictures.revision:
-        kept.listing = Listing(project).following(kept.listing)
+        kept.listing = kept.listing.following(project.pictures) or Listing(project)
     return kept.listing
 
 
@@ -68,21 +89,27 @@ def decided_pictures(project: Project, keyword: int, state: State) -> set[int]:
     """Where a keyword is confirmed or rejected, directly or through the hierarchy."""
     vocabulary = project.vocabulary
     if state == State.CONFIRMED:
-        below = [keyword, *vocabulary.descendants(keyword)]
-        return set().union(*(_stored(project, k, state) for k in below))
-    above = [keyword, *vocabulary.ancestors(keyword)]
-    rejected = set().union(*(_stored(project, k, state) for k in above))
+        return _any_of(project, [keyword, *vocabulary.descendants(keyword)], state)
+    rejected = _any_of(project, [keyword, *vocabulary.ancestors(keyword)], state)
     return rejected - decided_pictures(project, keyword, State.CONFIRMED)
 
 
 def pictures_with_any(project: Project, kind: State | Source) -> set[int]:
     """The pictures with at least one decision of this state, or from this source."""
-    return set().union(*(_stored(project, k, kind) for k in project.vocabulary.ids()))
+    return _any_of(project, project.vocabulary.ids(), kind)
 
 
 def keyword_counts(project: Project) -> dict[int, int]:
     """On how many pictures each keyword is confirmed, directly or through a child."""
     return {k: len(decided_pictures(project, k, State.CONFIRMED)) for k in project.vocabulary.ids()}
+
+
+def _any_of(project: Project, keywords: Iterable[int], kind: State | Source) -> set[int]:
+    pictures: set[int] = set()
+    for keyword in keywords:  # In one call, the union would hold the interpreter's lock too long.
+        give_way()
+        pictures |= _stored(project, keyword, kind)
+    return pictures
 
 
 def _stored(project: Project, keyword: int, kind: State | Source) -> frozenset[int]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tagfield.features.kinds import Kind
-from tagfield.features.workers import core_count
-from tagfield.store.records import Decision, Source, State, Status
+from tagfield.parallel import core_count
+from tagfield.store.records import Source, State, Status
+from tagfield.workflows.listing import listing
 from tagfield.workflows.project import Project
 from tagfield.workflows.search.finding import search
 from tagfield.workflows.suggesting import latest_on
@@ -46,7 +47,7 @@ class Tally:
 
 def counts(project: Project) -> Counts:
     everything, untagged, to_review = (len(search(project, q)) for q in ("", UNTAGGED, TO_REVIEW))
-    return Counts(everything, untagged, to_review, len(problems(project)))
+    return Counts(everything, untagged, to_review, listing(project).problems)
 
 
 def problems(project: Project) -> dict[str, str]:
@@ -69,9 +70,8 @@ def reading_seconds(project: Project, kind: Kind) -> float:
 
 def tallies(project: Project, pictures: Sequence[int]) -> list[Tally]:
     """The keywords decided on any of `pictures`, the commonest first; then the likeliest others."""
-    stored: Counter[tuple[int, Decision]] = Counter()
-    for picture in pictures:
-        stored.update(project.catalog.decisions_on(picture).items())
+    decisions_on = project.catalog.decisions_on
+    stored = Counter(each for picture in pictures for each in decisions_on(picture).items())
     confirmed, rejected, in_bulk = Counter[int](), Counter[int](), Counter[int]()
     for (keyword, (state, source)), count in stored.items():
         (confirmed if state == State.CONFIRMED else rejected)[keyword] += count

@@ -1,0 +1,52 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tagfield import foreground, parallel
+
+
+class Clock:
+    now = 0.0
+
+    def monotonic(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    monkeypatch.setattr(foreground, "time", clock := Clock())
+    monkeypatch.setattr(foreground, "_due", -1.0)
+    monkeypatch.setattr(foreground, "_in_use_until", -1.0)
+    return clock
+
+
+def test_other_threads_rest_only_while_the_window_is_late_and_not_for_ever(clock):
+    foreground.expect_turn(1)
+    with ThreadPoolExecutor(1) as other:
+        other.submit(foreground.give_way).result()
+        assert clock.now == 0
+        clock.now = 1.01
+        foreground.give_way()
+        assert clock.now == 1.01
+        other.submit(foreground.give_way).result()
+    assert 1.1 < clock.now < 1.2
+
+
+def test_parallel_work_leaves_a_core_while_the_window_is_in_use(clock, monkeypatch):
+    def meet(item):
+        try:
+            barrier.wait()
+        except threading.BrokenBarrierError:
+            return False
+        return True
+
+    monkeypatch.setattr(parallel, "core_count", lambda: 2)
+    foreground.note_use(1)
+    barrier = threading.Barrier(2, timeout=0.2)
+    assert parallel.in_parallel(meet, range(2)) == [False, False]
+    clock.now, barrier = 2, threading.Barrier(2, timeout=60)
+    assert parallel.in_parallel(meet, range(2)) == [True, True]
