@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
-from tagfield.workflows.learning.live import Event, Failed, Learned, LiveTraining, Rescored
+from tagfield.workflows.learning.events import Event, Failed, Learned, Rescored
+from tagfield.workflows.learning.live import LiveTraining
 from tagfield.workflows.project import Project
 from tagfield.workflows.suggesting import latest_on
 from tagfield.workflows.tagging import tag

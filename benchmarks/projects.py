@@ -52,7 +52,7 @@ def picture_ids(project: Project, collection: LabelledCollection) -> Ints:
 
 def vectors_of(project: Project, collection: LabelledCollection) -> Floats:
     space = project_vectors(project).space
-    return space.block(space.names[0])[picture_ids(project, collection)]
+    return space.block(space.names[0], picture_ids(project, collection))
 
 
 def keyword_ids(project: Project, collection: LabelledCollection) -> Ints:

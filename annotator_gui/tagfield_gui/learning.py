@@ -2,14 +2,15 @@
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from tagfield.workflows.learning import live
+from tagfield.workflows.learning import events
+from tagfield.workflows.learning.live import LiveTraining
 from tagfield.workflows.project import Project
 from tagfield_gui.tasks import Stage
 
 
 class Learning(QObject):
     learned = Signal(object)
-    """A `live.Learned`: sites were retrained."""
+    """An `events.Learned`: sites were retrained."""
     rescored = Signal()
     stale_changed = Signal()
     stage_changed = Signal()
@@ -25,7 +26,7 @@ class Learning(QObject):
         """What takes long enough to be mentioned."""
         self._closed = False
         self._happened.connect(self._relay, Qt.ConnectionType.QueuedConnection)
-        self.training = live.LiveTraining(project, self._happened.emit, is_live, begin=False)
+        self.training = LiveTraining(project, self._happened.emit, is_live, begin=False)
 
     @property
     def busy(self) -> bool:
@@ -41,22 +42,22 @@ class Learning(QObject):
         self.training.close()
 
     @Slot(object)
-    def _relay(self, event: live.Event) -> None:
+    def _relay(self, event: events.Event) -> None:
         if self._closed:
             return
         match event:
-            case live.Learned():
+            case events.Learned():
                 self.learned.emit(event)
-            case live.Rescored():
+            case events.Rescored():
                 self.rescored.emit()
-            case live.Stale(keywords) if keywords != self.stale:
+            case events.Stale(keywords) if keywords != self.stale:
                 self.stale = keywords
                 self.stale_changed.emit()
-            case live.Working(name, done, total):
+            case events.Working(name, done, total):
                 self.stage = (self.stage or Stage("")).advanced(name, done, total)
                 self.stage_changed.emit()
-            case live.Idle():
+            case events.Idle():
                 self.stage = None
                 self.stage_changed.emit()
-            case live.Failed(error):
+            case events.Failed(error):
                 self.failed.emit(error)

@@ -30,7 +30,7 @@ def test_any_picture_gets_normalised_histograms(pixels):
     assert vector.dtype == np.float32
     assert np.isfinite(vector).all()
     for name in ("rgb", "lab", "hsv", "sift"):
-        assert space.block(name).sum() == pytest.approx(1, abs=1e-4)
+        assert space.block(name, [0]).sum() == pytest.approx(1, abs=1e-4)
 
 
 def test_texture_blocks_tell_upright_stripes_from_lying_ones():

@@ -38,7 +38,7 @@ def space():
 )
 def test_distances_match_scikit_learn(space, rows, columns):
     for block, found in zip(BLOCKS, space.distances(rows, columns), strict=True):
-        values = space.block(block.name).astype(float)
+        values = space.block(block.name, np.arange(len(space.vectors))).astype(float)
         expected = REFERENCES[block.metric](values[rows], values[columns])
         np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1.5e-3)
 

@@ -1,6 +1,7 @@
 import pytest
 
-from tagfield.workflows.learning.live import Failed, Learned, LiveTraining, Stale
+from tagfield.workflows.learning.events import Failed, Learned, Stale
+from tagfield.workflows.learning.live import LiveTraining
 from tagfield.workflows.learning.training import stale_keywords
 from tagfield.workflows.project import Project
 from tagfield.workflows.suggesting import latest_for, latest_on

@@ -47,9 +47,12 @@ class FeatureSpace:
             for block, end in zip(blocks, ends, strict=True)
         }
 
-    def block(self, name: str) -> Floats:
-        """A view (pictures, size) of one kind of feature."""
-        return self.vectors[:, self._spans[name]]
+    def block(self, name: str, rows: Ints) -> Floats:
+        """(rows, size) One kind of feature."""
+        chosen = self.vectors[:, self._spans[name]]
+        if len(rows) != len(chosen) or (np.diff(rows) != 1).any():  # All need no copy.
+            chosen = chosen[np.asarray(rows, np.intp)]
+        return np.ascontiguousarray(chosen, np.float32)
 
     def distances(self, rows: Ints, columns: Ints) -> Floats:
         """The unscaled base distances d of Xiang 2010, eq. 20: (blocks, rows, columns).
@@ -59,16 +62,10 @@ class FeatureSpace:
         result = np.empty((len(self.blocks), len(rows), len(columns)), np.float32)
         symmetric = np.array_equal(rows, columns)
         for block, out in zip(self.blocks, result, strict=True):
-            left = self._gather(block, rows)
-            right = left if symmetric else self._gather(block, columns)
+            left = self.block(block.name, rows)
+            right = left if symmetric else self.block(block.name, columns)
             _METRICS[block.metric](left, right, out)
         return result
-
-    def _gather(self, block: Block, pictures: Ints) -> Floats:
-        chosen = self.block(block.name)
-        if len(pictures) != len(chosen) or (np.diff(pictures) != 1).any():  # All need no copy.
-            chosen = chosen[np.asarray(pictures, np.intp)]
-        return np.ascontiguousarray(chosen, np.float32)
 
 
 def _cosine(left: Floats, right: Floats, out: Floats) -> None:

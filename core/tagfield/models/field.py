@@ -23,8 +23,8 @@ class Space(Protocol):
     @property
     def names(self) -> tuple[str, ...]: ...
 
-    def block(self, name: str) -> Floats:
-        """(pictures, size)"""
+    def block(self, name: str, rows: Ints) -> Floats:
+        """(rows, size)"""
 
     def distances(self, rows: Ints, columns: Ints) -> Floats:
         """(blocks, rows, columns), in a new array."""
@@ -132,6 +132,8 @@ class Field(Protocol):
     It must also answer for keywords and pictures that were added after it was fitted.
     """
 
+    SITES_COMPETE: ClassVar[bool]
+    """Whether keywords vie for a fixed number of places, so that none can be updated alone."""
     PARAMETERS: ClassVar[tuple[Parameter, ...]]
 
     @classmethod

@@ -8,7 +8,6 @@ most probably borrow the keywords that they really have.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.calibration import blocks
@@ -137,6 +136,8 @@ def learn_weights(distances: Floats, lends: Bools, prior: Floats, spread: float)
         loss, gradient = borrowing_loss(weights, distances, lends)
         departure = (weights - prior) / spread
         return loss + float(departure @ departure) / 2, gradient + departure / spread
+
+    from scipy.optimize import minimize  # Slow to load, and only a first training needs it.
 
     bounds = [(0, None)] * len(prior)
     return minimize(objective, prior, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-5).x

@@ -29,6 +29,7 @@ class Mmcrf:
     sites: Sites
     calibration: Floats
 
+    SITES_COMPETE: ClassVar[bool] = False
     PARAMETERS: ClassVar[tuple[Parameter, ...]] = (
         Parameter("cost", "Cost of a training error (C)", 3, 0.01, 1000),
         Parameter("width", "Sharpness of the kernel (g)", 2, 0.1, 20),

@@ -1,12 +1,11 @@
 """One site with its edges: an SVM with the contextual kernel (Xiang 2010, eq. 17 to 19 and 26)."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
+from tagfield.foreground import give_way
 from tagfield.models.examples import Examples
 from tagfield.models.field import Space
 from tagfield.models.kernels import Kernels, context_columns, contextual_kernel, gaussian
@@ -25,7 +24,7 @@ class Site:
     keyword: int
     neighbours: Ints
     support: Ints
-    """The rows of the examples that matter."""
+    """The rows of the examples that matter, ascending."""
     weights: Floats
     """(support, 1 + neighbours) Of the site's own term, then of each edge when it is on."""
     bias: float
@@ -34,37 +33,6 @@ class Site:
     positives: int
     negatives: int
     """Real ones among the examples."""
-
-
-def site_terms(space: Space, sites: Sequence[Site], kernels: Kernels, rows: Ints) -> list[Floats]:
-    """Eq. 26 term by term: (1 + neighbours, rows) for each site.
-
-    The work goes metric by metric, so that all the terms that use one share its exponentials.
-    """
-    if not sites:
-        return []
-    support, in_support = _union(sites)
-    distances = space.distances(support, rows)
-    terms = [np.empty((site.weights.shape[1], len(rows)), np.float32) for site in sites]
-    users: dict[bytes, list[tuple[Site, Floats, list[int]]]] = defaultdict(list)
-    for site, out in zip(sites, terms, strict=True):
-        for metric, columns in kernels.groups([site.keyword, *site.neighbours.tolist()]):
-            users[metric.astype(np.float32).tobytes()].append((site, out, columns))
-    for key, group in users.items():
-        used, in_used = _union([site for site, _, _ in group])
-        some = distances if len(used) == len(support) else distances.take(in_support[used], 1)
-        kernel = gaussian(some, np.frombuffer(key, np.float32))
-        for site, out, columns in group:
-            out[columns] = site.weights[:, columns].T @ kernel[in_used[site.support]]
-    for site, out in zip(sites, terms, strict=True):
-        out[0] += site.bias
-    return terms
-
-
-def _union(sites: Sequence[Site]) -> tuple[Ints, Ints]:
-    """The rows that any of the sites rests on, and by row its place among them."""
-    used = np.bincount(np.concatenate([site.support for site in sites])) > 0
-    return np.flatnonzero(used), used.cumsum() - 1
 
 
 @dataclass(frozen=True)
@@ -106,8 +74,8 @@ class SiteProblem:
 
     def site(self) -> Site:
         weights, bias = self._solve(self.costs, 1e-3)
-        support = np.flatnonzero(weights)
-        examples = self._examples
+        examples, support = self._examples, np.flatnonzero(weights)
+        support = support[np.argsort(examples.rows[support])]
         return Site(
             self._keyword,
             examples.neighbours,
@@ -133,6 +101,7 @@ class SiteProblem:
         return HeldOut(self._examples.rows[order], terms[:, order])
 
     def _solve(self, costs: Floats, tolerance: float) -> tuple[Floats, float]:
+        give_way()
         if (self.labels > 0).any():
             solution = solve(self.kernel, self.labels, costs, tolerance)
             return solution.weights, solution.bias

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -10,7 +11,8 @@ from tagfield.arrays import Floats, Ints
 from tagfield.models.examples import Examples, Sampling, choose_examples, rivals
 from tagfield.models.field import Edges, Evidence
 from tagfield.models.kernels import Kernels, gaussian
-from tagfield.models.site import HeldOut, Site, SiteProblem, site_terms
+from tagfield.models.site import HeldOut, Site, SiteProblem
+from tagfield.models.terms import first_terms, site_terms
 from tagfield.parallel import in_parallel
 from tagfield.progress import Progress
 
@@ -95,7 +97,7 @@ class Sites:
         examples = choose_examples(evidence, keyword, _NONE, _NONE, self.sampling)
         draft = SiteProblem(evidence.space, keyword, examples, self.kernels, self.cost, 1).site()
         (scores,) = site_terms(evidence.space, [draft], self.kernels, candidates)
-        return candidates[np.argpartition(-scores[0], count)[:count]]
+        return candidates[np.argpartition(-scores, count)[:count]]
 
     def without_folds(self) -> Self:
         return replace(self, held_out={})
@@ -107,21 +109,20 @@ class Sites:
 
     def evaluate(self, evidence: Evidence, rows: Ints, keywords: Ints) -> tuple[Floats, Edges]:
         """The site scores (rows, keywords), and the edges of those sites (eq. 26)."""
-        sites = [(at, site) for at, k in enumerate(keywords) if (site := self.trained.get(k))]
-        all_terms = site_terms(evidence.space, [site for _, site in sites], self.kernels, rows)
-        scores = np.full((len(keywords), len(rows)), UNTRAINED_SCORE, np.float32)
-        edges: list[Floats] = [np.empty((0, len(rows)), np.float32)]
-        for (column, site), terms in zip(sites, all_terms, strict=True):
+        is_trained = np.array([k in self.trained for k in keywords.tolist()], bool)
+        sites = [self.trained[k] for k in keywords[is_trained].tolist()]
+        terms, starts = site_terms(evidence.space, sites, self.kernels, rows), first_terms(sites)
+        for site, (start, stop) in zip(sites, pairwise(starts), strict=True):
             if folds := self.held_out.get(site.keyword):
                 at = folds.rows.searchsorted(rows).clip(max=len(folds.rows) - 1)
                 seen = folds.rows[at] == rows
-                terms[:, seen] = folds.terms[:, at[seen]]
-            scores[column] = terms[0]
-            edges.append(terms[1:])
-        on = np.ascontiguousarray(np.concatenate(edges).T)
-        owners = [np.full(len(site.neighbours), site.keyword) for _, site in sites]
-        neighbours = np.concatenate([_NONE, *(site.neighbours for _, site in sites)])
-        return scores.T.copy(), Edges(np.concatenate([_NONE, *owners]), neighbours, on, -on)
+                terms[start:stop, seen] = folds.terms[:, at[seen]]
+        scores = np.full((len(rows), len(keywords)), UNTRAINED_SCORE, np.float32)
+        scores[:, is_trained] = terms[starts[:-1]].T
+        on = np.ascontiguousarray(np.delete(terms, starts[:-1], axis=0).T)
+        owners = np.repeat(keywords[is_trained], np.diff(starts) - 1)
+        neighbours = np.concatenate([_NONE, *(site.neighbours for site in sites)])
+        return scores, Edges(owners, neighbours, on, -on)
 
     def influences(self, evidence: Evidence, row: int, keyword: int) -> tuple[Ints, Floats]:
         if (site := self.trained.get(keyword)) is None:

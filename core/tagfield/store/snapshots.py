@@ -5,6 +5,7 @@ reader asks for, never by the file.
 """
 
 import json
+import math
 import zlib
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -19,6 +20,9 @@ from tagfield.atomic import replacing
 from tagfield.errors import TagfieldError
 
 T = TypeVar("T")
+
+_SLICE = 500_000
+"""Values."""
 
 
 def save_snapshot(path: Path, value: object) -> None:
@@ -38,13 +42,26 @@ def load_snapshot(path: Path, kind: type[T]) -> T | None:
     try:
         with safe_open(path, "numpy") as file:
             header = file.metadata()
-            arrays = [file.get_tensor(str(at)) for at in range(len(file.keys()))]
+            arrays = [_read(file, str(at)) for at in range(len(file.keys()))]
         if header["checksum"] != _checksum(header["outline"], arrays):
             return None
         value: T = _build(kind, json.loads(header["outline"]), arrays, {})
     except (OSError, SafetensorError, LookupError, TypeError, ValueError):
         return None
     return value
+
+
+def _read(file: Any, name: str) -> np.ndarray:
+    """A large array comes in slices, since reading holds the interpreter's lock."""
+    stored = file.get_slice(name)
+    rows, *rest = stored.get_shape()
+    step = max(_SLICE // max(math.prod(rest), 1), 1)
+    if rows <= step:
+        return np.asarray(file.get_tensor(name))
+    array = np.empty((rows, *rest), stored[:1].dtype)
+    for start in range(0, rows, step):
+        array[start : start + step] = stored[start : min(start + step, rows)]
+    return array
 
 
 def _checksum(outline: str, arrays: list[np.ndarray]) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
+from tagfield.foreground import give_way
 from tagfield.models.calibration import BLOCK, blocks
 from tagfield.parallel import MAX_THREADS, in_parallel
 from tagfield.progress import Progress, silent
@@ -68,16 +69,14 @@ def latest_on(project: Project, picture: int, top: int | None = None) -> list[Su
     sheet, cutoffs, vocabulary = scores.sheet, scores.cutoffs(), catalog.vocabulary
     if picture >= len(sheet.picture_stamps):
         return []
-    levels, decided, covered = (
-        sheet.levels[:, picture],
-        catalog.states(picture),
-        catalog.covered(picture),
-    )
+    decided, covered = catalog.states(picture), catalog.covered(picture)
+    levels = sheet.levels[:, picture].tolist()
     found: list[Suggestion] = []
-    for at in np.argsort(levels, kind="stable")[::-1].tolist():
+    # Sorted in Python: NumPy would give up the interpreter's lock, and the window wait for it.
+    for at in sorted(range(len(levels)), key=levels.__getitem__, reverse=True):
         if levels[at] == 0 or len(found) == top:
             break
-        keyword, probability = int(sheet.keywords[at]), float(levels[at]) / SCALE
+        keyword, probability = int(sheet.keywords[at]), levels[at] / SCALE
         if keyword in decided or keyword in covered or keyword not in vocabulary:
             continue
         if vocabulary[keyword].suggestible:
@@ -108,6 +107,7 @@ def latest_peaks(project: Project) -> tuple[Floats, Bools]:
     size = min(count, len(sheet.picture_stamps))
     peak, marked = np.zeros(count, np.uint16), np.zeros(count, bool)
     for at in np.flatnonzero(_suggestible(project, sheet.keywords)).tolist():
+        give_way()
         levels, cutoff = sheet.levels[at, :size], cutoffs.get(int(sheet.keywords[at]))
         np.maximum(peak[:size], levels, out=peak[:size])
         if cutoff is None:

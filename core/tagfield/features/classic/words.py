@@ -2,7 +2,6 @@
 
 import numba
 import numpy as np
-from sklearn.cluster import KMeans
 
 from tagfield.arrays import Floats
 
@@ -20,6 +19,8 @@ def learn_words(descriptors: Floats, seed: int) -> Floats:
     distinct = _distinct(descriptors[descriptors.any(axis=1)].round(2))
     count = min(WORDS - 1, len(distinct) // _PATCHES_PER_WORD)
     if count > 0:
+        from sklearn.cluster import KMeans  # Slow to load, and needed only here.
+
         clustering = KMeans(count, init="random", n_init=1, max_iter=10, random_state=seed)
         centres = clustering.fit(distinct).cluster_centers_
     else:

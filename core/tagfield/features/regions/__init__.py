@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.cluster import KMeans
 
 from tagfield.arrays import Floats, Pixels
 from tagfield.features.distances import Block
@@ -31,6 +30,8 @@ def learn_codebook(pictures: Sequence[Pixels], seed: int) -> Floats:
     scale = 1 / np.sqrt(variances + 1e-6)
     distinct = np.unique((descriptors * scale).round(4), axis=0)
     count = int(np.clip(len(distinct) // _REGIONS_PER_WORD, 1, WORDS))
+    from sklearn.cluster import KMeans  # Slow to load, and needed only here.
+
     clustering = KMeans(count, init="random", n_init=1, max_iter=20, random_state=seed)
     return np.vstack([scale, clustering.fit(distinct).cluster_centers_], dtype=np.float32)
 

@@ -9,7 +9,7 @@ from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Edges
 from tagfield.models.graph import cooccurrence
 from tagfield.models.labels import Labels
-from tagfield.models.ngd import FARTHEST, NEAREST
+from tagfield.models.ngd import FARTHEST, NEAREST, normalised_google_distance
 
 _FRIENDS = 20
 _STRANGERS = 8
@@ -42,9 +42,8 @@ class Company:
                 [np.full(len(used), together.counts[column]), together.counts[used], both]
             )
             pull = _pull(each, together.pictures, share)
-            pull[
-                np.isin(together.keywords[used], [keyword, *labels.relatives.get(keyword, ())])
-            ] = 0
+            family = [keyword, *labels.relatives.get(keyword, ())]
+            pull[np.isin(together.keywords[used], family)] = 0
             order = np.argsort(pull, kind="stable")
             near, far = order[::-1][:_FRIENDS], order[:_STRANGERS]
             kept = np.concatenate([near[pull[near] > _LEAST_PULL], far[pull[far] < -_LEAST_PULL]])
@@ -53,8 +52,9 @@ class Company:
         site, neighbour = np.concatenate(ends, axis=1)
         return cls(site, neighbour, np.concatenate(counts, axis=1), together.pictures, share)
 
-    def held_out(self, labels: Labels) -> "Company":
-        return replace(Company.fit(labels), counted=labels)
+    def held_out(self, labels: Labels) -> Self:
+        """For edges that were fitted on these very labels."""
+        return replace(self, counted=labels)
 
     def edges(self, labels: Labels, rows: Ints, keywords: Ints) -> Edges:
         """On: -log NGD. Off: the log of how often the site's keyword goes without the neighbour."""
@@ -80,9 +80,7 @@ class Company:
 def _pull(counts: Floats, pictures: int, complete_share: float) -> Floats:
     """Tian 2017, eq. 10 and 11, shrunk towards 0 where few pictures speak for it."""
     first, second, both = counts.astype(np.float64)
-    more, fewer = np.maximum(first, second).clip(min=1), np.minimum(first, second).clip(min=1)
-    with np.errstate(divide="ignore"):
-        distance = np.log(more / both) / np.log((pictures + 1) / fewer)
+    distance = normalised_google_distance(both, first.clip(min=1), second.clip(min=1), pictures + 1)
     pull = -np.log(distance.clip(NEAREST, FARTHEST))
     by_chance = complete_share * first * second / max(pictures, 1)
     shrunk: Floats = pull * np.where(pull > 0, both / (both + 1), -np.expm1(-by_chance))

@@ -42,6 +42,7 @@ class Fused:
     weights: Floats
     standing: dict[int, Standing]
 
+    SITES_COMPETE: ClassVar[bool] = False
     PARAMETERS: ClassVar[tuple[Parameter, ...]] = (
         Parameter("cost", "Cost of a training error (C)", 3, 0.01, 1000),
         Parameter("edge_penalty", "Penalty on edges (λ)", 80, 1, 10_000),
@@ -67,10 +68,8 @@ class Fused:
         """Train the potentials, and join them with the prior weights."""
         chosen = {p.name: p.default for p in cls.PARAMETERS} | dict(parameters)
         labels, scales = evidence.labels, mean_distances(evidence)
-        keywords, kernels = (
-            labels.keywords.tolist(),
-            Kernels(chosen["width"] / len(scales) / scales),
-        )
+        keywords = labels.keywords.tolist()
+        kernels = Kernels(chosen["width"] / len(scales) / scales)
         graph = neighbourhoods(cooccurrence(labels), chosen["neighbour_share"])
         sites = Sites(kernels, graph, SAMPLING, chosen["cost"], chosen["edge_penalty"])
         return cls(
@@ -99,11 +98,8 @@ class Fused:
         keywords = evidence.labels.keywords.tolist()
         sites = self.sites.retrained(evidence, keywords, progress, folds=True)
         topics = Topics.fit(evidence, sites.kernels.shared) if self.topics else None
-        return (
-            replace(self, sites=sites, topics=topics)
-            ._reviewed(evidence, keywords)
-            ._unseen(evidence)
-        )
+        model = replace(self, sites=sites, topics=topics, company=Company.fit(evidence.labels))
+        return model._reviewed(evidence, keywords)._unseen(evidence)
 
     def potentials(self, evidence: Evidence, rows: Ints, keywords: Ints) -> Potentials:
         signals, labels = self.signals(evidence, rows, keywords), evidence.labels
@@ -147,10 +143,8 @@ class Fused:
     ) -> Rehearsal:
         """The pairs to fit the weights on: of training pictures, or of others with `answers`."""
         keywords = evidence.labels.keywords
-        whole, less_one = (
-            self._traits(keywords),
-            None if answers else self._traits(keywords, less=1),
-        )
+        whole = self._traits(keywords)
+        less_one = None if answers else self._traits(keywords, less=1)
         factors, truth = coefficients(self.weights, whole), answers or evidence.labels
 
         def on_block(block: Ints) -> Rehearsal:

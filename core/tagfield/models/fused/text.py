@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 from scipy.special import expit, logit
-from scipy.stats import norm
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Evidence
@@ -64,7 +63,9 @@ class TextMatch:
         rejected = labels.pool[np.sort(labels.in_pool(labels.decided[keyword].rejected))][:_JUDGED]
         right = self.signals(evidence, confirmed, site)["text standardised"]
         wrong = self.signals(evidence, rejected, site)["text standardised"]
-        support = norm.logpdf(right, _KNOWN_MEAN, _KNOWN_SPREAD) - norm.logpdf(right)
+        # The log of the ratio of two normal densities: a known word's, and the standard one.
+        if_known = (right - _KNOWN_MEAN) / _KNOWN_SPREAD
+        support = (right**2 - if_known**2) / 2 - np.log(_KNOWN_SPREAD)
         doubt = np.log(_REJECTED_IF_KNOWN) * (wrong > _KNOWN_MEAN).sum()
         return float(expit(logit(KNOWN_WORDS) + support.clip(-2, 2).sum() + doubt))
 
@@ -87,4 +88,4 @@ class TextMatch:
 
 
 def _embeddings(evidence: Evidence, rows: Ints) -> Floats:
-    return evidence.space.block(evidence.space.names[0])[rows].astype(np.float32, copy=False)
+    return evidence.space.block(evidence.space.names[0], rows)

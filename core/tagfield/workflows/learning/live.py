@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -17,6 +16,15 @@ import numpy as np
 from tagfield.arrays import Ints
 from tagfield.errors import Cancelled, TagfieldError
 from tagfield.progress import Progress, silent
+from tagfield.workflows.learning.events import (
+    Event,
+    Failed,
+    Idle,
+    Learned,
+    Rescored,
+    Stale,
+    Working,
+)
 from tagfield.workflows.learning.evidence import gather_evidence
 from tagfield.workflows.learning.inference import Predictor, predictor
 from tagfield.workflows.learning.scores import Scores
@@ -31,48 +39,6 @@ _QUICK_SWEEP = 8000
 _REPORT_SECONDS = 0.5
 
 Pairs = set[tuple[int, int]]
-
-
-@dataclass(frozen=True)
-class Learned:
-    """Sites were retrained. `direct` ones were corrected; the others have those as neighbours."""
-
-    keywords: list[int]
-    direct: bool
-    seconds: float
-    gained: int = 0
-    """How many suggestions of the direct keywords appeared."""
-    lost: int = 0
-
-
-@dataclass(frozen=True)
-class Rescored:
-    """The latest scores have changed."""
-
-
-@dataclass(frozen=True)
-class Stale:
-    keywords: frozenset[int]
-
-
-@dataclass(frozen=True)
-class Working:
-    stage: str
-    done: int
-    total: int
-
-
-@dataclass(frozen=True)
-class Idle:
-    pass
-
-
-@dataclass(frozen=True)
-class Failed:
-    error: Exception
-
-
-Event = Learned | Rescored | Stale | Working | Idle | Failed
 
 
 class LiveTraining:
@@ -174,6 +140,8 @@ class LiveTraining:
         started, project = time.perf_counter(), self._project
         if not project.settings.features:
             return
+        if self._scores.recall():
+            self._listen(Rescored())
         evidence = gather_evidence(project, self._reporting(lambda: self._closed))
         learning = self._live or self._once
         if len(evidence.rows) == 0:

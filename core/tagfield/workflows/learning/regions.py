@@ -1,5 +1,7 @@
 """The region words of Tian 2017. They are slow, so they are computed only when a model asks."""
 
+import numpy as np
+
 from tagfield.arrays import Floats
 from tagfield.progress import Progress
 from tagfield.workflows.indexing.describing import describe_pictures
@@ -19,6 +21,6 @@ class RegionWords:
         """(picture ids, words) For the pictures of `vectors`, reading those that lack them."""
         if self._last is None or self._last[0] is not vectors:
             describe_pictures(self._project, KIND, progress)
-            counts = self._loader.current(KIND).space.block(KIND)
-            self._last = vectors, counts[: len(vectors.ready)]
+            rows = np.arange(len(vectors.ready))
+            self._last = vectors, self._loader.current(KIND).space.block(KIND, rows)
         return self._last[1]

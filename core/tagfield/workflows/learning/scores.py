@@ -12,11 +12,12 @@ import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.calibration import BLOCK, blocks
-from tagfield.models.plsa_crf.model import PlsaCrf
+from tagfield.models.field import Field
 from tagfield.parallel import in_parallel
 from tagfield.progress import Progress, silent
 from tagfield.store.snapshots import load_snapshot, save_snapshot
 from tagfield.workflows.learning.inference import Predictor
+from tagfield.workflows.learning.training import Trainer
 from tagfield.workflows.project import Project
 
 SCALE = 65535
@@ -70,25 +71,33 @@ class Scores:
         self._path = project.cache_directory / "scores.safetensors"
         self._lock = threading.RLock()
         self._unsaved = False
-        self._predictor: Predictor | None = None
+        self._field: Field | None = None
         self._cutoffs: tuple[object, dict[int, float]] = (None, {})
         self.sheet = Sheet.blank(np.empty(0, np.int64), 0)
+
+    def recall(self) -> bool:
+        """Show the scores that were saved, which takes no features. True if that is news."""
+        with self._lock:
+            if self._field is None and (trained := self._project.part(Trainer).trained):
+                self._field = trained.field
+                self.sheet = load_snapshot(self._path, Sheet) or self.sheet
+                return True
+            return False
 
     def follow(self, predictor: Predictor) -> None:
         """Take `predictor` as what the sheet should come to show."""
         with self._lock:
-            if self._predictor is None:
-                self.sheet = load_snapshot(self._path, Sheet) or self.sheet
+            self.recall()
             self.sheet = self.sheet.resized(predictor.keywords, len(predictor.evidence.contents))
-            self._predictor = predictor
+            self._field = predictor.field
 
     def cutoffs(self) -> dict[int, float]:
         """By keyword, the probability from which it is suggested; empty if being on decides."""
-        predictor = self._predictor
-        inputs = (id(predictor), self._project.settings.eagerness, self.sheet.keywords.tobytes())
-        if predictor and self._cutoffs[0] != inputs:
-            values = predictor.cutoffs(self._project)
-            pairs = () if values is None else zip(predictor.keywords.tolist(), values, strict=True)
+        field, keywords = self._field, self.sheet.keywords
+        eagerness = self._project.settings.eagerness
+        if field and self._cutoffs[0] != (inputs := (id(field), eagerness, keywords.tobytes())):
+            values = field.cutoffs(keywords, eagerness)
+            pairs = () if values is None else zip(keywords.tolist(), values, strict=True)
             self._cutoffs = inputs, dict(pairs)
         return self._cutoffs[1]
 
@@ -112,9 +121,13 @@ class Scores:
             sheet, stamps = self.sheet, predictor.picture_stamps()
 
             def settle_block(block: Ints) -> None:
-                result, known = predictor.infer(block), predictor.evidence.labels.known(block)
-                sheet.levels[:, block] = _levels(result.probability, known).T
-                sheet.on[:, block] = result.on.T
+                known = predictor.evidence.labels.known(block)
+                probability, on = np.zeros(known.shape, np.float32), known > 0
+                if (is_open := (known == 0).any(axis=1)).any():
+                    result = predictor.infer(block[is_open])
+                    probability[is_open], on[is_open] = result.probability, result.on
+                sheet.levels[:, block] = _levels(probability, known).T
+                sheet.on[:, block] = on.T
                 sheet.picture_stamps[block] = stamps[block]
                 self._unsaved = True
 
@@ -134,8 +147,7 @@ class Scores:
             rows = rows[sheet.picture_stamps[rows] != 0]
             if behind.sum() > _MOST_KEYWORDS_SWEPT:
                 sheet.picture_stamps[rows] = _UNSETTLED
-            elif isinstance(predictor.field, PlsaCrf):
-                # Its keywords compete for five places, so none can be updated alone.
+            elif predictor.field.SITES_COMPETE:
                 self.settle(predictor, rows, progress)
             else:
                 sites = np.flatnonzero(behind)
@@ -158,10 +170,14 @@ class Scores:
 
 def _sweep_block(sheet: Sheet, predictor: Predictor, sites: Ints, rows: Ints) -> None:
     keywords = sheet.keywords[sites]
+    known = predictor.evidence.labels.known(rows, keywords)
+    is_open = (known == 0).any(axis=1)  # The others are settled when their decisions change.
+    if not is_open.any():
+        return
+    rows, known = rows[is_open], known[is_open]
     potentials = predictor.potentials(rows, keywords)
     heard = np.unique(np.concatenate([keywords, *(e.neighbour for e in potentials.edges.values())]))
     score = potentials.score(sheet.on[np.ix_(sheet.keywords.searchsorted(heard), rows)].T, heard)
-    known = predictor.evidence.labels.known(rows, keywords)
     on, cells = np.where(known == 0, score >= 0, known > 0).T, np.ix_(sites, rows)
     sheet.picture_stamps[rows[(on != sheet.on[cells]).any(axis=0)]] = _UNSETTLED
     sheet.levels[cells] = _levels(predictor.field.probability(score, keywords), known).T

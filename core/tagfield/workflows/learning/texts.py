@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tagfield.arrays import Floats
+from tagfield.features.backbones import text
 from tagfield.features.kinds import KINDS
 from tagfield.features.palette import colourless
 from tagfield.progress import Progress, silent
@@ -30,11 +31,10 @@ def subject(keyword: Keyword) -> str:
 
 def embed(project: Project, subjects: list[str], progress: Progress = silent) -> Floats:
     """(subjects, size) Each one's dot product with a picture's vector is their match."""
-    # Imported here, since the runtime takes a while to load and most commands never need it.
-    from tagfield.features.backbones.text import embed_texts
-
     settings = project.settings
     prompts = [f"this is a photo of {each}." for each in (*subjects, *_ANYTHING)]
-    vectors = embed_texts(prompts, progress, Path(settings.weights) if settings.weights else None)
+    vectors = text.embed_texts(
+        prompts, progress, Path(settings.weights) if settings.weights else None
+    )
     texts = vectors[: len(subjects)] - vectors[len(subjects) :].mean(axis=0)
     return colourless(texts, KINDS[settings.features].colour_share)

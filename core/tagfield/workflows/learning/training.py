@@ -30,7 +30,7 @@ class Recipe:
     model: str
     features: str
     codebook: int
-    edition: int = 1
+    edition: int = 2
     """Raised whenever a model's stored arrays change their meaning, to retire those in caches."""
 
 

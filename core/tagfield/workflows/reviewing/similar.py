@@ -29,6 +29,7 @@ def likeness_to_text(project: Project, text: str) -> Floats:
     if not reads_text(project):
         raise TagfieldError("Searching by description needs the siglip2 features.")
     vectors, wanted = project_vectors(project), embed(project, [text])[0]
-    embeddings = vectors.space.block(vectors.space.names[0])
-    cosines = [part @ wanted for part in np.array_split(embeddings, 1 + len(embeddings) // 4096)]
-    return np.where(vectors.ready, 1 + np.concatenate(cosines), 0)
+    likeness = np.zeros(len(vectors.ready), np.float32)
+    for rows in blocks(np.flatnonzero(vectors.ready)):
+        likeness[rows] = 1 + vectors.space.block(vectors.space.names[0], rows) @ wanted
+    return likeness

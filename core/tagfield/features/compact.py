@@ -1,0 +1,66 @@
+"""Unit vectors at one byte a value, for collections in which comparing them is most of the work.
+
+They take a quarter of the memory, and ONNX Runtime multiplies bytes several times as fast as BLAS
+does floats.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from tagfield.arrays import Floats, Ints
+
+GRAPH = Path(__file__).with_name("cosine.onnx")
+
+_STEPS = 90
+"""On either side of zero. With more, x86 without VNNI would overflow its sums of two products."""
+
+
+def compact_type(size: int) -> np.dtype:
+    return np.dtype([("codes", np.uint8, size), ("scale", np.float32)])
+
+
+def compacted(vectors: Floats) -> np.ndarray:
+    """(pictures,) of `compact_type`. Each stands for a vector of exactly unit length."""
+    steps = vectors.astype(np.float32)
+    steps *= _STEPS / np.abs(steps).max(axis=1, keepdims=True).clip(min=1e-12)
+    np.rint(steps, out=steps)
+    records = np.empty(len(vectors), compact_type(vectors.shape[1]))
+    records["codes"] = steps + _STEPS
+    records["scale"] = 1 / np.sqrt(np.einsum("ij,ij->i", steps, steps).clip(min=1))
+    return records
+
+
+class CompactSpace:
+    """One block of `compacted` vectors, compared by their cosine."""
+
+    def __init__(self, records: np.ndarray, name: str) -> None:
+        self.names: tuple[str, ...] = (name,)
+        self._codes, self._scales = records["codes"], records["scale"]
+
+    def block(self, name: str, rows: Ints) -> Floats:
+        vectors: Floats = (self._codes[rows] - np.float32(_STEPS)) * self._scales[rows, None]
+        return vectors
+
+    def distances(self, rows: Ints, columns: Ints) -> Floats:
+        if len(rows) == 0 or len(columns) == 0:
+            return np.empty((1, len(rows), len(columns)), np.float32)
+        inputs = {
+            "left": self._codes[rows],
+            "left_zero": np.array(_STEPS, np.uint8),
+            "right": np.ascontiguousarray((self._codes[columns] - _STEPS).T).view(np.int8),
+            "left_scales": self._scales[rows, None],
+            "right_scales": self._scales[columns],
+        }
+        distances: Floats = _cosine_distances().run(None, inputs)[0][None]
+        return distances
+
+
+@cache
+def _cosine_distances() -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(GRAPH, options, providers=["CPUExecutionProvider"])
