@@ -107,7 +107,7 @@ def plain_siglip2(plain, pixels):
 
 
 def run(model, inputs):
-    session = onnxruntime.InferenceSession(model.SerializeToString(), runtime.session_options())
+    session = onnxruntime.InferenceSession(model, runtime.session_options())
     return session.run(None, inputs)[0]
 
 

@@ -18,6 +18,10 @@ class Affine:
     def linear(cls, weight: Floats) -> "Affine":
         return cls(weight, np.zeros(weight.shape[1], np.float32))
 
+    @classmethod
+    def side_by_side(cls, *maps: "Affine") -> "Affine":
+        return cls(np.hstack([m.weight for m in maps]), np.hstack([m.bias for m in maps]))
+
     def __call__(self, x: Floats) -> Floats:
         return x @ self.weight + self.bias
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnx
 from PIL import Image
 
 from tagfield.arrays import Floats, Pixels
@@ -47,7 +46,7 @@ def _interpolation(length: int) -> Floats:
     return np.asarray(resized, np.float32)
 
 
-def build(weights: Checkpoint, quantised: bool) -> onnx.ModelProto:
+def build(weights: Checkpoint, quantised: bool) -> bytes:
     graph = Graph(quantised)
     encoder = Encoder(graph, len(weights["layernorm.bias"]), gelu="exact")
     layers = (_layer(weights, name) for name in weights.numbered("encoder.layer"))
@@ -66,7 +65,7 @@ def _embed(graph: Graph, encoder: Encoder, weights: Checkpoint) -> str:
     name = "embeddings.patch_embeddings.projection"
     projection = weights.patch_embedding(name, _MEAN, _DEVIATION).then(encoder.rotate)
     patches = graph.input("patches", np.uint8, (1, "tokens", len(projection.weight)))
-    embedded = graph.exact(graph.add("Cast", patches, to=onnx.TensorProto.FLOAT), projection)
+    embedded = graph.exact(graph.as_float(patches), projection)
 
     positions = encoder.rotate(weights["embeddings.position_embeddings"][0])
     width = positions.shape[1]

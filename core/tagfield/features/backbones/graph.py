@@ -1,11 +1,13 @@
-"""Writing an ONNX graph one operator at a time, with float or 8-bit linear layers."""
+"""Writing an ONNX graph one operator at a time, with float or 8-bit linear layers.
+
+Importing `onnx` holds the GIL for a second. So it waits until a graph is written, which happens
+once on a machine.
+"""
 
 from itertools import count
 from typing import Any
 
 import numpy as np
-import onnx
-from onnx import helper, numpy_helper
 
 from tagfield.arrays import Floats
 from tagfield.features.backbones.affine import Affine
@@ -22,23 +24,29 @@ class Graph:
     """A graph under construction. Values in it are known by name; arrays become constants."""
 
     def __init__(self, quantised: bool) -> None:
+        import onnx
+
         self._quantised = quantised
+        self._onnx = onnx
         self._graph = onnx.GraphProto(name="backbone")
         self._numbers = count()
 
     def input(self, name: str, dtype: type, shape: tuple[int | str, ...]) -> str:
+        helper = self._onnx.helper
         element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
         self._graph.input.append(helper.make_tensor_value_info(name, element, shape))
         return name
 
     def add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         """Appends an operator with one output, and names that output."""
-        output = f"{operator}{next(self._numbers)}"
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        domain = _FUSED_DOMAIN if operator in _FUSED else None
-        node = helper.make_node(operator, names, [output], domain=domain, **attributes)
-        self._graph.node.append(node)
-        return output
+        return self._node(operator, inputs, 1, attributes)[0]
+
+    def split(self, x: str, parts: int) -> list[str]:
+        """Tokens (1, tokens, width) cut into equal widths."""
+        return self._node("Split", (x,), parts, {"axis": 2})
+
+    def as_float(self, x: str) -> str:
+        return self.add("Cast", x, to=self._onnx.TensorProto.FLOAT)
 
     def exact(self, x: str, layer: Affine) -> str:
         """A linear layer that stays in float."""
@@ -69,17 +77,29 @@ class Graph:
         rescaled = self.add("Mul", product, self.add("Unsqueeze", steps, [1]))
         return self.add("Add", rescaled, layer.bias)
 
-    def model(self, output: str) -> onnx.ModelProto:
+    def model(self, output: str) -> bytes:
         """The finished model, whose one output is `output` flattened to a unit vector."""
         unit = self.add("LpNormalization", self.add("Reshape", output, [-1]))
-        result = helper.make_tensor_value_info(unit, onnx.TensorProto.FLOAT, ["size"])
+        helper = self._onnx.helper
+        result = helper.make_tensor_value_info(unit, self._onnx.TensorProto.FLOAT, ["size"])
         self._graph.output.append(result)
         operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED_DOMAIN, 1)]
-        return helper.make_model(self._graph, opset_imports=operators, ir_version=8)
+        model = helper.make_model(self._graph, opset_imports=operators, ir_version=8)
+        return bytes(model.SerializeToString())
+
+    def _node(
+        self, operator: str, inputs: tuple[Any, ...], outputs: int, attributes: dict[str, Any]
+    ) -> list[str]:
+        made = [f"{operator}{next(self._numbers)}" for _ in range(outputs)]
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        domain = _FUSED_DOMAIN if operator in _FUSED else None
+        node = self._onnx.helper.make_node(operator, names, made, domain=domain, **attributes)
+        self._graph.node.append(node)
+        return made
 
     def _constant(self, value: Any) -> str:
         name = f"constant{next(self._numbers)}"
-        self._graph.initializer.append(numpy_helper.from_array(np.asarray(value), name))
+        self._graph.initializer.append(self._onnx.numpy_helper.from_array(np.asarray(value), name))
         return name
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnx
 import onnxruntime
 from safetensors import SafetensorError
 
@@ -20,10 +19,10 @@ from tagfield.features.backbones.weights import TENSORS, Weights
 from tagfield.places import cache_directory
 from tagfield.progress import Progress
 
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
 """Raise this when a builder changes, so that graphs kept from before are not used."""
 
-Builder = Callable[[Checkpoint, bool], onnx.ModelProto]
+Builder = Callable[[Checkpoint, bool], bytes]
 
 
 class Tower:
@@ -78,7 +77,7 @@ class Tower:
             ) from error
         path.parent.mkdir(exist_ok=True)
         with replacing(path) as draft:
-            onnx.save(model, draft)
+            draft.write_bytes(model)
 
 
 def session_options() -> onnxruntime.SessionOptions:

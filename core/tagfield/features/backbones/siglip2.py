@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import onnx
 from PIL import Image
 
 from tagfield.arrays import Pixels
@@ -36,7 +35,7 @@ def inputs(pixels: Pixels) -> dict[str, np.ndarray]:
     return {"patches": cut(pixels, _GRID, _PATCH_SIDE, Image.Resampling.BILINEAR)}
 
 
-def build_pictures(weights: Checkpoint, quantised: bool) -> onnx.ModelProto:
+def build_pictures(weights: Checkpoint, quantised: bool) -> bytes:
     graph = Graph(quantised)
     positions = weights["vision_model.embeddings.position_embedding.weight"]
     encoder = Encoder(graph, positions.shape[1], gelu="tanh")
@@ -44,7 +43,7 @@ def build_pictures(weights: Checkpoint, quantised: bool) -> onnx.ModelProto:
     projection = weights.patch_embedding(name, _HALF, _HALF).then(encoder.rotate)
 
     patches = graph.input("patches", np.uint8, (1, len(positions), len(projection.weight)))
-    tokens = graph.exact(graph.add("Cast", patches, to=onnx.TensorProto.FLOAT), projection)
+    tokens = graph.exact(graph.as_float(patches), projection)
     tokens = graph.add("Add", tokens, encoder.rotate(positions))
     tokens = encoder.encode(tokens, _layers(weights, "vision_model"))
     pooled = _pool(graph, encoder, weights, tokens)
@@ -56,7 +55,7 @@ def build_pictures(weights: Checkpoint, quantised: bool) -> onnx.ModelProto:
     return graph.model(graph.add("Add", pooled, refined))
 
 
-def build_texts(weights: Checkpoint, quantised: bool) -> onnx.ModelProto:
+def build_texts(weights: Checkpoint, quantised: bool) -> bytes:
     """Takes rows of `TOKEN_TABLE`, so that the table itself stays on disk."""
     graph = Graph(quantised)
     positions = weights["text_model.embeddings.position_embedding.weight"]

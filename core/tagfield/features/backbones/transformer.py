@@ -60,8 +60,8 @@ class Encoder:
 
     def _attend(self, x: str, layer: Layer) -> str:
         graph = self._graph
-        maps = layer.query, layer.key, layer.value
-        projected = [graph.linear(x, self.unrotate.then(each)) for each in maps]
+        together = self.unrotate.then(Affine.side_by_side(layer.query, layer.key, layer.value))
+        projected = graph.split(graph.linear(x, together), 3)
         mixed = graph.add("MultiHeadAttention", *projected, num_heads=self._width // HEAD_WIDTH)
         return graph.linear(mixed, layer.attended.then(self.rotate))
 
