@@ -44,17 +44,18 @@ def prepare_sample(
     progress: Progress,
     features: str | None = None,
     first: Callable[[], Iterable[int]] = tuple,
+    apart: bool = False,
 ) -> str:
     """Index the copy and, the first time, import its keywords. Returns a notice, or ""."""
     notice = ""
     if not project.journal.steps():
         apply_import(project, plan_file(project, SAMPLE_LABELS, progress=progress), progress)
     try:
-        index(project, features, progress, first=first)
+        index(project, features, progress, first=first, apart=apart)
     except DownloadFailed:
         if features:
             raise
-        index(project, "classic", progress, first=first)
+        index(project, "classic", progress, first=first, apart=apart)
         notice = (
             "The neural features could not be downloaded, so the sample uses the classic ones, "
             "which are less accurate."

@@ -9,8 +9,6 @@ from PySide6.QtGui import QAction, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialogButtonBox, QWidget
 
-from tagfield.features.backbones.weights import DownloadFailed
-from tagfield.features.kinds import Kind
 from tagfield.workflows.learning.training import MODELS, Trainer
 from tagfield.workflows.project import Project
 from tagfield.workflows.tagging import tag
@@ -28,16 +26,10 @@ def ok(dialog):
 
 @pytest.mark.parametrize("folder", ["bare"], indirect=True)
 def test_a_dropped_folder_asks_for_features_and_survives_a_failed_download(
-    visitor, folder, monkeypatch
+    visitor, folder, monkeypatch, tmp_path
 ):
-    load = Kind.load
-
-    def offline(kind, *arguments):
-        if kind.is_backbone:
-            raise DownloadFailed("Could not download it.")
-        return load(kind, *arguments)
-
-    monkeypatch.setattr(Kind, "load", offline)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     for scene in ("beach", "meadow", "night"):
         for picture in (folder / scene).iterdir():
             picture.unlink()
@@ -52,7 +44,7 @@ def test_a_dropped_folder_asks_for_features_and_survives_a_failed_download(
     assert dialog.choice.value == "siglip2"
     assert "1.5 GB" in dialog.choice.options["siglip2"].accessibleDescription()
     person.click(ok(dialog))
-    assert person.bench.banner.message.text() == "Could not download it."
+    assert person.bench.banner.message.text().startswith("Could not download SigLIP 2")
     person.click(person.bench.banner.offer)
     assert person.project.settings.features == "classic"
     assert person.bench.status.engine.text().endswith("classic on the CPU")

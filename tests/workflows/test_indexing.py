@@ -1,5 +1,6 @@
 import io
 import json
+import multiprocessing
 import shutil
 import subprocess
 import sys
@@ -222,6 +223,38 @@ def test_a_file_that_crashed_the_program_is_set_aside(project, tmp_path, monkeyp
         assert (report.pictures, report.problems) == (COUNT - 1, {"05.jpg": CRASHED})
     save_scene(project.folder / "05.jpg", 99)
     assert index(project).pictures == COUNT
+
+
+def test_a_second_process_gives_the_same_vectors_and_ends_with_the_run(project, tmp_path):
+    with pytest.raises(Cancelled):
+        index(project, "classic", cancel_after(1), apart=True)
+    assert multiprocessing.active_children() == []
+    assert index(project, apart=True).pictures == COUNT
+    with Project(project.folder, tmp_path / "other") as other:
+        index(other, "classic")
+        np.testing.assert_allclose(
+            *(list(vectors(p, "classic").values()) for p in (project, other)), atol=1e-3
+        )
+
+
+def test_a_crash_in_the_second_process_costs_only_that_file(project, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(CRASHING_PILLOW)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    report = index(project, "classic", apart=True)
+    assert (report.pictures, report.problems) == (COUNT - 1, {"05.jpg": CRASHED})
+
+
+def test_a_second_process_that_is_killed_blames_no_file(project, monkeypatch):
+    def kill(stage, done, total):
+        if stage.startswith("Reading") and done == 3:
+            for child in multiprocessing.active_children():
+                child.kill()
+
+    monkeypatch.setattr(workers.ChildWorkers, "capacity", lambda self: 1)
+    with pytest.raises(TagfieldError, match="ended early"):
+        index(project, "classic", kill, apart=True)
+    report = index(project)
+    assert (report.described, report.problems) == (COUNT - 3, {})
 
 
 def test_a_drive_unplugged_halfway_stops_the_run_and_loses_nothing(tmp_path, one_at_a_time):

@@ -47,7 +47,7 @@ class Indexer(QObject):
         if opened.project.settings.features:
             self.read()
         elif self._is_sample:
-            prepare = partial(prepare_sample, first=lambda: opened.on_screen)
+            prepare = partial(prepare_sample, first=lambda: opened.on_screen, apart=True)
             self._track(opened.start("Preparing the sample", prepare, self._introduce_sample))
         else:
             self._track(opened.start("Finding pictures", scan, lambda _: self._welcome()))
@@ -69,7 +69,12 @@ class Indexer(QObject):
                 project.configure(weights="")
             folder = Path(weights).expanduser() if weights else None
             return index(
-                project, features, progress, first=lambda: opened.on_screen, weights=folder
+                project,
+                features,
+                progress,
+                first=lambda: opened.on_screen,
+                weights=folder,
+                apart=True,
             )
 
         self._track(opened.start("Checking the folder", work, self._report, self._refuse))

@@ -45,6 +45,7 @@ def index(
     weights: Path | None = None,
     stack: bool | None = None,
     scheduler: str | None = None,
+    apart: bool = False,
 ) -> IndexReport:
     """Find new, changed, moved and vanished pictures, and compute the features that are lacking.
 
@@ -55,6 +56,7 @@ def index(
     The project remembers `features`, `weights` and `stack`; the first two only once they have
     proved to work, so a failed download (`DownloadFailed`) leaves it with the features it had.
     `scheduler` is the address of a Dask cluster to use in place of this machine's cores.
+    With `apart`, those cores work in a second process, as a window needs.
     """
     kind = chosen_kind(features or project.settings.features or DEFAULT_KIND)
     if weights and not weights.is_dir():
@@ -75,6 +77,7 @@ def index(
         first=first,
         weights=weights,
         scheduler=scheduler,
+        apart=apart,
         ready=remember,
     )
     unreadable = {p.path: p.problem for p in project.pictures if p.status == Status.UNREADABLE}

@@ -3,18 +3,19 @@
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
+from tagfield.child import Child, Crashed
 from tagfield.features.cluster import cluster_workers
 from tagfield.features.extraction import Extracted, Recipe
 from tagfield.features.kinds import KINDS
-from tagfield.features.workers import Workers, extract_all, local_workers
+from tagfield.features.workers import ChildWorkers, Workers, extract_all, local_workers
 from tagfield.imaging.files import split_name
 from tagfield.progress import Progress, silent
 from tagfield.store.records import Status
 from tagfield.workflows.indexing.codebooks import current_codebook
-from tagfield.workflows.indexing.crashes import CRASHED, guarded
+from tagfield.workflows.indexing.crashes import CRASHED, Note, guarded, set_culprits_aside
 from tagfield.workflows.indexing.scanning import require_folder
 from tagfield.workflows.indexing.storing import Pending, store_batch
 from tagfield.workflows.indexing.turns import turn
@@ -31,28 +32,39 @@ def describe_pictures(
     first: Callable[[], Iterable[int]] = tuple,
     weights: Path | None = None,
     scheduler: str | None = None,
+    apart: bool = False,
     ready: Callable[[], None] = lambda: None,
 ) -> tuple[int, str]:
     """Gives every picture a vector of `kind`. Returns how many lacked one, and the device.
 
     `ready` is called once nothing more has to be downloaded or learned.
     """
-    with turn(project, kind, progress), guarded(project, kind, progress) as note:
+
+    def attempt(note: Note, child: Child | None) -> tuple[int, str]:
         learns = not KINDS[kind].is_backbone
-        codebook = current_codebook(project, KINDS[kind], note, progress) if learns else None
+        codebook = current_codebook(project, KINDS[kind], note, child, progress) if learns else None
         pending = _pending(project, kind)
         if not pending:
             ready()
             return 0, ""
         folder = weights or project.settings.weights
         recipe = Recipe(kind, codebook, Path(folder) if folder else None)
-        with _workers(project, recipe, scheduler, progress) as workers:
+        with _workers(project, recipe, scheduler, child, progress) as workers:
             ready()
             names = _in_order(project, pending, first)
             results = extract_all(workers, project.folder, names, note)
             stage = f"Reading pictures on the {workers.device}"
             described = _collect(project, kind, pending, results, stage, progress)
         return described, workers.device
+
+    with turn(project, kind, progress):
+        while True:
+            try:
+                with guarded(project, kind, progress) as note, Child() as child:
+                    return attempt(note, child if apart else None)
+            except Crashed:
+                if not set_culprits_aside(project, kind, progress):
+                    raise
 
 
 def _pending(project: Project, kind: str) -> Pending:
@@ -67,10 +79,12 @@ def _pending(project: Project, kind: str) -> Pending:
 
 
 def _workers(
-    project: Project, recipe: Recipe, scheduler: str | None, progress: Progress
+    project: Project, recipe: Recipe, scheduler: str | None, child: Child | None, progress: Progress
 ) -> AbstractContextManager[Workers]:
     if scheduler:
         return cluster_workers(scheduler, recipe, project.folder, progress)
+    if child:
+        return nullcontext(ChildWorkers(child, recipe, progress))
     return local_workers(recipe.load(progress))
 
 
