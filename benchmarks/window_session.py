@@ -3,13 +3,13 @@
 import sys
 import time
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from tagfield.workflows.indexing import describe_pictures
 from tagfield.workflows.suggesting import latest_on
 from tagfield.workflows.tagging import tag
 from tagfield_gui.preferences import Preferences
@@ -20,6 +20,7 @@ from tagfield_gui.theme import theme
 
 SECONDS = 8
 TAGGED = 10_000
+UNREAD = 2000
 
 
 def measure(name: str, until: Callable[[], object], each_turn: Callable[[], object] = int) -> None:
@@ -41,8 +42,8 @@ def measure(name: str, until: Callable[[], object], each_turn: Callable[[], obje
     print(f"{name:36}" + "".join(f"{figure:14,.0f}" for figure in figures), flush=True)
 
 
-def for_a_while() -> Callable[[], bool]:
-    end = time.perf_counter() + SECONDS
+def for_a_while(seconds: float = SECONDS) -> Callable[[], bool]:
+    end = time.perf_counter() + seconds
     return lambda: time.perf_counter() > end
 
 
@@ -76,11 +77,21 @@ def measure_work(bench: Workbench) -> None:
     measure("Scrolling", for_a_while(), scroll)
     measure_gestures(bench)
     opened.learning.training.train_now(everything=True)
-    measure("Scrolling while training", for_a_while(), scroll)
-    opened.learning.training.cancel()
-    task = opened.start("Reading", lambda p, progress: describe_pictures(p, "classic", progress))
-    measure("Learning a codebook", lambda: task.stage.name.startswith("Reading pictures"))
-    measure("Scrolling while indexing", for_a_while(), scroll)
+    measure("Scrolling while training everything", lambda: not opened.learning.busy, scroll)
+
+    def is_reading() -> bool:
+        return any(task.stage.name.startswith("Reading pictures") for task in opened.tasks)
+
+    unread = [picture._replace(content="") for picture in islice(opened.project.pictures, UNREAD)]
+    opened.project.pictures.save(unread)
+    for features in ("dinov2", "classic"):
+        bench.indexer.read(features)
+        measure(
+            f"Scrolling until {features} is ready",
+            lambda: len(opened.tasks) == 1 and is_reading(),
+            scroll,
+        )
+        measure(f"Scrolling while {features} indexes", for_a_while(3 * SECONDS), scroll)
 
 
 def main(folder: Path, directory: Path, launched: float) -> None:

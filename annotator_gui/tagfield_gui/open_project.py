@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from tagfield.arrays import Ints
 from tagfield.errors import Cancelled, TagfieldError
@@ -25,6 +25,7 @@ Failed = Callable[[TagfieldError], None]
 ViewName = Literal["gallery", "picture", "review", "graph", "quality"]
 
 _POLL_MILLISECONDS = 1000
+_ARRIVAL_MILLISECONDS, _ARRIVAL_SECONDS = 40, 1.5
 _BATCH_SECONDS = 5
 """Learning from every batch of an index would take half the cores from it."""
 
@@ -34,6 +35,8 @@ class OpenProject(QObject):
     and settings. Anything else goes through `edit`, `start` or `latest`.
     """
 
+    arrived = Signal()
+    """Once, when the first screen of pictures shows and other work may begin."""
     decisions_changed = Signal()
     """Also for done marks, checked suspects and pictures kept out of training."""
     vocabulary_changed = Signal()
@@ -67,10 +70,9 @@ class OpenProject(QObject):
         self.learning.rescored.connect(self.scores_changed)
         self.learning.failed.connect(self._report)
         self.focus = Focus(self)
-        # Loading the features and the model would keep the first pictures waiting.
-        self.focus.list_changed.connect(
-            self._begin_learning, Qt.ConnectionType.SingleShotConnection
-        )
+        self._arriving = QTimer(self, interval=_ARRIVAL_MILLISECONDS)
+        self._arriving.timeout.connect(partial(self._await_first_screen, time.monotonic()))
+        self._arriving.start()
         self._poller = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poller.timeout.connect(self._poll)
         self._poller.start()
@@ -79,7 +81,7 @@ class OpenProject(QObject):
     @property
     def busy(self) -> bool:
         parts = (self._editor, self._askers, self._runners, self.learning, self.thumbnails)
-        return any(part.busy for part in parts)
+        return self._arriving.isActive() or any(part.busy for part in parts)
 
     def edit(
         self,
@@ -172,14 +174,20 @@ class OpenProject(QObject):
     def close(self) -> None:
         """Every edit that was asked for is stored first."""
         self._poller.stop()
+        self._arriving.stop()
         for task in self.tasks:
             task.cancel()
         self._editor.close(finish_queue=True)
         for part in (self.learning, self._runners, self._askers, self.thumbnails, self.project):
             part.close()
 
-    def _begin_learning(self) -> None:
-        self.learning.training.changed()
+    def _await_first_screen(self, since: float) -> None:
+        """Loading the features and the model would keep the first pictures waiting."""
+        is_late = time.monotonic() - since > _ARRIVAL_SECONDS
+        if is_late or not (self.focus.searching or self.thumbnails.busy):
+            self._arriving.stop()
+            self.learning.training.changed()
+            self.arrived.emit()
 
     def _poll(self) -> None:
         if not self._editor.busy:

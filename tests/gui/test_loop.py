@@ -6,7 +6,7 @@ from tagfield_gui.widgets.painting import Mark
 
 
 def suggested(person, name):
-    words = person.grid.tiles.words(person.id(name))
+    words = person.grid.tiles.captions.words(person.id(name))
     return {word.text for word in words if word.mark is Mark.SUGGESTED}
 
 

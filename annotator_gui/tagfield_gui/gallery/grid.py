@@ -8,6 +8,8 @@ from PySide6.QtCore import (
     QMimeData,
     QModelIndex,
     QPointF,
+    QRect,
+    QRectF,
     QSize,
     QStringListModel,
     Qt,
@@ -20,19 +22,22 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QRegion,
     QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QListView, QToolTip
 
+from tagfield.arrays import Bools
 from tagfield_gui.focus import PICTURES_MIME
-from tagfield_gui.gallery.tiles import Tiles
+from tagfield_gui.gallery.tiles import Cell, Tiles
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import tooltip, typed_text
 from tagfield_gui.widgets.throttle import Throttle
 
 _Flag = QItemSelectionModel.SelectionFlag
+_CELLS_AT_ONCE = 16
 
 
 class _Rows(QStringListModel):
@@ -56,20 +61,22 @@ class Grid(QListView):
         self._rows, self.tiles = _Rows(self), Tiles(opened, self)
         self._wanted_width = 168
         self._following = False
+        self._chosen: Bools = np.zeros(0, bool)
         self._pressed: QPointF | None = None
         self._watch = Throttle(self, 30, self._name_visible)
-        self._repaint = Throttle(self, 25, self._finish_tiles)
+        self._repaint = Throttle(self, 15, self._finish_tiles)
+        self._unfinished: set[int] = set()
         self.setModel(self._rows)
         self.setItemDelegate(self.tiles)
         self._arrange()
         for signal in (
             opened.decisions_changed,
             opened.vocabulary_changed,
-            opened.scores_changed,
-            opened.pictures_changed,
             self._focus.keyword_changed,
         ):
             signal.connect(self._recaption)
+        for signal in (opened.scores_changed, opened.pictures_changed):
+            signal.connect(self._recaption_gradually)
         theme().changed.connect(self._fit_cells)
         self._focus.list_changed.connect(self._follow_list)
         self._focus.selection_changed.connect(self._follow_selection)
@@ -83,10 +90,8 @@ class Grid(QListView):
         self.scrollTo(self.currentIndex())
 
     def visible(self) -> list[int]:
-        cell = self.tiles.cell
-        columns, top = self._columns(), self.verticalScrollBar().value()
-        first, last = top // cell.height(), (top + self.viewport().height()) // cell.height()
-        pictures: list[int] = self._focus.pictures[first * columns : (last + 1) * columns].tolist()
+        rows = self._rows_in_view()
+        pictures: list[int] = self._focus.pictures[rows.start : rows.stop].tolist()
         return pictures
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
@@ -101,11 +106,11 @@ class Grid(QListView):
         self._publish_selection()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self.tiles.begin_frame()
+        cells = self._cells_in(event.region())
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), theme().colour("canvas"))
-        super().paintEvent(event)
-        if self.tiles.unfinished:
+            self._unfinished |= self.tiles.paint_cells(painter, cells)
+        if self._unfinished:
             self._repaint.request()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -182,6 +187,29 @@ class Grid(QListView):
     def _columns(self) -> int:
         return max(round(self.viewport().width() / self._wanted_width), 1)
 
+    def _rows_in_view(self) -> range:
+        return self._rows_between(0, self.viewport().height())
+
+    def _rows_between(self, top: int, bottom: int) -> range:
+        """Of the model, for the cells at these heights of the viewport."""
+        offset, height = self.verticalScrollBar().value(), max(self.tiles.cell.height(), 1)
+        first, last = ((offset + y) // height for y in (top, bottom))
+        count = min(len(self._chosen), len(self._focus.pictures))
+        return range(first * self._columns(), min((last + 1) * self._columns(), count))
+
+    def _cells_in(self, region: QRegion) -> list[Cell]:
+        """Worked out here, since each question to Qt would give up the interpreter's lock."""
+        bounds, top = region.boundingRect(), self.verticalScrollBar().value()
+        current = self.currentIndex().row() if self.hasFocus() else -1
+        columns, width, height = self._columns(), self.tiles.cell.width(), self.tiles.cell.height()
+        cells = []
+        for row in self._rows_between(bounds.top(), bounds.bottom()):
+            box = QRect(row % columns * width, row // columns * height - top, width, height)
+            if region.intersects(box):
+                picture, is_chosen = int(self._focus.pictures[row]), bool(self._chosen[row])
+                cells.append(Cell(row, picture, QRectF(box), is_chosen, row == current))
+        return cells
+
     def _fit_cells(self) -> None:
         """Cells stretch a little, so that the columns fill the width."""
         self.tiles.set_width(max((self.viewport().width() - 2) // self._columns(), 40))
@@ -193,7 +221,7 @@ class Grid(QListView):
         return int(self._focus.pictures[index.row()])
 
     def _description(self, picture: int) -> str:
-        project, words = self._opened.project, self.tiles.words(picture)
+        project, words = self._opened.project, self.tiles.captions.words(picture)
         lines = [project.pictures[picture].path]
         for mark in dict.fromkeys(word.mark for word in words):
             names = ", ".join(word.text for word in words if word.mark is mark)
@@ -203,12 +231,19 @@ class Grid(QListView):
         return "\n".join(lines)
 
     def _recaption(self) -> None:
-        self.tiles.doubt()
+        self.tiles.captions.doubt()
         self.viewport().update()
 
+    def _recaption_gradually(self) -> None:
+        """For what background work brings, at a time when a whole frame would be slow."""
+        self.tiles.captions.doubt()
+        self._unfinished.update(self._rows_in_view())
+        self._repaint.request()
+
     def _finish_tiles(self) -> None:
-        rows, self.tiles.unfinished = self.tiles.unfinished, set()
-        for row in rows:
+        rows = sorted(self._unfinished.intersection(self._rows_in_view()))
+        self._unfinished = set(rows[_CELLS_AT_ONCE:])
+        for row in rows[:_CELLS_AT_ONCE]:
             self.update(self._rows.index(row))
 
     def _name_visible(self) -> None:
@@ -230,7 +265,7 @@ class Grid(QListView):
     def _follow_selection(self) -> None:
         if self._following:
             return
-        chosen = np.isin(self._focus.pictures, self._focus.selection)
+        self._chosen = chosen = np.isin(self._focus.pictures, self._focus.selection)
         runs = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)
         selection, row = QItemSelection(), self._focus.row(self._focus.current)
         for start, stop in runs.tolist():
@@ -249,6 +284,7 @@ class Grid(QListView):
         selection = self.selectionModel().selection()
         for run in (selection.at(at) for at in range(selection.count())):
             chosen[run.top() : run.bottom() + 1] = True
+        self._chosen = chosen
         is_chosen = current.isValid() and chosen[current.row()]
         self._following = True
         self._focus.select(

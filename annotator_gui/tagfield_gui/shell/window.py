@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
 from tagfield.errors import TagfieldError
 from tagfield.workflows.project import Project
+from tagfield.workflows.search.finding import search
 from tagfield_datasets.sample import copy_sample
 from tagfield_gui.background import Outcome, Workers
 from tagfield_gui.open_project import OpenProject
@@ -96,7 +97,7 @@ class MainWindow(QMainWindow):
         if not self.opening:
             self.close_project()
             self.welcome.wait_for(folder.name if folder else "the sample")
-            self._opener.run(load, partial(self._opened, folder))
+            self._opener.run(lambda: _listed(load()), partial(self._opened, folder))
 
     def _opened(self, folder: Path | None, outcome: Outcome) -> None:
         self.welcome.offer(str(outcome.error or ""))
@@ -122,6 +123,12 @@ class MainWindow(QMainWindow):
         name = workbench.opened.project.folder.name if workbench else ""
         self.setWindowTitle(f"{name} – Tagfield" if name else "Tagfield")
         fill_menus(self)
+
+
+def _listed(project: Project) -> Project:
+    """Sorted before the workbench is built, since each would slow the other."""
+    search(project, "")
+    return project
 
 
 def _dropped(data: QMimeData) -> Path | None:

@@ -40,9 +40,7 @@ class Workbench(QWidget):
         self.views.setFocus()
         if notices := self.opened.project.notices:
             self.opened.complain(" ".join(notices))
-        # After the first pictures, which a scan would keep waiting.
-        once = Qt.ConnectionType.SingleShotConnection
-        self.opened.focus.list_changed.connect(lambda: self.indexer.begin(is_sample), once)
+        self.opened.arrived.connect(lambda: self.indexer.begin(is_sample))
 
     def shut(self) -> None:
         for name, splitter in self._splitters().items():

@@ -2,8 +2,8 @@
 
 from enum import Enum
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPainter, QPen, QPixmap
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QPen, QPixmap
 
 from tagfield_gui.theme import theme
 
@@ -19,6 +19,14 @@ class Mark(Enum):
 
 _TICK = ((0.28, 0.52), (0.44, 0.68), (0.73, 0.35))
 _CROSS = ((0.33, 0.33), (0.67, 0.67), (0.33, 0.67), (0.67, 0.33))
+
+
+def blank_image(size: QSize, ratio: float) -> QImage:
+    """Transparent, to be painted on for a screen with this device pixel ratio."""
+    image = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    return image
 
 
 def paint_mark(painter: QPainter, box: QRectF, mark: Mark) -> None:
@@ -73,5 +81,5 @@ def paint_picture(painter: QPainter, box: QRectF, pixmap: QPixmap | None) -> QRe
     target = QRectF(QPointF(), size)
     target.moveCenter(box.center())
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    painter.drawPixmap(target.toRect(), pixmap)
+    painter.drawImage(target.toRect(), pixmap.toImage())  # A pixmap would give up the GIL.
     return target

@@ -1,0 +1,143 @@
+"""The keywords and suggestions under a thumbnail, drawn once and kept."""
+
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter
+from PySide6.QtWidgets import QWidget
+
+from tagfield.store.records import State
+from tagfield.workflows.suggesting import latest_on
+from tagfield_gui.open_project import OpenProject
+from tagfield_gui.theme import theme
+from tagfield_gui.widgets.painting import Mark, blank_image, paint_mark
+
+_LINES = 2
+_MARK, _MARK_GAP, _WORD_GAP = 10, 3, 8
+_MOST_SUGGESTED = 6
+_MOST_KEPT = 1000
+_FRAME_SECONDS = 0.005
+_INKS = {Mark.CONFIRMED: "text", Mark.SUGGESTED: "accent_text", Mark.REJECTED: "muted"}
+
+
+class Word(NamedTuple):
+    keyword: int
+    text: str
+    mark: Mark
+
+
+class Caption(NamedTuple):
+    words: list[Word]
+    boxes: list[QRectF]
+    """Where each word that fits is drawn."""
+    image: QImage
+
+
+class Captions:
+    def __init__(self, opened: OpenProject, view: QWidget) -> None:
+        self._opened, self._view = opened, view
+        self._font = QFont(view.font())
+        self._font.setPointSizeF(view.font().pointSizeF() * 0.9)
+        self._metrics = QFontMetricsF(self._font)
+        self._line = round(self._metrics.height()) + 2
+        self.size = QSize(0, _LINES * self._line)
+        self._marks: dict[Mark, QImage] = {}
+        self.drawn: dict[int, Caption] = {}
+        self.checked: set[int] = set()
+        """The pictures whose drawn caption is known to be current."""
+
+    def set_width(self, width: int) -> None:
+        self.size.setWidth(width)
+        self._marks = {mark: self._draw_mark(mark) for mark in Mark}
+        self._forget()
+
+    def doubt(self) -> None:
+        """Look the words up again. Most will be the same, and need not be drawn again."""
+        self.checked.clear()
+
+    def prepare(self, pictures: Iterable[int]) -> None:
+        """As many as a frame has time for. After a jump all are new, and take a few frames."""
+        end = time.perf_counter() + _FRAME_SECONDS
+        for picture in pictures:
+            self._current(picture)
+            if time.perf_counter() > end:
+                return
+
+    def words(self, picture: int) -> list[Word]:
+        """Confirmed, suggested, rejected; but the keyword in focus before all."""
+        project, first = self._opened.project, self._opened.focus.keyword
+        vocabulary, decisions = project.vocabulary, project.catalog.decisions_on(picture).items()
+        likely = latest_on(project, picture, _MOST_SUGGESTED)
+        marks = (
+            [(k, Mark.CONFIRMED) for k, d in decisions if d.state == State.CONFIRMED]
+            + [(each.keyword, Mark.SUGGESTED) for each in likely if each.suggested]
+            + [(k, Mark.REJECTED) for k, d in decisions if d.state == State.REJECTED]
+        )
+        words = [Word(k, vocabulary[k].name, mark) for k, mark in marks if k in vocabulary]
+        return sorted(words, key=lambda word: word.keyword != first)
+
+    def keyword_at(self, picture: int, point: QPointF) -> int | None:
+        words, boxes, _ = self._current(picture)
+        under = (w.keyword for w, box in zip(words, boxes, strict=False) if box.contains(point))
+        return next(under, None)
+
+    def _forget(self) -> None:
+        self.drawn.clear()
+        self.checked.clear()
+
+    def _current(self, picture: int) -> Caption:
+        if picture not in self.checked:
+            if len(self.drawn) > _MOST_KEPT:
+                self._forget()
+            words, known = self.words(picture), self.drawn.get(picture)
+            if known is None or known.words != words or not words:
+                self.drawn[picture] = self._draw(picture, words)
+            self.checked.add(picture)
+        return self.drawn[picture]
+
+    def _draw(self, picture: int, words: list[Word]) -> Caption:
+        image, width = self._blank(self.size), self.size.width()
+        boxes = self._flow(words, width)
+        with QPainter(image) as painter:
+            painter.setFont(self._font)
+            for word, box in zip(words, boxes, strict=False):
+                painter.drawImage(box.topLeft(), self._marks[word.mark])
+                self._write(painter, box.adjusted(_MARK + _MARK_GAP, 0, 0, 0), word.text, word.mark)
+            if not words:
+                name = self._opened.project.pictures[picture].path.rpartition("/")[2]
+                self._write(painter, QRectF(0, 0, width, self._line), name)
+            elif hidden := len(words) - len(boxes):
+                left = boxes[-1].right() + _MARK_GAP
+                self._write(painter, QRectF(left, boxes[-1].top(), 99, self._line), f"+{hidden}")
+        return Caption(words, boxes, image)
+
+    def _draw_mark(self, mark: Mark) -> QImage:
+        image = self._blank(QSize(_MARK, self._line))
+        with QPainter(image) as painter:
+            paint_mark(painter, QRectF(0, (self._line - _MARK) / 2, _MARK, _MARK), mark)
+        return image
+
+    def _blank(self, size: QSize) -> QImage:
+        return blank_image(size, self._view.devicePixelRatioF())
+
+    def _write(self, painter: QPainter, box: QRectF, text: str, mark: Mark | None = None) -> None:
+        painter.setPen(theme().colour(_INKS[mark] if mark else "muted"))
+        fitted = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 1)
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted)
+
+    def _flow(self, words: list[Word], width: float) -> list[QRectF]:
+        """A box for each word that fits, leaving room on the last line to count the others."""
+        boxes: list[QRectF] = []
+        x, line, counter = 0.0, 0, self._metrics.horizontalAdvance("+00")
+        for word in words:
+            needed = _MARK + _MARK_GAP + self._metrics.horizontalAdvance(word.text) + 1
+            if x and x + needed > width and line + 1 < _LINES:
+                x, line = 0.0, line + 1
+            room = width - x - (counter if line + 1 == _LINES and word is not words[-1] else 0)
+            if x and needed > room:
+                break
+            boxes.append(QRectF(x, line * self._line, min(needed, room), self._line))
+            x += needed + _WORD_GAP
+        return boxes
