@@ -30,6 +30,7 @@ from tagfield.progress import silent
 from tagfield_datasets.corel5k import load_corel5k
 
 BATCH = 16
+TURN = 4 * BATCH
 MIN_EXAMPLES = 3
 
 Side = tuple[Callable[[Any], Floats], list[Any]]
@@ -57,6 +58,9 @@ class Reference:
         tokens = self._model(batch).last_hidden_state.numpy()
         return unit(np.hstack([unit(tokens[:, 0]), unit(tokens[:, 1:].mean(axis=1))]))
 
+    def embed_in_batches(self, pictures: torch.Tensor) -> Floats:
+        return np.vstack([self.embed(batch) for batch in pictures.split(BATCH)])
+
     @torch.inference_mode()
     def embed_texts(self, texts: list[str]) -> Floats:
         tokenizer = transformers.AutoTokenizer.from_pretrained(**self._source)
@@ -74,7 +78,7 @@ def in_turns(sides: dict[str, Side]) -> dict[str, tuple[Floats, float]]:
     vectors: dict[str, list[Floats]] = {title: [] for title in sides}
     seconds = dict.fromkeys(sides, 0.0)
     for work, batches in sides.values():
-        work(batches[0])
+        work(batches[0][:BATCH])
     for at in range(len(batches)):
         for title, (work, batches) in sides.items():
             start = time.perf_counter()
@@ -101,9 +105,12 @@ def ridge_precision(vectors: Floats, labels: Bools) -> float:
 def compare(name: str, pictures: list[Pixels], labels: Bools, keywords: list[str]) -> None:
     code, publication = (dinov2, DINOV2) if name == "dinov2" else (siglip2, SIGLIP2)
     reference, ours = Reference(publication), on_all_cores(code.picture_tower(None, silent))
-    batches = [pictures[at : at + BATCH] for at in range(0, len(pictures), BATCH)]
+    batches = [pictures[at : at + TURN] for at in range(0, len(pictures), TURN)]
     sides: dict[str, Side] = {
-        "PyTorch, 224 x 224": (reference.embed, [reference.prepare(batch) for batch in batches]),
+        "PyTorch, 224 x 224": (
+            reference.embed_in_batches,
+            [reference.prepare(batch) for batch in batches],
+        ),
         "Tagfield": (ours, [list(map(code.inputs, batch)) for batch in batches]),
     }
     if name == "dinov2":
