@@ -51,7 +51,8 @@ class Captions:
     def set_width(self, width: int) -> None:
         self.size.setWidth(width)
         self._marks = {mark: self._draw_mark(mark) for mark in Mark}
-        self._forget()
+        self.drawn.clear()
+        self.checked.clear()
 
     def doubt(self) -> None:
         """Look the words up again. Most will be the same, and need not be drawn again."""
@@ -83,18 +84,16 @@ class Captions:
         under = (w.keyword for w, box in zip(words, boxes, strict=False) if box.contains(point))
         return next(under, None)
 
-    def _forget(self) -> None:
-        self.drawn.clear()
-        self.checked.clear()
-
     def _current(self, picture: int) -> Caption:
         if picture not in self.checked:
-            if len(self.drawn) > _MOST_KEPT:
-                self._forget()
-            words, known = self.words(picture), self.drawn.get(picture)
+            words, known = self.words(picture), self.drawn.pop(picture, None)
             if known is None or known.words != words or not words:
-                self.drawn[picture] = self._draw(picture, words)
+                known = self._draw(picture, words)
+            self.drawn[picture] = known
             self.checked.add(picture)
+            if len(self.drawn) > _MOST_KEPT:
+                del self.drawn[oldest := next(iter(self.drawn))]
+                self.checked.discard(oldest)
         return self.drawn[picture]
 
     def _draw(self, picture: int, words: list[Word]) -> Caption:

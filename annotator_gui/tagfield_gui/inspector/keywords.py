@@ -3,6 +3,7 @@
 from PySide6.QtCore import (
     QEvent,
     QPointF,
+    QRect,
     QRectF,
     QSignalBlocker,
     QSize,
@@ -26,7 +27,7 @@ from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import tooltip
 from tagfield_gui.widgets.keys import paint_cap
 from tagfield_gui.widgets.listing import Index
-from tagfield_gui.widgets.painting import Mark, paint_bar, paint_mark
+from tagfield_gui.widgets.painting import Mark, paint_bar, paint_icon, paint_mark
 from tagfield_gui.widgets.wording import chance
 
 _BUTTON = 24
@@ -172,7 +173,7 @@ class _RowPainter(QStyledItemDelegate):
             (State.REJECTED, "close-thick", "negative", row.tally.rejected),
         ):
             box = self._view.button_box(index.row(), state).adjusted(4, 4, -4, -4).toRect()
-            theme().icon(icon, ink if count == self._view.pictures else "muted").paint(painter, box)
+            paint_icon(painter, box, icon, ink if count == self._view.pictures else "muted")
         painter.restore()
 
     def _paint_ground(self, painter: QPainter, line: QRectF, state: QStyle.StateFlag) -> None:
@@ -193,7 +194,7 @@ class _RowPainter(QStyledItemDelegate):
         painter.drawText(box, _Align.AlignVCenter | Qt.TextFlag.TextSingleLine, name)
         if is_stale:
             left, top = box.left() + metrics.horizontalAdvance(name) + 4, box.center().y() - 7
-            theme().icon("clock-outline", "warning").paint(painter, int(left), int(top), 14, 14)
+            paint_icon(painter, QRect(int(left), int(top), 14, 14), "clock-outline", "warning")
 
     def _paint_figure(self, painter: QPainter, box: QRectF, tally: Tally) -> None:
         is_guess = not tally.confirmed and not tally.rejected

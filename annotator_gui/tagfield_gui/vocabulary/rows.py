@@ -16,6 +16,7 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.keys import cap_width, paint_cap
 from tagfield_gui.widgets.listing import Index
+from tagfield_gui.widgets.painting import paint_icon
 
 KEYWORD_ROLE = Qt.ItemDataRole.UserRole
 
@@ -88,7 +89,7 @@ class KeywordRows(QStyledItemDelegate):
             right -= 12
         if not keyword.suggestible:
             place = QRect(right - 14, box.top(), 14, box.height())
-            theme().icon("lightbulb-off-outline", "muted").paint(painter, place)
+            paint_icon(painter, place, "lightbulb-off-outline", "muted")
             right -= 20
         if key := _shown(keyword.hotkey):
             right -= cap_width(painter.font(), key)

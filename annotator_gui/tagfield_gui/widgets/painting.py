@@ -1,8 +1,9 @@
 """Drawing pictures, shares and the state of a keyword, the same way in every view."""
 
 from enum import Enum
+from functools import cache
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen, QPixmap
 
 from tagfield_gui.theme import theme
@@ -26,6 +27,21 @@ def blank_image(size: QSize, ratio: float) -> QImage:
     image = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     image.fill(Qt.GlobalColor.transparent)
+    return image
+
+
+def paint_icon(painter: QPainter, box: QRect, name: str, token: str) -> None:
+    """For lists, since an icon is otherwise drawn afresh from its font each time."""
+    ratio, ink = painter.device().devicePixelRatioF(), theme().colour(token).rgba()
+    painter.drawImage(box.topLeft(), _icon(name, token, ink, box.width(), box.height(), ratio))
+
+
+@cache
+def _icon(name: str, token: str, ink: int, width: int, height: int, ratio: float) -> QImage:
+    """`ink` only tells the themes apart."""
+    image = blank_image(QSize(width, height), ratio)
+    with QPainter(image) as painter:
+        theme().icon(name, token).paint(painter, 0, 0, width, height)
     return image
 
 

@@ -162,7 +162,7 @@ class LiveTraining:
         retrained = self._trainer.retrain(gather_evidence(self._project), keywords, silent)
         model = predictor(self._project)
         before = self._suggested(retrained)
-        on_screen = np.intersect1d(self._on_screen, model.evidence.rows).astype(int)
+        on_screen = model.evidence.rows[np.isin(model.evidence.rows, self._on_screen)]
         screen_first = not retrained or len(model.evidence.rows) > _QUICK_SWEEP
         if screen_first:
             self._settle(model, on_screen)
