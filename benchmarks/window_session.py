@@ -21,6 +21,7 @@ from tagfield_gui.theme import theme
 SECONDS = 8
 TAGGED = 10_000
 UNREAD = 2000
+FRAME_SECONDS, FRAME_PIXELS = 1 / 60, 50
 
 
 def measure(name: str, until: Callable[[], object], each_turn: Callable[[], object] = int) -> None:
@@ -39,7 +40,7 @@ def measure(name: str, until: Callable[[], object], each_turn: Callable[[], obje
     timer.stop()
     wall, own = 1000 * np.diff(clocks, axis=0).T
     figures = (wall.sum(), wall.max(), np.percentile(wall, 99), own.max())
-    print(f"{name:36}" + "".join(f"{figure:14,.0f}" for figure in figures), flush=True)
+    print(f"{name:42}" + "".join(f"{figure:14,.0f}" for figure in figures), flush=True)
 
 
 def for_a_while(seconds: float = SECONDS) -> Callable[[], bool]:
@@ -70,14 +71,18 @@ def measure_gestures(bench: Workbench) -> None:
 
 def measure_work(bench: Workbench) -> None:
     opened, bar = bench.opened, bench.views.gallery.grid.verticalScrollBar()
+    moved = 0.0
 
     def scroll() -> None:
-        bar.setValue((bar.value() + 40) % bar.maximum())
+        nonlocal moved
+        if time.perf_counter() - moved > FRAME_SECONDS:
+            moved = max(moved + FRAME_SECONDS, time.perf_counter() - FRAME_SECONDS)
+            bar.setValue((bar.value() + FRAME_PIXELS) % bar.maximum())
 
     measure("Scrolling", for_a_while(), scroll)
     measure_gestures(bench)
     opened.learning.training.train_now(everything=True)
-    measure("Scrolling while training everything", lambda: not opened.learning.busy, scroll)
+    measure("Scrolling while all is trained and scored", lambda: not opened.learning.busy, scroll)
 
     def is_reading() -> bool:
         return any(task.stage.name.startswith("Reading pictures") for task in opened.tasks)
@@ -102,7 +107,7 @@ def main(folder: Path, directory: Path, launched: float) -> None:
     window.showNormal()
     window.resize(1920, 1080)
     print(f"The window is up {1000 * (time.time() - launched):,.0f} ms after the launch.")
-    print(f"{'ms':36}{'in all':>14}{'longest stall':>14}{'99% under':>14}{'own thread':>14}")
+    print(f"{'ms':42}{'in all':>14}{'longest stall':>14}{'99% under':>14}{'own thread':>14}")
     measure("Idle", for_a_while())
 
     def is_usable() -> bool:

@@ -1,5 +1,5 @@
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
@@ -12,9 +12,6 @@ class Clock:
     def monotonic(self):
         return self.now
 
-    def sleep(self, seconds):
-        self.now += seconds
-
 
 @pytest.fixture
 def clock(monkeypatch):
@@ -24,16 +21,19 @@ def clock(monkeypatch):
     return clock
 
 
-def test_other_threads_rest_only_while_the_window_is_late_and_not_for_ever(clock):
+def test_other_threads_rest_only_while_the_window_is_late(clock, monkeypatch):
+    monkeypatch.setattr(foreground, "_PATIENCE_SECONDS", 60)
     foreground.expect_turn(1)
     with ThreadPoolExecutor(1) as other:
-        other.submit(foreground.give_way).result()
-        assert clock.now == 0
-        clock.now = 1.01
+        other.submit(foreground.give_way).result(30)
+        clock.now = 2
         foreground.give_way()
-        assert clock.now == 1.01
-        other.submit(foreground.give_way).result()
-    assert 1.1 < clock.now < 1.2
+        resting = other.submit(lambda: list(foreground.politely(range(1234))))
+        assert not wait([resting], 0.1).done
+        foreground.expect_turn(1)
+        assert resting.result(30) == list(range(1234))
+        clock.now = 100
+        other.submit(foreground.give_way).result(30)
 
 
 def test_parallel_work_leaves_a_core_while_the_window_is_in_use(clock, monkeypatch):

@@ -7,31 +7,53 @@ holds the lock must run. Instead, long loops call `give_way`, and rest while the
 
 import threading
 import time
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeVar
+
+T = TypeVar("T")
 
 _PATIENCE_SECONDS = 0.15
 """A window that is later than this may be waiting for the very thread that rests."""
-_NAP_SECONDS = 0.003
+_RUN = 500
 
 _due = _in_use_until = float("-inf")
+_turned = threading.Condition()
 
 
 def expect_turn(seconds: float) -> None:
     """The window's event loop should come round again within this time."""
     global _due
-    _due = time.monotonic() + seconds
+    with _turned:
+        _due = time.monotonic() + seconds
+        _turned.notify_all()
 
 
 def give_way() -> None:
-    while _due < time.monotonic() < _due + _PATIENCE_SECONDS:
-        if threading.current_thread() is threading.main_thread():
-            return
-        time.sleep(_NAP_SECONDS)
+    if _is_late() and threading.current_thread() is not threading.main_thread():
+        with _turned:
+            _turned.wait_for(lambda: not _is_late(), _PATIENCE_SECONDS)
+
+
+def politely(items: Iterable[T]) -> Iterator[T]:
+    """`items`, for a loop whose steps are too short to give way at each."""
+
+    def run() -> list[T]:
+        give_way()
+        return list(islice(remaining, _RUN))
+
+    remaining = iter(items)
+    return chain.from_iterable(iter(run, []))
 
 
 def note_use(seconds: float) -> None:
     """The window is being scrolled or dragged, and wants a core to itself for this long."""
     global _in_use_until
     _in_use_until = time.monotonic() + seconds
+
+
+def _is_late() -> bool:
+    return _due < time.monotonic() < _due + _PATIENCE_SECONDS
 
 
 def is_in_use() -> bool:

@@ -18,7 +18,7 @@ _LINES = 2
 _MARK, _MARK_GAP, _WORD_GAP = 10, 3, 8
 _MOST_SUGGESTED = 6
 _MOST_KEPT = 1000
-_FRAME_SECONDS = 0.005
+_FRAME_SECONDS = 0.004
 _INKS = {Mark.CONFIRMED: "text", Mark.SUGGESTED: "accent_text", Mark.REJECTED: "muted"}
 
 

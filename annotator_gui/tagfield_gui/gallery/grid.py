@@ -37,7 +37,7 @@ from tagfield_gui.widgets.controls import tooltip, typed_text
 from tagfield_gui.widgets.throttle import Throttle
 
 _Flag = QItemSelectionModel.SelectionFlag
-_CELLS_AT_ONCE = 16
+_CELLS_AT_ONCE = 12
 
 
 class _Rows(QStringListModel):

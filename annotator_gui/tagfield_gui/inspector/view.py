@@ -24,7 +24,7 @@ from tagfield_gui.widgets.controls import label, tooltip
 from tagfield_gui.widgets.empty import EmptyState
 from tagfield_gui.widgets.keyword_field import KeywordField
 from tagfield_gui.widgets.layouts import horizontal, vertical
-from tagfield_gui.widgets.throttle import Throttle
+from tagfield_gui.widgets.throttle import PatientThrottle
 
 _ROOMY_HEIGHT = 900
 _DONE_MEANS = (
@@ -44,7 +44,7 @@ class Inspector(QStackedWidget):
         self._begun = self._passing = False
         self._asked_about: int | None = None
         self._tallies = opened.latest(self, self._show)
-        self._recount = Throttle(self, 1000, self._tallies.ask_again)
+        self._recount = PatientThrottle(self, 1000, self._tallies.ask_again)
         self.empty = EmptyState("cursor-default-click-outline", role="")
         self.empty.say(
             "Select a picture",

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QTreeWidgetItem,
-)
+from PySide6.QtWidgets import QTreeWidgetItem
 
 from tagfield.workflows.overview import UNTAGGED, Counts, counts
 from tagfield.workflows.search.finding import forget_search
@@ -17,7 +15,7 @@ from tagfield_gui.shell.problems import ProblemsDialog
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import action, tooltip
 from tagfield_gui.widgets.listing import TwoColumns
-from tagfield_gui.widgets.throttle import Throttle
+from tagfield_gui.widgets.throttle import PatientThrottle
 
 _MOST_ROWS = 10
 
@@ -47,7 +45,7 @@ class Places(TwoColumns):
         self.currentItemChanged.connect(self._follow_current)
         self.itemClicked.connect(self._go)
         self.itemActivated.connect(self._go)
-        self._recount = Throttle(self, 700, self._count)
+        self._recount = PatientThrottle(self, 700, self._count)
         for signal in (opened.decisions_changed, opened.scores_changed, opened.pictures_changed):
             signal.connect(self._recount.request)
         indexer.finished.connect(self._recount.request)

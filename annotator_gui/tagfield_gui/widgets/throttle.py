@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
+from tagfield.foreground import is_in_use
+
 
 class Throttle(QTimer):
     """However often `request` is called, `call` follows once in each interval."""
@@ -15,3 +17,10 @@ class Throttle(QTimer):
     def request(self) -> None:
         if not self.isActive():
             self.start()
+
+
+class PatientThrottle(Throttle):
+    """For costly figures at the edge of attention: it also waits until scrolling has stopped."""
+
+    def __init__(self, parent: QObject, milliseconds: int, call: Callable[[], object]) -> None:
+        super().__init__(parent, milliseconds, lambda: self.request() if is_in_use() else call())

@@ -11,6 +11,7 @@ import numpy as np
 import onnxruntime
 
 from tagfield.arrays import Floats, Ints
+from tagfield.foreground import give_way
 
 GRAPH = Path(__file__).with_name("cosine.onnx")
 
@@ -47,6 +48,7 @@ class CompactSpace:
     def distances(self, rows: Ints, columns: Ints) -> Floats:
         if len(rows) == 0 or len(columns) == 0:
             return np.empty((1, len(rows), len(columns)), np.float32)
+        give_way()
         inputs = {
             "left": self._codes[rows],
             "left_zero": np.array(_STEPS, np.uint8),

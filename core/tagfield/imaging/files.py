@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagfield.errors import TagfieldError
-from tagfield.foreground import give_way
 
 
 def _suffixes(names: str) -> frozenset[str]:
@@ -91,7 +90,6 @@ def _entries(
         report(prefix or ".", f"the folder cannot be listed ({error.strerror})")
         return
     for entry in entries:
-        give_way()
         if entry.name.startswith(".") or entry.name in _SYSTEM_FOLDERS:
             continue
         wanted = (ending := suffix(entry.name)) in STILLS or ending in VIDEOS

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
+from tagfield.foreground import give_way
 from tagfield.models.field import Evidence
 from tagfield.models.labels import scramble
 
@@ -40,6 +41,7 @@ def mean_distances(evidence: Evidence) -> Floats:
 
 def gaussian(distances: Floats, metric: Floats) -> Floats:
     """Eq. 20 and 21: (blocks, n, m) distances to an (n, m) kernel."""
+    give_way()
     weights = -metric.astype(np.float32)
     alone = len(weights) == 1  # BLAS is slow over an inner dimension of one.
     exponent = distances[0] * weights[0] if alone else np.tensordot(weights, distances, 1)

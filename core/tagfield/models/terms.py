@@ -37,7 +37,6 @@ def site_terms(space: Space, sites: Sequence[Site], kernels: Kernels, rows: Ints
     support = np.flatnonzero(np.bincount(np.concatenate([each.support for each in sums])))
     size = np.clip(_TILE // max(len(rows), 1), _LEAST_EXAMPLES, _MOST_EXAMPLES)
     for at in range(0, len(support), size):
-        give_way()
         tile = support[at : at + size]
         distances = space.distances(tile, rows)
         for each in sums:

@@ -1,21 +1,13 @@
 """The pictures of a project. A row is never deleted: a missing file's keywords wait for it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
-from tagfield.foreground import give_way
+from tagfield.foreground import politely
 from tagfield.store.database import Database
 from tagfield.store.records import Picture, Status
 
 _STATUSES = {status.value: status for status in Status}
 _SLOTS = ", ".join("?" * len(Picture._fields))
-_RUN = 1000
-
-
-def _runs(pictures: list[Picture]) -> Iterator[list[Picture]]:
-    for start in range(0, len(pictures), _RUN):
-        give_way()
-        yield pictures[start : start + _RUN]
 
 
 class Pictures:
@@ -29,7 +21,7 @@ class Pictures:
 
     def __iter__(self) -> Iterator[Picture]:
         """Every picture, whatever its status."""
-        return chain.from_iterable(_runs(list(self._by_id.values())))
+        return politely(list(self._by_id.values()))
 
     def __len__(self) -> int:
         return len(self._by_id)

@@ -63,7 +63,7 @@ def index(
         raise TagfieldError(f"There is no weights folder {weights}.")
     if stack is not None:
         project.configure(stack=stack)
-    changes = scan(project, progress)
+    changes = scan(project, progress, apart)
 
     def remember() -> None:
         chosen = {"features": kind.name} | ({"weights": str(weights.resolve())} if weights else {})

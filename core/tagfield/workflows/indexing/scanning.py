@@ -3,8 +3,15 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
+import numpy as np
+
+from tagfield.arrays import Ints
+from tagfield.child import Child
 from tagfield.errors import TagfieldError
+from tagfield.foreground import politely
 from tagfield.imaging.digest import Identity, identify
 from tagfield.imaging.files import Found, Unreadable, split_name, walk
 from tagfield.parallel import in_parallel
@@ -17,6 +24,9 @@ from tagfield.workflows.project import Project
 
 _BATCH = 2000
 """Files to a transaction or a round of digests: few enough that an edit never waits long."""
+_APART_FROM = 5000
+"""Pictures. A walk gives up the interpreter's lock at each file, and beside a busy window waits for
+it each time."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +45,11 @@ class Changes:
         return {name: getattr(self, name) for name in ("new", "changed", "moved", "missing")}
 
 
-def scan(project: Project, progress: Progress = silent) -> Changes:
+def scan(project: Project, progress: Progress = silent, apart: bool = False) -> Changes:
+    """With `apart`, a large folder is walked in a second process."""
     require_folder(project)
-    problems: dict[str, str] = {}
     with turn(project, PICTURES, progress):
-        found = _find(project, problems, progress)
+        found, problems = _find(project, apart, progress)
         settled, loose = _compare(project.pictures, found)
         known = {split_name(picture.path)[0] for picture in settled}
         unknown = [file for name, file in found.items() if name not in known]
@@ -76,13 +86,28 @@ def require_folder(project: Project) -> None:
         )
 
 
-def _find(project: Project, problems: dict[str, str], progress: Progress) -> dict[str, Found]:
-    found: dict[str, Found] = {}
-    for file in walk(project.folder, problems.__setitem__):
-        if len(found) % 200 == 0:
-            progress("Finding pictures", len(found), 0)
-        found[file.name] = file
-    return found
+def _find(
+    project: Project, apart: bool, progress: Progress
+) -> tuple[dict[str, Found], dict[str, str]]:
+    """The files by name, and the cause for whatever could not be listed."""
+    with Child() as child:
+        is_large = len(project.pictures) > _APART_FROM
+        look = partial(child.run, _walk) if apart and is_large else _walk
+        names, facts, problems = look(project.folder, progress=progress)
+    files = map(Found, names, *facts.reshape(-1, 2).T.tolist())
+    return {file.name: file for file in politely(files)}, problems
+
+
+def _walk(folder: Path, progress: Progress) -> tuple[list[str], Ints, dict[str, str]]:
+    """Sizes and times come as one array (files, 2), which crosses between processes at once."""
+    names: list[str] = []
+    facts, problems = [], dict[str, str]()
+    for file in walk(folder, problems.__setitem__):
+        if len(names) % 200 == 0:
+            progress("Finding pictures", len(names), 0)
+        names.append(file.name)
+        facts.append(file[1:])
+    return names, np.array(facts, np.int64), problems
 
 
 def _compare(
