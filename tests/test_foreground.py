@@ -50,3 +50,12 @@ def test_parallel_work_leaves_a_core_while_the_window_is_in_use(clock, monkeypat
     assert parallel.in_parallel(meet, range(2)) == [False, False]
     clock.now, barrier = 2, threading.Barrier(2, timeout=60)
     assert parallel.in_parallel(meet, range(2)) == [True, True]
+
+
+def test_parallel_work_within_parallel_work_does_not_wait_for_itself(clock, monkeypatch):
+    monkeypatch.setattr(parallel, "core_count", lambda: 2)
+    foreground.note_use(1)
+    assert parallel.in_parallel(lambda n: parallel.in_parallel(abs, [n, -n]), [1, 2]) == [
+        [1, 1],
+        [2, 2],
+    ]

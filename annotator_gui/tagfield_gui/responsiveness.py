@@ -2,6 +2,7 @@
 
 import gc
 import math
+import os
 import sys
 import time
 from functools import partial
@@ -37,6 +38,8 @@ class Responsiveness(QObject):
         super().__init__(parent)
         sys.setswitchinterval(_SWITCH_SECONDS)
         threadpool_limits(1, "blas")  # Its idle threads spin.
+        # Qt would share out the drawing of each thumbnail, and wait for cores that are taken.
+        os.environ["QT_NO_GUI_THREADPOOL"] = "1"
         gc.disable()
         gc.freeze()
         self._ticks = self._busy_ticks = 0

@@ -17,6 +17,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_THREADS = 8
+_THREAD_NAME = "parallel"
 
 
 def in_parallel(
@@ -25,17 +26,20 @@ def in_parallel(
     progress: Progress = silent,
     stage: str = "",
 ) -> list[Result]:
-    """`work` on each item, in order. Cancelling drops the items that have not begun."""
-    if len(items) < 2:
+    """`work` on each item, in order. Cancelling drops the items that have not begun.
+
+    While a window is in use, all callers together leave it a core.
+    """
+    if len(items) < 2 or threading.current_thread().name.startswith(_THREAD_NAME):
         return [work(item) for item in items]
-    results: list[Result] = []
-    pool = ThreadPoolExecutor(min(core_count(), MAX_THREADS))
-    all_but_one = threading.Semaphore(max(core_count() - 1, 1))
 
     def in_turn(item: Item) -> Result:
         with all_but_one if is_in_use() else nullcontext():
             return work(item)
 
+    results: list[Result] = []
+    all_but_one = _turns(max(core_count() - 1, 1))
+    pool = ThreadPoolExecutor(min(core_count(), MAX_THREADS), _THREAD_NAME)
     with _libraries().limit(limits=1, user_api="blas"):
         try:
             for result in pool.map(in_turn, items):
@@ -49,6 +53,11 @@ def in_parallel(
 def core_count() -> int:
     """The cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _turns(count: int) -> threading.Semaphore:
+    return threading.Semaphore(count)
 
 
 @cache

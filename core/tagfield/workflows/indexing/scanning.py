@@ -51,8 +51,8 @@ def scan(project: Project, progress: Progress = silent, apart: bool = False) -> 
     with turn(project, PICTURES, progress):
         found, problems = _find(project, apart, progress)
         settled, loose = _compare(project.pictures, found)
-        known = {split_name(picture.path)[0] for picture in settled}
-        unknown = [file for name, file in found.items() if name not in known]
+        known = {split_name(picture.path)[0] for picture in politely(settled)}
+        unknown = [file for name, file in politely(found.items()) if name not in known]
 
         records = records_of(loose)
         identities = _identify(project, unknown, progress) if any(r.digest for r in records) else {}
@@ -60,7 +60,11 @@ def scan(project: Project, progress: Progress = silent, apart: bool = False) -> 
         gone = [p for record in lost for p in record.pictures if p.status != Status.MISSING]
         save_making_room(
             project,
-            [p._replace(status=Status.PRESENT) for p in settled if p.status == Status.MISSING]
+            [
+                p._replace(status=Status.PRESENT)
+                for p in politely(settled)
+                if p.status == Status.MISSING
+            ]
             + [picture._replace(status=Status.MISSING, problem="") for picture in gone]
             + [picture for link in links for picture in link.pictures()],
         )
