@@ -45,10 +45,8 @@ def ablate(collection: LabelledCollection, features: str) -> list[list[str]]:
     chosen = (np.random.default_rng(0).random(truth.shape) * truth).argmax(axis=1)
     given = np.arange(truth.shape[1]) == chosen[:, None]
     with indexed(collection, features) as project:
-        keywords, test = (
-            keyword_ids(project, collection),
-            picture_ids(project, collection)[collection.is_test],
-        )
+        keywords = keyword_ids(project, collection)
+        test = picture_ids(project, collection)[collection.is_test]
         import_labels(project, collection, np.flatnonzero(~collection.is_test))
         before = predictor(project)
         for picture, column in zip(test.tolist(), chosen, strict=True):

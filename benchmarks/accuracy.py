@@ -1,6 +1,8 @@
 """Accuracy and calibration of the default model on Corel5k, from no labels to all of them.
 
-python -m benchmarks.accuracy COREL5K
+    python -m benchmarks.accuracy COREL5K [--as-bytes]
+
+With `--as-bytes` the vectors are held as in a large collection.
 """
 
 import numpy as np
@@ -8,6 +10,7 @@ import numpy as np
 from benchmarks.projects import import_labels, indexed, keyword_ids
 from benchmarks.scoring import FIGURES, Answers, answers_of, corel5k_parser
 from tagfield.cli.console import print_table
+from tagfield.workflows.learning import vectors
 from tagfield.workflows.learning.training import train
 from tagfield_datasets.collection import LabelledCollection
 
@@ -39,7 +42,12 @@ def absent_keywords(answers: Answers) -> str:
 
 
 if __name__ == "__main__":
-    corel = corel5k_parser(__doc__).parse_args().corel5k
+    parser = corel5k_parser(__doc__)
+    parser.add_argument("--as-bytes", action="store_true")
+    arguments = parser.parse_args()
+    corel = arguments.corel5k
+    if arguments.as_bytes:
+        vectors.COMPACT_FROM = 0
     runs = {f"siglip2, {n}": run(corel, "siglip2", n) for n in (0, 200, 4500)}
     runs |= {f"dinov2, {n}": run(corel, "dinov2", n) for n in (200, 4500)}
     runs["dinov2, half hidden"] = run(corel, "dinov2", 4500, hide=True)

@@ -78,9 +78,11 @@ def import_labels(
     apply_import(project, replace(plan_file(project, path), complete=complete))
 
 
-def large_project(folder: Path, pictures: int, collection: LabelledCollection) -> None:
+def large_project(
+    folder: Path, pictures: int, collection: LabelledCollection, done: int | None = None
+) -> None:
     """Make a project of any size in `folder`: small generated files that carry perturbed copies of
-    the collection's DINOv2 features, and 500 keywords, with a fifth of the pictures labelled.
+    the collection's DINOv2 features, and 500 keywords, with `done` pictures labelled, or a fifth.
     """
     with indexed(collection, "dinov2") as source:
         vectors = vectors_of(source, collection)
@@ -96,7 +98,7 @@ def large_project(folder: Path, pictures: int, collection: LabelledCollection) -
             contents = (picture.content for picture in made[some])
             project.cache.put_vectors("dinov2", zip(contents, copies, strict=True))
         project.configure(features="dinov2")
-        labelled = rng.permutation(pictures)[: int(LARGE_LABELLED_SHARE * pictures)]
+        labelled = rng.permutation(pictures)[: done or int(LARGE_LABELLED_SHARE * pictures)]
         with project.edit("Import") as edit:
             keywords = [edit.keyword(name) for name in names]
             for at, column in zip(*np.nonzero(labels[originals[labelled]]), strict=True):

@@ -1,9 +1,9 @@
 """Time and memory as the collection grows.
 
-    python -m benchmarks.scale COREL5K [--pictures 2500 25000 100000 250000]
+    python -m benchmarks.scale COREL5K [--pictures 2500 25000 100000 250000] [--labelled N]
 
 The projects are made of perturbed Corel5k features and small generated files, with 500 keywords
-and a fifth of the pictures labelled. Each is measured in a process of its own.
+and a fifth of the pictures labelled, or N. Each is measured in a process of its own.
 """
 
 import multiprocessing
@@ -61,13 +61,16 @@ def measure(folder: Path) -> dict[str, str]:
 if __name__ == "__main__":
     parser = corel5k_parser(__doc__)
     parser.add_argument("--pictures", type=int, nargs="+", default=[2500, 25_000, 100_000, 250_000])
+    parser.add_argument("--labelled", type=int)
     arguments, results = parser.parse_args(), []
     fresh = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, fresh, max_tasks_per_child=1) as processes:
         for count in arguments.pictures:
             with tempfile.TemporaryDirectory() as scratch:
                 folder = Path(scratch, "pictures")
-                processes.submit(large_project, folder, count, arguments.corel5k).result()
+                processes.submit(
+                    large_project, folder, count, arguments.corel5k, arguments.labelled
+                ).result()
                 results.append(processes.submit(measure, folder).result())
     headings = ("pictures", *(f"{count:,}" for count in arguments.pictures))
     print_table(headings, ([name, *(each[name] for each in results)] for name in results[0]))

@@ -27,10 +27,8 @@ def one_vs_rest_seconds(vectors: Floats, labels: Bools) -> float:
     """Five folds for calibration and then all the pictures, on a precomputed kernel."""
     started = time.perf_counter()
     distances = 1 - vectors @ vectors.T
-    kernel, folds = (
-        np.exp(-2.4 * distances / distances.mean(), dtype=float),
-        np.arange(len(labels)) % 5,
-    )
+    kernel = np.exp(-2.4 * distances / distances.mean(), dtype=float)
+    folds = np.arange(len(labels)) % 5
 
     def fit(fold: int) -> None:
         seen = folds != fold

@@ -125,6 +125,8 @@ def main(folder: Path, directory: Path, launched: float) -> None:
     )
     measure("Then, until the folder is checked", lambda: not bench.opened.busy)
     measure_work(bench)
+    status = Path("/proc/self/status").read_text()  # `getrusage` would count the launcher's peak.
+    print(f"Peak memory: {int(status.partition('VmHWM:')[2].split()[0]) / 1024:,.0f} MB")
     window.close()
 
 

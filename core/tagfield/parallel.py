@@ -10,14 +10,21 @@ from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from tagfield.arrays import Ints
 from tagfield.foreground import is_in_use
 from tagfield.progress import Progress, silent
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+BLOCK = 512
+"""Pictures that are scored together."""
 MAX_THREADS = 8
 _THREAD_NAME = "parallel"
+
+
+def blocks(rows: Ints, size: int = BLOCK) -> list[Ints]:
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
 def in_parallel(

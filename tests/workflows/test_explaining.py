@@ -32,6 +32,15 @@ def test_the_examples_that_push_are_of_the_right_kind(zoo):
     assert not {picture for picture, _ in why.opposing} & set(zoo.having("tiger", tagged=True))
 
 
+def test_an_untagged_picture_is_not_held_against_itself(zoo):
+    (keyword,) = tag(zoo.project, zoo.having("tiger")[:3], confirm=["stripes"])
+    site = predictor(zoo.project).field.sites.trained[keyword]
+    stand_in = int(site.support[site.weights[:, 0].argmin()])
+    opposing = explain(zoo.project, stand_in, keyword).opposing
+    assert opposing
+    assert stand_in not in dict(opposing)
+
+
 def test_a_decision_moves_its_neighbour_before_any_training(zoo):
     project, picture, cat = zoo.project, zoo.having("tiger", False)[0], zoo.keyword("cat")
     before = explain(project, picture, cat)

@@ -2,12 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QSlider,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSlider, QWidget
 
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.indexer import Indexer

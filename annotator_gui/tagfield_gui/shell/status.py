@@ -82,9 +82,8 @@ class StatusLine(QFrame):
             return
         self._ticks.start()
         others = f" (and {len(tasks) - 1} more)" if len(tasks) > 1 else ""
-        text = stage.text(
-            as_share=not tasks
-        )  # Training counts in blocks, which would mean nothing.
+        # Training counts in blocks, which would mean nothing.
+        text = stage.text(as_share=not tasks)
         self.stage.setText("Stopping…" if tasks and tasks[-1].cancelling else text + others)
         self.bar.setRange(0, stage.total)
         self.bar.setValue(stage.done)

@@ -8,14 +8,8 @@ from scipy.special import expit
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.labels import Labels
 
-BLOCK = 512
-"""Pictures that are scored together."""
 MAX_PICTURES = 5000
 _EASY_NEGATIVES_KEPT = 0.04
-
-
-def blocks(rows: Ints, size: int = BLOCK) -> list[Ints]:
-    return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
 def calibration_rows(labels: Labels) -> Ints:

@@ -6,6 +6,7 @@ A picture is a row number and a keyword an id. A label is +1, -1 or, for unknown
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -26,8 +27,7 @@ def scramble(numbers: Ints) -> Ints:
     return mixed ^ (mixed >> np.uint64(31))
 
 
-@dataclass(frozen=True)
-class Decided:
+class Decided(NamedTuple):
     """The pictures decided for one keyword, as three disjoint sets of rows."""
 
     confirmed: Ints
@@ -61,9 +61,12 @@ class Labels:
         """These labels, had some keywords been confirmed (True) or rejected on one picture."""
         decided = dict(self.decided)
         for keyword in states.keys() & decided.keys():
-            groups = [rows[rows != row] for rows in vars(decided[keyword]).values()]
-            groups[not states[keyword]] = np.union1d(groups[not states[keyword]], [row])
-            decided[keyword] = Decided(*groups)
+            confirmed, rejected, accepted = (rows[rows != row] for rows in decided[keyword])
+            if states[keyword]:
+                confirmed = np.union1d(confirmed, [row])
+            else:
+                rejected = np.union1d(rejected, [row])
+            decided[keyword] = Decided(confirmed, rejected, accepted)
         return replace(self, decided=decided)
 
     def blank(self) -> "Labels":
@@ -113,7 +116,7 @@ class Labels:
         if keyword not in self._pool_labels:
             labels = -self._covers[:, self.column(keyword)].astype(np.int8)[self._pool_scope]
             decided = self.decided[keyword]
-            for rows, label in zip(vars(decided).values(), (1, -1, 0), strict=True):
+            for rows, label in zip(decided, (1, -1, 0), strict=True):
                 labels[self.in_pool(rows)] = label
             self._pool_labels[keyword] = labels
         return self._pool_labels[keyword]
@@ -175,7 +178,7 @@ class Labels:
     @cached_property
     def _by_keyword(self) -> sparse.csc_array:
         """(pictures, keywords) The stored decisions: 1, -1 or `_ACCEPTED`."""
-        groups = [rows for k in sorted(self.decided) for rows in vars(self.decided[k]).values()]
+        groups = [rows for k in sorted(self.decided) for rows in self.decided[k]]
         sizes = np.array([len(rows) for rows in groups], np.int64)
         count = len(self.decided)
         codes = np.repeat(np.tile(np.array([1, -1, _ACCEPTED], np.int8), count), sizes)

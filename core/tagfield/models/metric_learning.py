@@ -10,10 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.models.calibration import blocks
 from tagfield.models.field import Evidence, Space
 from tagfield.models.kernels import Kernels, mean_distances
-from tagfield.parallel import in_parallel
+from tagfield.parallel import blocks, in_parallel
 from tagfield.progress import Progress
 
 NEAREST = 100

@@ -8,14 +8,14 @@ import numpy as np
 from scipy.special import expit
 
 from tagfield.arrays import Floats, Ints
-from tagfield.models.calibration import blocks, calibration_rows, fit_logistic, sample_pairs
+from tagfield.models.calibration import calibration_rows, fit_logistic, sample_pairs
 from tagfield.models.field import Evidence, Inference, Parameter, Potentials
 from tagfield.models.graph import cooccurrence, neighbourhoods
 from tagfield.models.icm import icm
 from tagfield.models.metric_learning import learn_kernels
 from tagfield.models.sites import Sites
 from tagfield.models.tuning import sampling_with, tuned
-from tagfield.parallel import in_parallel
+from tagfield.parallel import blocks, in_parallel
 from tagfield.progress import Progress
 
 _PRIOR = np.array([3.0, 0.0, 0.0, 0.0])

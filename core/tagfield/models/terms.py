@@ -15,6 +15,7 @@ from tagfield.foreground import give_way
 from tagfield.models.field import Space
 from tagfield.models.kernels import Kernels, gaussian
 from tagfield.models.site import Site
+from tagfield.parallel import blocks
 
 _TILE = 1 << 19
 """Pairs of an example and a picture."""
@@ -36,8 +37,7 @@ def site_terms(space: Space, sites: Sequence[Site], kernels: Kernels, rows: Ints
     sums = [_Sums(np.frombuffer(key, np.float32), group) for key, group in users.items()]
     support = np.flatnonzero(np.bincount(np.concatenate([each.support for each in sums])))
     size = np.clip(_TILE // max(len(rows), 1), _LEAST_EXAMPLES, _MOST_EXAMPLES)
-    for at in range(0, len(support), size):
-        tile = support[at : at + size]
+    for tile in blocks(support, int(size)):
         distances = space.distances(tile, rows)
         for each in sums:
             each.add(terms, tile, distances)

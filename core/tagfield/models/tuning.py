@@ -11,14 +11,14 @@ from functools import cache
 import numpy as np
 
 from tagfield.arrays import Ints
-from tagfield.models.calibration import blocks, calibration_rows
+from tagfield.models.calibration import calibration_rows
 from tagfield.models.examples import Sampling
 from tagfield.models.field import Evidence, Potentials
 from tagfield.models.icm import icm
 from tagfield.models.labels import Labels
 from tagfield.models.metrics import annotation_quality
 from tagfield.models.sites import Sites
-from tagfield.parallel import in_parallel
+from tagfield.parallel import blocks, in_parallel
 from tagfield.progress import Progress
 
 EDGE_PENALTIES = (20.0, 80.0, 320.0, 1280.0)

@@ -102,6 +102,8 @@ def explain(project: Project, picture: int, keyword: int) -> Explanation:
     result = model.field.infer(potentials, known)
     examples, pushes = model.field.influences(model.evidence, picture, keyword)
     ranked = [(int(examples[i]), float(pushes[i])) for i in np.argsort(-pushes)]
+    if not known[0, at]:  # It may stand in for a negative, but it is none of the person's examples.
+        ranked = [each for each in ranked if each[0] != picture]
     return Explanation(
         picture,
         keyword,

@@ -11,8 +11,7 @@ import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.foreground import give_way
-from tagfield.models.calibration import BLOCK, blocks
-from tagfield.parallel import MAX_THREADS, in_parallel
+from tagfield.parallel import BLOCK, MAX_THREADS, blocks, in_parallel
 from tagfield.progress import Progress, silent
 from tagfield.workflows.learning.inference import predictor
 from tagfield.workflows.learning.scores import SCALE, Scores

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from tagfield.arrays import Floats, Ints
-from tagfield.models.calibration import blocks, calibration_rows
+from tagfield.models.calibration import calibration_rows
 from tagfield.models.examples import Sampling
 from tagfield.models.field import Evidence, Inference, Parameter, Potentials
 from tagfield.models.fused.company import Company
@@ -23,7 +23,7 @@ from tagfield.models.icm import icm
 from tagfield.models.kernels import Kernels, mean_distances
 from tagfield.models.labels import Labels
 from tagfield.models.sites import Sites
-from tagfield.parallel import in_parallel
+from tagfield.parallel import blocks, in_parallel
 from tagfield.progress import Progress
 
 SAMPLING = Sampling(

@@ -9,13 +9,12 @@ import numpy as np
 from scipy import sparse
 
 from tagfield.arrays import Floats, Ints
-from tagfield.models.calibration import blocks
 from tagfield.models.field import Evidence
 from tagfield.models.kernels import mean_distances
 from tagfield.models.labels import Labels
 from tagfield.models.metric_learning import LEAST_POSITIVES, nearest_pictures, shared_weights
 from tagfield.models.visual_words import exemplar_words
-from tagfield.parallel import in_parallel
+from tagfield.parallel import blocks, in_parallel
 from tagfield.progress import Progress, silent
 
 MAX_EXEMPLARS = 6000

@@ -97,7 +97,7 @@ def _hiding(labels: Labels, rows: Ints) -> Labels:
     shown = np.ones(len(labels.scope), bool)
     shown[rows] = False
     decided = {
-        keyword: Decided(*(group[shown[group]] for group in vars(groups).values()))
+        keyword: Decided(*(group[shown[group]] for group in groups))
         for keyword, groups in labels.decided.items()
     }
     return replace(

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from tagfield.arrays import Floats, Ints
 from tagfield.errors import TagfieldError
-from tagfield.models.calibration import blocks
+from tagfield.parallel import blocks
 from tagfield.progress import Progress, silent
 from tagfield.workflows.graph.concepts import ConceptGraph
 from tagfield.workflows.learning.evidence import gather_evidence

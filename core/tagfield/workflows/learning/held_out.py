@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.models.calibration import blocks
-from tagfield.parallel import in_parallel
+from tagfield.parallel import blocks, in_parallel
 from tagfield.progress import Progress, silent
 from tagfield.workflows.learning.inference import Predictor, predictor
 from tagfield.workflows.project import Project

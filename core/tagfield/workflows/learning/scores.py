@@ -11,9 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.models.calibration import BLOCK, blocks
 from tagfield.models.field import Field
-from tagfield.parallel import in_parallel
+from tagfield.parallel import BLOCK, blocks, in_parallel
 from tagfield.progress import Progress, silent
 from tagfield.store.snapshots import load_snapshot, save_snapshot
 from tagfield.workflows.learning.inference import Predictor

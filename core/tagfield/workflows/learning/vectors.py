@@ -11,12 +11,12 @@ from tagfield.features.compact import CompactSpace, compact_type, compacted
 from tagfield.features.distances import FeatureSpace
 from tagfield.features.kinds import KINDS
 from tagfield.models.field import Space
-from tagfield.models.remembering import remembering
+from tagfield.models.remembering import MAX_PICTURES, remembering
 from tagfield.store.records import Picture, Status
 from tagfield.workflows.project import Project
 
-COMPACT_FROM = 8000
-"""Pictures. Above this, a backbone's vectors are held as bytes."""
+COMPACT_FROM = MAX_PICTURES
+"""A backbone's vectors are held as bytes once there are too many to keep all their distances."""
 _HALF_PRECISION_FROM = 100_000_000
 """Values of the other kinds. Above this, memory matters more than the time to widen them."""
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from tagfield.arrays import Floats
 from tagfield.errors import TagfieldError
-from tagfield.models.calibration import blocks
 from tagfield.models.kernels import mean_distances
 from tagfield.models.likeness import relative_distances
+from tagfield.parallel import blocks
 from tagfield.workflows.learning.evidence import gather_evidence, project_vectors
 from tagfield.workflows.learning.texts import embed, reads_text
 from tagfield.workflows.project import Project

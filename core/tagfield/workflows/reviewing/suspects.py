@@ -9,11 +9,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tagfield.arrays import Ints
-from tagfield.models.calibration import blocks
 from tagfield.models.graph import Cooccurrence, cooccurrence
 from tagfield.models.labels import Labels
 from tagfield.models.mistakes import ERROR_RATE, chance_of_mistake
-from tagfield.parallel import in_parallel
+from tagfield.parallel import blocks, in_parallel
 from tagfield.progress import Progress, silent
 from tagfield.store.records import Source, State
 from tagfield.workflows.learning.held_out import held_out_predictor
