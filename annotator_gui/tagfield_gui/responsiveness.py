@@ -5,7 +5,6 @@ import math
 import os
 import sys
 import time
-from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from threadpoolctl import threadpool_limits
@@ -21,12 +20,12 @@ _BUSY_SECONDS = 0.015
 _BUSY_TICKS_IN_USE = 3
 """One gesture's repaints are over sooner."""
 _IN_USE_SECONDS = 0.5
-_BEAT_MILLISECONDS = 6
-_LATE_SECONDS = 0.012
+_BEAT_MILLISECONDS = 5
+_LATE_SECONDS = 0.009
 
 _TICKS_TO_FULL_COLLECTION = 4
 _SLOW_COLLECTION_SECONDS = 0.004
-_MANY_NEW_OBJECTS = 20_000
+_MANY_NEW_OBJECTS = 10_000
 
 
 class Responsiveness(QObject):
@@ -45,7 +44,7 @@ class Responsiveness(QObject):
         self._ticks = self._busy_ticks = 0
         self._clocks = time.thread_time(), time.process_time()
         self._beat = QTimer(self, interval=_BEAT_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
-        self._beat.timeout.connect(partial(expect_turn, _LATE_SECONDS))
+        self._beat.timeout.connect(self._keep_time)
         timer = QTimer(self, interval=_TICK_MILLISECONDS)
         timer.timeout.connect(self._watch_use)
         timer.timeout.connect(self._collect)
@@ -63,13 +62,16 @@ class Responsiveness(QObject):
             expect_turn(math.inf)
         elif not self._beat.isActive():
             self._beat.start()
-            expect_turn(_LATE_SECONDS)
+            self._keep_time()
+
+    def _keep_time(self) -> None:
+        expect_turn(_LATE_SECONDS)
+        if gc.get_count()[0] > _MANY_NEW_OBJECTS:  # They are a project's, and too slow to examine.
+            gc.freeze()
 
     def _collect(self) -> None:
-        """Many new objects, or a slow collection, mean lasting ones, which later ones skip."""
+        """A slow collection has met a project's many lasting objects, which later ones skip."""
         self._ticks += 1
-        if gc.get_count()[0] > _MANY_NEW_OBJECTS:
-            gc.freeze()
         started = time.thread_time()
         gc.collect(0 if is_in_use() or self._ticks % _TICKS_TO_FULL_COLLECTION else 2)
         if time.thread_time() - started > _SLOW_COLLECTION_SECONDS:

@@ -1,7 +1,9 @@
-"""The keywords and suggestions under a thumbnail, drawn once and kept."""
+"""The keywords and suggestions under a thumbnail. Each word is drawn once, for all pictures."""
 
+import math
 import time
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
@@ -19,6 +21,7 @@ _MARK, _MARK_GAP, _WORD_GAP = 10, 3, 8
 _MOST_SUGGESTED = 6
 _MOST_KEPT = 1000
 _FRAME_SECONDS = 0.004
+_ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _INKS = {Mark.CONFIRMED: "text", Mark.SUGGESTED: "accent_text", Mark.REJECTED: "muted"}
 
 
@@ -32,7 +35,7 @@ class Caption(NamedTuple):
     words: list[Word]
     boxes: list[QRectF]
     """Where each word that fits is drawn."""
-    image: QImage
+    pieces: list[tuple[QPointF, QImage]]
 
 
 class Captions:
@@ -43,14 +46,14 @@ class Captions:
         self._metrics = QFontMetricsF(self._font)
         self._line = round(self._metrics.height()) + 2
         self.size = QSize(0, _LINES * self._line)
-        self._marks: dict[Mark, QImage] = {}
+        self._piece = lru_cache(_MOST_KEPT)(self._draw_piece)
         self.drawn: dict[int, Caption] = {}
         self.checked: set[int] = set()
         """The pictures whose drawn caption is known to be current."""
 
     def set_width(self, width: int) -> None:
         self.size.setWidth(width)
-        self._marks = {mark: self._draw_mark(mark) for mark in Mark}
+        self._piece.cache_clear()
         self.drawn.clear()
         self.checked.clear()
 
@@ -88,7 +91,7 @@ class Captions:
         if picture not in self.checked:
             words, known = self.words(picture), self.drawn.pop(picture, None)
             if known is None or known.words != words or not words:
-                known = self._draw(picture, words)
+                known = self._arrange(picture, words)
             self.drawn[picture] = known
             self.checked.add(picture)
             if len(self.drawn) > _MOST_KEPT:
@@ -96,42 +99,40 @@ class Captions:
                 self.checked.discard(oldest)
         return self.drawn[picture]
 
-    def _draw(self, picture: int, words: list[Word]) -> Caption:
-        image, width = self._blank(self.size), self.size.width()
+    def _arrange(self, picture: int, words: list[Word]) -> Caption:
+        width = self.size.width()
         boxes = self._flow(words, width)
-        with QPainter(image) as painter:
-            painter.setFont(self._font)
-            for word, box in zip(words, boxes, strict=False):
-                painter.drawImage(box.topLeft(), self._marks[word.mark])
-                self._write(painter, box.adjusted(_MARK + _MARK_GAP, 0, 0, 0), word.text, word.mark)
-            if not words:
-                name = self._opened.project.pictures[picture].path.rpartition("/")[2]
-                self._write(painter, QRectF(0, 0, width, self._line), name)
-            elif hidden := len(words) - len(boxes):
-                left = boxes[-1].right() + _MARK_GAP
-                self._write(painter, QRectF(left, boxes[-1].top(), 99, self._line), f"+{hidden}")
-        return Caption(words, boxes, image)
+        pieces = [
+            (box.topLeft(), self._piece(word.text, word.mark, math.ceil(box.width())))
+            for word, box in zip(words, boxes, strict=False)
+        ]
+        if not words:
+            name = self._opened.project.pictures[picture].path.rpartition("/")[2]
+            pieces.append((QPointF(), self._piece(name, None, width)))
+        elif hidden := len(words) - len(boxes):
+            corner = boxes[-1].topRight() + QPointF(_MARK_GAP, 0)
+            pieces.append((corner, self._piece(f"+{hidden}", None, width - int(corner.x()))))
+        return Caption(words, boxes, pieces)
 
-    def _draw_mark(self, mark: Mark) -> QImage:
-        image = self._blank(QSize(_MARK, self._line))
-        with QPainter(image) as painter:
-            paint_mark(painter, QRectF(0, (self._line - _MARK) / 2, _MARK, _MARK), mark)
-        return image
-
-    def _blank(self, size: QSize) -> QImage:
-        return blank_image(size, self._view.devicePixelRatioF())
-
-    def _write(self, painter: QPainter, box: QRectF, text: str, mark: Mark | None = None) -> None:
-        painter.setPen(theme().colour(_INKS[mark] if mark else "muted"))
+    def _draw_piece(self, text: str, mark: Mark | None, width: int) -> QImage:
+        box = QRectF(_MARK + _MARK_GAP if mark else 0, 0, 0, self._line)
+        box.setRight(width)
         fitted = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 1)
-        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted)
+        image = blank_image(QSize(max(width, 1), self._line), self._view.devicePixelRatioF())
+        with QPainter(image) as painter:
+            if mark:
+                paint_mark(painter, QRectF(0, (self._line - _MARK) / 2, _MARK, _MARK), mark)
+            painter.setFont(self._font)
+            painter.setPen(theme().colour(_INKS[mark] if mark else "muted"))
+            painter.drawText(box, _ONE_LINE, fitted)
+        return image
 
     def _flow(self, words: list[Word], width: float) -> list[QRectF]:
         """A box for each word that fits, leaving room on the last line to count the others."""
         boxes: list[QRectF] = []
         x, line, counter = 0.0, 0, self._metrics.horizontalAdvance("+00")
         for word in words:
-            needed = _MARK + _MARK_GAP + self._metrics.horizontalAdvance(word.text) + 1
+            needed = _MARK + _MARK_GAP + math.ceil(self._metrics.horizontalAdvance(word.text)) + 1
             if x and x + needed > width and line + 1 < _LINES:
                 x, line = 0.0, line + 1
             room = width - x - (counter if line + 1 == _LINES and word is not words[-1] else 0)

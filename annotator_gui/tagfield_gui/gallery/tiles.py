@@ -79,7 +79,9 @@ class Tiles(QStyledItemDelegate):
         shown = paint_picture(painter, self._picture.translated(corner), pixmap)
         self._paint_badges(painter, shown, cell.picture)
         if caption := self.captions.drawn.get(cell.picture):
-            painter.drawImage(corner + self._caption_corner, caption.image)
+            corner += self._caption_corner
+            for place, image in caption.pieces:
+                painter.drawImage(corner + place, image)
 
     def _paint_badges(self, painter: QPainter, box: QRectF, picture: int) -> None:
         catalog = self._opened.project.catalog

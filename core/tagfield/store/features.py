@@ -21,7 +21,7 @@ _FEATURES = """
     );
 """
 _THUMBNAILS = "CREATE TABLE IF NOT EXISTS thumbnails (content TEXT PRIMARY KEY, jpeg BLOB)"
-_PAGE = 2000
+_PAGE = 500
 
 
 class Codebook(NamedTuple):

@@ -18,6 +18,7 @@ from safetensors.numpy import save_file
 
 from tagfield.atomic import replacing
 from tagfield.errors import TagfieldError
+from tagfield.foreground import give_way
 
 T = TypeVar("T")
 
@@ -53,6 +54,7 @@ def load_snapshot(path: Path, kind: type[T]) -> T | None:
 
 def _read(file: Any, name: str) -> np.ndarray:
     """A large array comes in slices, since reading holds the interpreter's lock."""
+    give_way()
     stored = file.get_slice(name)
     rows, *rest = stored.get_shape()
     step = max(_SLICE // max(math.prod(rest), 1), 1)
@@ -85,6 +87,7 @@ def _outline(value: Any, arrays: list[np.ndarray]) -> Any:
 
 
 def _build(kind: Any, outline: Any, arrays: list[np.ndarray], hints: dict[Any, Any]) -> Any:
+    give_way()
     if get_origin(kind) is UnionType:
         kind = next(option for option in get_args(kind) if option is not NoneType)
     match outline:

@@ -1,5 +1,6 @@
 """A picture's thumbnail, whether or not the index has reached it."""
 
+from tagfield.foreground import give_way
 from tagfield.imaging.decode import read_image
 from tagfield.imaging.files import Unreadable, split_name
 from tagfield.imaging.thumbnails import THUMBNAIL_SIDE, encode_thumbnail
@@ -17,9 +18,11 @@ def thumbnail(project: Project, picture: Picture) -> bytes | None:
     if picture.status == Status.UNREADABLE:
         return None
     try:
-        jpeg = encode_thumbnail(read_image(project.folder / picture.path, THUMBNAIL_SIDE))
+        pixels = read_image(project.folder / picture.path, THUMBNAIL_SIDE)
     except Unreadable:
         return None
+    give_way()
+    jpeg = encode_thumbnail(pixels)
     if picture.content and _is_as_indexed(project, picture):
         project.cache.put_thumbnails([(picture.content, jpeg)])
     return jpeg

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +27,10 @@ _APART_FROM = 5000
 """Pictures. A walk gives up the interpreter's lock at each file, and beside a busy window waits for
 it each time."""
 
+Walk = tuple[list[str], Ints, dict[str, str]]
+"""The files' names, their sizes and times (files, 2), and the cause for what could not be listed.
+An object for each file would be slow to pass between processes, and to free."""
+
 
 @dataclass(frozen=True)
 class Changes:
@@ -49,10 +52,8 @@ def scan(project: Project, progress: Progress = silent, apart: bool = False) -> 
     """With `apart`, a large folder is walked in a second process."""
     require_folder(project)
     with turn(project, PICTURES, progress):
-        found, problems = _find(project, apart, progress)
-        settled, loose = _compare(project.pictures, found)
-        known = {split_name(picture.path)[0] for picture in politely(settled)}
-        unknown = [file for name, file in politely(found.items()) if name not in known]
+        names, facts, problems = _find(project, apart, progress)
+        settled, loose, unknown = _compare(project.pictures, names, facts)
 
         records = records_of(loose)
         identities = _identify(project, unknown, progress) if any(r.digest for r in records) else {}
@@ -90,41 +91,41 @@ def require_folder(project: Project) -> None:
         )
 
 
-def _find(
-    project: Project, apart: bool, progress: Progress
-) -> tuple[dict[str, Found], dict[str, str]]:
-    """The files by name, and the cause for whatever could not be listed."""
+def _find(project: Project, apart: bool, progress: Progress) -> Walk:
+    if not apart or len(project.pictures) < _APART_FROM:
+        return _walk(project.folder, progress)
     with Child() as child:
-        is_large = len(project.pictures) > _APART_FROM
-        look = partial(child.run, _walk) if apart and is_large else _walk
-        names, facts, problems = look(project.folder, progress=progress)
-    files = map(Found, names, *facts.reshape(-1, 2).T.tolist())
-    return {file.name: file for file in politely(files)}, problems
+        return child.run(_walk, project.folder, progress=progress)
 
 
-def _walk(folder: Path, progress: Progress) -> tuple[list[str], Ints, dict[str, str]]:
-    """Sizes and times come as one array (files, 2), which crosses between processes at once."""
+def _walk(folder: Path, progress: Progress) -> Walk:
     names: list[str] = []
     facts, problems = [], dict[str, str]()
     for file in walk(folder, problems.__setitem__):
         if len(names) % 200 == 0:
             progress("Finding pictures", len(names), 0)
         names.append(file.name)
-        facts.append(file[1:])
+        facts.append((file.size, file.modified))
     return names, np.array(facts, np.int64), problems
 
 
 def _compare(
-    pictures: Iterable[Picture], found: dict[str, Found]
-) -> tuple[list[Picture], list[Picture]]:
-    """The pictures whose file is as it was, and the others."""
+    pictures: Iterable[Picture], names: list[str], facts: Ints
+) -> tuple[list[Picture], list[Picture], list[Found]]:
+    """The pictures whose file is as it was, the other pictures, and the other files."""
     settled: list[Picture] = []
     loose: list[Picture] = []
+    places = {name: at for at, name in enumerate(politely(names))}
+    is_unknown = np.ones(len(names), bool)
     for picture in pictures:
-        name = split_name(picture.path)[0]
-        is_same = found.get(name) == (name, picture.size, picture.modified)
-        (settled if is_same else loose).append(picture)
-    return settled, loose
+        at = places.get(split_name(picture.path)[0])
+        if at is not None and facts[at].tolist() == [picture.size, picture.modified]:
+            settled.append(picture)
+            is_unknown[at] = False
+        else:
+            loose.append(picture)
+    unknown = politely(np.flatnonzero(is_unknown).tolist())
+    return settled, loose, [Found(names[at], *facts[at].tolist()) for at in unknown]
 
 
 def _identify(project: Project, files: list[Found], progress: Progress) -> dict[str, Identity]:

@@ -10,6 +10,7 @@ from tagfield.arrays import Bools, Floats, Ints
 from tagfield.features.compact import CompactSpace, compact_type, compacted
 from tagfield.features.distances import FeatureSpace
 from tagfield.features.kinds import KINDS
+from tagfield.foreground import politely
 from tagfield.models.field import Space
 from tagfield.models.remembering import MAX_PICTURES, remembering
 from tagfield.store.records import Picture, Status
@@ -79,13 +80,13 @@ class VectorLoader:
         self._revision, saved = pictures.saved_since(self._revision)
         wanted = _padded(self._wanted, pictures.id_limit)
         ids = np.fromiter((picture.id for picture in saved), np.int64)
-        stamps = np.fromiter((_stamp(picture) for picture in saved), np.uint64)
+        stamps = np.fromiter((_stamp(picture) for picture in politely(saved)), np.uint64)
         fresh = [saved[at] for at in np.flatnonzero(wanted[ids] != stamps).tolist()]
         if not fresh and len(wanted) == len(self._wanted):
             return False
         self._grow(len(wanted))
         wanted[ids], self._wanted = stamps, wanted
-        for picture in fresh:
+        for picture in politely(fresh):
             self._holders[picture.content] = (*self._holders.get(picture.content, ()), picture.id)
         if self._mark:  # A copy of a known picture brings no new row in the cache.
             for content in {picture.content for picture in fresh}:
