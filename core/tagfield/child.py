@@ -102,7 +102,7 @@ class Child:
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to act on.
     if hasattr(os, "nice"):
-        os.nice(10)  # The window gets a core whenever it wants one.
+        os.nice(5)  # Behind the window, but not starved by every other program.
     turn, threads = threading.Lock(), ThreadPoolExecutor(core_count())
 
     def send(number: int | None, value: object) -> None:

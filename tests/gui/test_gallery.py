@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from tagfield.workflows.tagging import tag
@@ -96,3 +97,19 @@ def test_markup_in_a_keyword_stays_text(person):
     assert name in title.text()
     assert title.textFormat() == Qt.TextFormat.PlainText
     assert "&lt;b&gt;R&amp;D" in title.toolTip()
+
+
+@pytest.mark.parametrize("width", [104, 171, 360])
+def test_cells_are_painted_where_qt_takes_clicks_for_them(person, width, monkeypatch):
+    grid, painted = person.grid, []
+    grid.set_thumbnail_width(width)
+    person.wait()
+    grid.verticalScrollBar().setValue(77)
+    monkeypatch.setattr(grid.tiles, "paint_cells", lambda _, cells: painted.extend(cells) or set())
+    grid.viewport().repaint()
+    boxes = {
+        row: grid.visualRect(grid.model().index(row)) for row in range(grid.model().rowCount())
+    }
+    in_view = {row: box for row, box in boxes.items() if box.intersects(grid.viewport().rect())}
+    assert in_view
+    assert {cell.row: cell.box.toRect() for cell in painted} == in_view
