@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from tests.zoo import make_zoo
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["QT_NO_GUI_THREADPOOL"] = "1"  # As in the program.
 
 settings.register_profile(
     "seeded",

@@ -5,13 +5,14 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage, QPixmap
 
+from tagfield.arrays import Pixels
 from tagfield.errors import TagfieldError
 from tagfield.workflows.previews import preview
 from tagfield.workflows.project import Project
-from tagfield.workflows.thumbnails import thumbnail
+from tagfield.workflows.thumbnails import thumbnail_pixels
 from tagfield_gui.background import Outcome, Workers
 
 PREVIEW_SIDE = 2048
@@ -113,15 +114,18 @@ def _bytes(pixmap: QPixmap) -> int:
 
 
 def _read_thumbnail(project: Project, picture: int, side: int) -> QImage:
-    image = QImage.fromData(thumbnail(project, project.pictures[picture]) or b"")
-    if max(image.width(), image.height()) <= side:
-        return image
-    smooth = Qt.TransformationMode.SmoothTransformation
-    return image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, smooth)
+    """Qt must not decode it. Its reader takes a lock while holding the GIL, and deadlocks with the
+    window's thread, which takes the two in the other order whenever it destroys an object.
+    """
+    pixels = thumbnail_pixels(project, project.pictures[picture], side)
+    return QImage() if pixels is None else _image(pixels)
 
 
 def _read_preview(project: Project, picture: int, side: int) -> QImage:
-    pixels = preview(project, project.pictures[picture], side)
+    return _image(preview(project, project.pictures[picture], side))
+
+
+def _image(pixels: Pixels) -> QImage:
     height, width, _ = pixels.shape
     image = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888)
     return image.convertToFormat(QImage.Format.Format_RGB32)

@@ -22,7 +22,7 @@ from tagfield.workflows.indexing.crashes import CRASHED
 from tagfield.workflows.indexing.turns import turn
 from tagfield.workflows.project import Project
 from tagfield.workflows.tagging import tag
-from tagfield.workflows.thumbnails import thumbnail
+from tagfield.workflows.thumbnails import thumbnail, thumbnail_pixels
 from tests.media import QUARTERS, quartered, quarters_of, save_scene
 from tests.weights import save_dinov2, save_siglip2
 
@@ -188,6 +188,9 @@ def test_thumbnails_come_before_the_index_and_outlast_the_file(project):
     pixels = np.asarray(Image.open(io.BytesIO(early)))
     assert pixels.shape == (213, 320, 3)
     np.testing.assert_allclose(quarters_of(pixels), QUARTERS, atol=6)
+    small = thumbnail_pixels(project, project.picture("large.png"), 96)
+    assert small.shape == (64, 96, 3)
+    np.testing.assert_allclose(quarters_of(small), QUARTERS, atol=6)
     index(project, "classic")
     path.unlink()
     scan(project)

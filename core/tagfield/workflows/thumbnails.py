@@ -1,9 +1,10 @@
 """A picture's thumbnail, whether or not the index has reached it."""
 
+from tagfield.arrays import Pixels
 from tagfield.foreground import give_way
 from tagfield.imaging.decode import read_image
 from tagfield.imaging.files import Unreadable, split_name
-from tagfield.imaging.thumbnails import THUMBNAIL_SIDE, encode_thumbnail
+from tagfield.imaging.thumbnails import THUMBNAIL_SIDE, decode_thumbnail, encode_thumbnail
 from tagfield.store.records import Picture, Status
 from tagfield.workflows.project import Project
 
@@ -26,6 +27,11 @@ def thumbnail(project: Project, picture: Picture) -> bytes | None:
     if picture.content and _is_as_indexed(project, picture):
         project.cache.put_thumbnails([(picture.content, jpeg)])
     return jpeg
+
+
+def thumbnail_pixels(project: Project, picture: Picture, max_side: int) -> Pixels | None:
+    jpeg = thumbnail(project, picture)
+    return decode_thumbnail(jpeg, max_side) if jpeg else None
 
 
 def _is_as_indexed(project: Project, picture: Picture) -> bool:
