@@ -1,12 +1,12 @@
 """How soon the window is usable on a large project, and how long it ever stalls.
 
-    python -m benchmarks.window COREL5K [--pictures N]
+    python -m benchmarks.window COREL5K [--pictures N] [--gestures]
 
 The project is made of perturbed Corel5k features and small generated files, and is kept for the
 next run. The window runs in a fresh process, 1920 x 1080, off screen unless QT_QPA_PLATFORM is set.
 A stall is the time between two turns of the event loop; the idle window is the baseline. Beside
 each stands the most processor time that the window's own thread took in one turn, which other
-programs on the machine cannot inflate.
+programs on the machine cannot inflate. With `--gestures` it ends before the training and indexing.
 """
 
 import argparse
@@ -31,6 +31,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("corel5k", type=Path)
     parser.add_argument("--pictures", type=int, default=100_000)
+    parser.add_argument("--gestures", action="store_true")
     options = parser.parse_args()
     folder = cache_directory() / "benchmarks" / f"window-{options.pictures}"
     if not (folder / "complete").exists():
@@ -46,14 +47,8 @@ def main() -> None:
             "TAGFIELD_HOME": scratch,
             "QT_QPA_PLATFORM": os.getenv("QT_QPA_PLATFORM", "offscreen"),
         }
-        command = [
-            sys.executable,
-            "-m",
-            "benchmarks.window_session",
-            folder,
-            copy,
-            f"{time.time()}",
-        ]
+        session = [folder, copy, f"{time.time()}", "gestures" if options.gestures else "all"]
+        command = [sys.executable, "-m", "benchmarks.window_session", *session]
         subprocess.run(command, env=os.environ | home, check=True)
 
 

@@ -1,4 +1,4 @@
-"""The measured process of `benchmarks.window`: FOLDER PROJECT_DIRECTORY LAUNCH_TIME."""
+"""The measured process of `benchmarks.window`: FOLDER PROJECT_DIRECTORY LAUNCH_TIME gestures|all."""
 
 import sys
 import time
@@ -69,7 +69,7 @@ def measure_gestures(bench: Workbench) -> None:
     gesture(f"Tagging {len(focus.selection):,} pictures", tag_selection, lambda: stored)
 
 
-def measure_work(bench: Workbench) -> None:
+def measure_work(bench: Workbench, gestures_only: bool) -> None:
     opened, bar = bench.opened, bench.views.gallery.grid.verticalScrollBar()
     moved = 0.0
 
@@ -81,6 +81,8 @@ def measure_work(bench: Workbench) -> None:
 
     measure("Scrolling", for_a_while(), scroll)
     measure_gestures(bench)
+    if gestures_only:
+        return
     opened.learning.training.train_now(everything=True)
     measure("Scrolling while all is trained and scored", lambda: not opened.learning.busy, scroll)
 
@@ -99,7 +101,7 @@ def measure_work(bench: Workbench) -> None:
         measure(f"Scrolling while {features} indexes", for_a_while(3 * SECONDS), scroll)
 
 
-def main(folder: Path, directory: Path, launched: float) -> None:
+def main(folder: Path, directory: Path, launched: float, gestures_only: bool) -> None:
     application = QApplication([])
     Responsiveness(application)
     theme().apply("light")
@@ -124,11 +126,11 @@ def main(folder: Path, directory: Path, launched: float) -> None:
         "Then, until suggestions show", lambda: any(latest_on(project, p, 1) for p in shown[:9])
     )
     measure("Then, until the folder is checked", lambda: not bench.opened.busy)
-    measure_work(bench)
+    measure_work(bench, gestures_only)
     status = Path("/proc/self/status").read_text()  # `getrusage` would count the launcher's peak.
     print(f"Peak memory: {int(status.partition('VmHWM:')[2].split()[0]) / 1024:,.0f} MB")
     window.close()
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), float(sys.argv[3]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), float(sys.argv[3]), sys.argv[4] == "gestures")
