@@ -1,4 +1,4 @@
-"""The measured process of `benchmarks.window`: FOLDER PROJECT_DIRECTORY LAUNCH_TIME gestures|all."""
+"""The measured process of `benchmarks.window`: FOLDER PROJECT LAUNCH_TIME gestures|all."""
 
 import sys
 import time
@@ -39,8 +39,13 @@ def measure(name: str, until: Callable[[], object], each_turn: Callable[[], obje
     loop.exec()
     timer.stop()
     wall, own = 1000 * np.diff(clocks, axis=0).T
-    figures = (wall.sum(), wall.max(), np.percentile(wall, 99), own.max())
+    figures = (wall.sum(), wall.max(), np.percentile(wall, 99), own.max(), peak_megabytes())
     print(f"{name:42}" + "".join(f"{figure:14,.0f}" for figure in figures), flush=True)
+
+
+def peak_megabytes() -> float:
+    """`getrusage` would count the launcher's peak too."""
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def for_a_while(seconds: float = SECONDS) -> Callable[[], bool]:
@@ -109,7 +114,8 @@ def main(folder: Path, directory: Path, launched: float, gestures_only: bool) ->
     window.showNormal()
     window.resize(1920, 1080)
     print(f"The window is up {1000 * (time.time() - launched):,.0f} ms after the launch.")
-    print(f"{'ms':42}{'in all':>14}{'longest stall':>14}{'99% under':>14}{'own thread':>14}")
+    headings = "in all", "longest stall", "99% under", "own thread", "peak MB"
+    print(f"{'ms':42}" + "".join(f"{heading:>14}" for heading in headings))
     measure("Idle", for_a_while())
 
     def is_usable() -> bool:
@@ -127,8 +133,6 @@ def main(folder: Path, directory: Path, launched: float, gestures_only: bool) ->
     )
     measure("Then, until the folder is checked", lambda: not bench.opened.busy)
     measure_work(bench, gestures_only)
-    status = Path("/proc/self/status").read_text()  # `getrusage` would count the launcher's peak.
-    print(f"Peak memory: {int(status.partition('VmHWM:')[2].split()[0]) / 1024:,.0f} MB")
     window.close()
 
 
