@@ -153,6 +153,8 @@ class LiveTraining:
         self._at_once(direct if learning else [], started)
         if learning and (self._everything or self._trainer.needs_refit(evidence)):
             self._start_refit()
+        if self._refitting:  # It redoes all that follows, which would only double the memory.
+            return
         progress = self._reporting(lambda: self._called, rescoring=True)
         self._retrain_the_rest(learning, progress)
         if self._scores.refresh(predictor(project), progress):
