@@ -79,10 +79,10 @@ def in_turns(sides: dict[str, Side]) -> dict[str, tuple[Floats, float]]:
     seconds = dict.fromkeys(sides, 0.0)
     for work, batches in sides.values():
         work(batches[0][:BATCH])
-    for at in range(len(batches)):
-        for title, (work, batches) in sides.items():
+    for turn in zip(*(batches for _, batches in sides.values()), strict=True):
+        for (title, (work, _)), batch in zip(sides.items(), turn, strict=True):
             start = time.perf_counter()
-            vectors[title].append(work(batches[at]))
+            vectors[title].append(work(batch))
             seconds[title] += time.perf_counter() - start
     return {title: (np.vstack(vectors[title]), seconds[title]) for title in sides}
 

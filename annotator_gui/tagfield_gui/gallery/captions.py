@@ -107,7 +107,7 @@ class Captions:
             for word, box in zip(words, boxes, strict=False)
         ]
         if not words:
-            name = self._opened.project.pictures[picture].path.rpartition("/")[2]
+            name = self._opened.project.pictures[picture].file_name
             pieces.append((QPointF(), self._piece(name, None, width)))
         elif hidden := len(words) - len(boxes):
             corner = boxes[-1].topRight() + QPointF(_MARK_GAP, 0)

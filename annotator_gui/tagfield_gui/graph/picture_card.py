@@ -12,7 +12,7 @@ from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.cards import Card, Row, Rows, side_by_side
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel, button, icon_button, label, menu_text
-from tagfield_gui.widgets.wording import chance, file_name, short, signed
+from tagfield_gui.widgets.wording import chance, short, signed
 
 
 class PictureCard(Card):
@@ -40,7 +40,7 @@ class PictureCard(Card):
 
     def show_note(self, picture: int | None, note: str) -> None:
         pictures = self._opened.project.pictures
-        self.name.setText("No picture" if picture is None else file_name(pictures[picture]))
+        self.name.setText("No picture" if picture is None else pictures[picture].file_name)
         self.note.setText(note)
         for part in (self.flip, self.restore, self.effects, self.scores, self.energy):
             part.hide()
@@ -56,7 +56,7 @@ class PictureCard(Card):
         """`chosen` is a keyword."""
         graph = atlas.graph
         names = {k: graph.names[graph.nodes[k]] for k in field.keywords if k in graph.nodes}
-        self.name.setText(file_name(self._opened.project.pictures[field.picture]))
+        self.name.setText(self._opened.project.pictures[field.picture].file_name)
         self.note.setText(_note(field, flips))
         self.effects.fill(
             [

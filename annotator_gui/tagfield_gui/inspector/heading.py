@@ -10,7 +10,6 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel
 from tagfield_gui.widgets.layouts import vertical
 from tagfield_gui.widgets.painting import paint_picture
-from tagfield_gui.widgets.wording import file_name
 
 
 class Heading(QWidget):
@@ -47,7 +46,7 @@ class Heading(QWidget):
             self.details.setText("A decision applies to all of them")
         elif focus.current is not None:
             picture = self._opened.project.pictures[focus.current]
-            self.name.setText(file_name(picture))
+            self.name.setText(picture.file_name)
             self.details.setText(_details(picture))
 
 

@@ -14,7 +14,7 @@ from tagfield_gui.widgets.controls import ElidedLabel, icon_button, label
 from tagfield_gui.widgets.keyword_field import KeywordField
 from tagfield_gui.widgets.layouts import horizontal, vertical
 from tagfield_gui.widgets.strip import ThumbnailStrip
-from tagfield_gui.widgets.wording import chance, file_name, signed
+from tagfield_gui.widgets.wording import chance, signed
 
 _PATIENCE_MILLISECONDS = 250
 """How long the last explanation may stay up while the next is on its way."""
@@ -142,7 +142,7 @@ class WhyPanel(QWidget):
     def _caveats(self, answer: Answer) -> str:
         explanation, caveats = answer.explanation, []
         if len(self._opened.focus.selection) > 1:
-            caveats.append(f"On {file_name(self._opened.project.pictures[explanation.picture])}.")
+            caveats.append(f"On {self._opened.project.pictures[explanation.picture].file_name}.")
         if answer.threshold:
             caveats.append(answer.threshold)
         if explanation.stale and not self._opened.learning.is_live:

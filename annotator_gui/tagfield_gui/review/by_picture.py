@@ -16,7 +16,6 @@ from tagfield_gui.review.route import Route
 from tagfield_gui.widgets.canvas import PictureCanvas
 from tagfield_gui.widgets.controls import icon_button, label
 from tagfield_gui.widgets.keyword_field import KeywordField
-from tagfield_gui.widgets.wording import file_name
 
 _KEYS = (
     ("1–0", "toggle"),
@@ -144,7 +143,7 @@ class ByPicture(Page):
         else:
             place = f"{route.at + 1:,} of {len(route.pictures):,} in the search."
         done = " This one is done." if draft.picture in project.catalog.done else ""
-        self.head(file_name(project.pictures[draft.picture]), place + done)
+        self.head(project.pictures[draft.picture].file_name, place + done)
         self._tally()
 
     def _tally(self) -> None:

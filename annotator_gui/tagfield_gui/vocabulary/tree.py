@@ -34,7 +34,6 @@ from tagfield_gui.focus import PICTURES_MIME
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.vocabulary.rows import KEYWORD_ROLE, KeywordRows
 from tagfield_gui.widgets.controls import tooltip
-from tagfield_gui.widgets.keyword_field import folded_aliases
 
 KEYWORDS_MIME = "application/x-tagfield-keywords"
 """It carries no data, and means the selected keywords."""
@@ -176,7 +175,7 @@ class KeywordTree(QTreeView):
 
     def _aliases(self) -> dict[int, str]:
         aliases = defaultdict[int, str](str)
-        for alias, keyword in folded_aliases(self._opened.project).items():
+        for alias, keyword in self._opened.project.vocabulary.folded_aliases().items():
             aliases[keyword] += f"\n{alias}"
         return aliases
 

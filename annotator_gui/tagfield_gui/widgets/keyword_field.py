@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from tagfield.names import fold
-from tagfield.workflows.project import Project
 from tagfield.workflows.suggesting import latest_on
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.completing import ENTER, CompletingLine
@@ -74,16 +73,10 @@ class KeywordField(CompletingLine):
     def _known_names(self) -> dict[str, int]:
         """From each folded name and alias to its keyword."""
         if self._names is None:
-            project = self._opened.project
-            labels = ((project.vocabulary.label(k), k) for k in project.vocabulary.ids())
-            self._names = {fold(label): k for label, k in labels} | folded_aliases(project)
+            vocabulary = self._opened.project.vocabulary
+            labels = {fold(vocabulary.label(keyword)): keyword for keyword in vocabulary.ids()}
+            self._names = labels | vocabulary.folded_aliases()
         return self._names
 
     def _forget_names(self) -> None:
         self._names = None
-
-
-def folded_aliases(project: Project) -> dict[str, int]:
-    """From each to its keyword, in one pass: asking keyword by keyword reads them all each time."""
-    aliases = (fold(alias) for (alias,) in project.catalog.keys("aliases"))
-    return {alias: owner for alias in aliases if (owner := project.vocabulary.alias_owner(alias))}

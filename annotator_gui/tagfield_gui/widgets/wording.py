@@ -1,14 +1,8 @@
 """Names and figures where there is little room for them."""
 
-from tagfield.store.records import Picture
-
 
 def short(name: str, most: int = 24) -> str:
     return name if len(name) <= most else f"{name[: most - 1]}…"
-
-
-def file_name(picture: Picture) -> str:
-    return picture.path.rpartition("/")[2]
 
 
 def signed(value: float, digits: int = 2) -> str:

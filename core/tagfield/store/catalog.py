@@ -36,13 +36,13 @@ class Catalog:
         self._on: defaultdict[int, dict[int, Decision]] = defaultdict(dict)
         self._about: defaultdict[int, dict[int, Decision]] = defaultdict(dict)
         self._rows: dict[str, dict[Row, Row]] = {table: {} for table in COLUMNS}
-        for table in COLUMNS:
+        for table, (key, _) in COLUMNS.items():
+            rows = read_rows(connection, table)
             if table == "decisions":
-                self._load_decisions(read_rows(connection, table))
+                self._load_decisions(rows)
             else:
-                for row in read_rows(connection, table):
-                    width = len(COLUMNS[table][0])
-                    self._put_row(table, row[:width], row[width:])
+                for row in rows:
+                    self._put_row(table, row[: len(key)], row[len(key) :])
 
     def decision(self, picture: int, keyword: int) -> Decision | None:
         return self._on.get(picture, {}).get(keyword)

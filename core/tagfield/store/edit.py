@@ -41,11 +41,9 @@ class Edit:
 
     def keyword_at(self, path: str) -> int:
         """Like `keyword`, but by the full path alone: no alias or bare name finds another."""
-        keyword = None
+        vocabulary, keyword = self.catalog.vocabulary, None
         for name in split_levels(path):
-            keyword = self.catalog.vocabulary.child(keyword, name) or self.new_keyword(
-                name, keyword
-            )
+            keyword = vocabulary.child(keyword, name) or self.new_keyword(name, keyword)
         assert keyword is not None
         return keyword
 

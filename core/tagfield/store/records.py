@@ -44,6 +44,10 @@ class Picture(NamedTuple):
     """ISO 8601, or empty."""
     problem: str = ""
 
+    @property
+    def file_name(self) -> str:
+        return self.path.rpartition("/")[2]
+
 
 class Keyword(NamedTuple):
     id: int

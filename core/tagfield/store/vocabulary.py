@@ -67,6 +67,10 @@ class Vocabulary:
     def aliases(self, keyword: int) -> list[str]:
         return sorted(alias for alias, owner in self._aliases.copy().items() if owner == keyword)
 
+    def folded_aliases(self) -> dict[str, int]:
+        """From each to its keyword."""
+        return self._folded_aliases.copy()
+
     def alias_owner(self, alias: str) -> int | None:
         return self._folded_aliases.get(fold(alias))
 

@@ -11,7 +11,7 @@ from tagfield.arrays import Bools, Ints
 from tagfield.foreground import give_way
 from tagfield.names import fold
 from tagfield.store.pictures import Pictures
-from tagfield.store.records import Source, State, Status
+from tagfield.store.records import Picture, Source, State, Status
 from tagfield.workflows.project import Project
 
 _NUMBER = re.compile(r"[0-9]+")
@@ -22,8 +22,13 @@ class Listing:
 
     def __init__(self, project: Project) -> None:
         self.revision = project.pictures.revision
-        self._pictures = {p.id: p for p in project.pictures if p.status == Status.PRESENT}
-        self._absent = {p.id: p.status for p in project.pictures if p.status != Status.PRESENT}
+        self._pictures: dict[int, Picture] = {}
+        self._absent: dict[int, Status] = {}
+        for picture in project.pictures:
+            if picture.status == Status.PRESENT:
+                self._pictures[picture.id] = picture
+            else:
+                self._absent[picture.id] = picture.status
         self.size = project.pictures.id_limit
         self.ids = np.fromiter(self._pictures, np.int64, len(self._pictures))
 

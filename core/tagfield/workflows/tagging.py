@@ -104,5 +104,5 @@ def _gesture(edit: Edit, states: dict[int, State], done: bool | None) -> str:
 
 def _subject(project: Project, pictures: Sequence[int]) -> str:
     if len(pictures) == 1:
-        return project.pictures[pictures[0]].path.rpartition("/")[2]
+        return project.pictures[pictures[0]].file_name
     return f"{len(pictures):,} pictures"

@@ -60,8 +60,11 @@ def describe_pictures(
     with turn(project, kind, progress):
         while True:
             try:
-                with guarded(project, kind, progress) as note, Child() as child:
-                    return attempt(note, child if apart else None)
+                with (
+                    guarded(project, kind, progress) as note,
+                    Child() if apart else nullcontext() as child,
+                ):
+                    return attempt(note, child)
             except Crashed:
                 if not set_culprits_aside(project, kind, progress):
                     raise

@@ -46,7 +46,7 @@ class VectorLoader:
         self._wanted: Ints = np.zeros(0, np.uint64)
         """By picture id, the stamp of its content; `_loaded` has that of its row of the matrix."""
         self._loaded: Ints = np.zeros(0, np.uint64)
-        self._holders: dict[str, tuple[int, ...]] = {}
+        self._holders: dict[str, list[int]] = {}
         """By content, the pictures that have or had it."""
         self._revision = -1
         self._mark = 0
@@ -81,13 +81,14 @@ class VectorLoader:
         wanted = _padded(self._wanted, pictures.id_limit)
         ids = np.fromiter((picture.id for picture in saved), np.int64)
         stamps = np.fromiter((_stamp(picture) for picture in politely(saved)), np.uint64)
-        fresh = [saved[at] for at in np.flatnonzero(wanted[ids] != stamps).tolist()]
-        if not fresh and len(wanted) == len(self._wanted):
+        differs = wanted[ids] != stamps
+        if not differs.any() and len(wanted) == len(self._wanted):
             return False
         self._grow(len(wanted))
         wanted[ids], self._wanted = stamps, wanted
+        fresh = [saved[at] for at in np.flatnonzero(differs & (stamps != 0)).tolist()]
         for picture in politely(fresh):
-            self._holders[picture.content] = (*self._holders.get(picture.content, ()), picture.id)
+            self._holders.setdefault(picture.content, []).append(picture.id)
         if self._mark:  # A copy of a known picture brings no new row in the cache.
             for content in {picture.content for picture in fresh}:
                 if (vector := self._project.cache.vector(self._source[0], content)) is not None:
