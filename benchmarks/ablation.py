@@ -14,14 +14,14 @@ from benchmarks.projects import import_labels, indexed, keyword_ids, picture_ids
 from benchmarks.scoring import corel5k_parser
 from tagfield.arrays import Bools, Floats
 from tagfield.cli.console import print_table
+from tagfield.editing.tagging import tag
+from tagfield.evaluation.metrics import mean_average_precision
+from tagfield.learning.evidence import gather_evidence
+from tagfield.learning.inference import predictor
 from tagfield.models.calibration import calibration_rows
 from tagfield.models.fused.model import PRECISION, Fused
 from tagfield.models.fused.weights import PRIOR_WEIGHTS, TERMS, fit_weights
-from tagfield.models.metrics import mean_average_precision
 from tagfield.progress import silent
-from tagfield.workflows.learning.evidence import gather_evidence
-from tagfield.workflows.learning.inference import predictor
-from tagfield.workflows.tagging import tag
 from tagfield_datasets.collection import LabelledCollection
 
 WITHOUT = {

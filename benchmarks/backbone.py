@@ -19,14 +19,14 @@ import torch
 import transformers
 
 from tagfield.arrays import Bools, Floats, Pixels
+from tagfield.evaluation.metrics import mean_average_precision
 from tagfield.features.backbones import dinov2, siglip2
 from tagfield.features.backbones.runtime import Tower
 from tagfield.features.backbones.text import embed_texts
 from tagfield.features.backbones.weights import DINOV2, SIGLIP2, Publication
 from tagfield.imaging.decode import read_image
-from tagfield.models.metrics import mean_average_precision
-from tagfield.parallel import core_count
 from tagfield.progress import silent
+from tagfield.runtime.parallel import core_count
 from tagfield_datasets.corel5k import load_corel5k
 
 BATCH = 16

@@ -21,7 +21,7 @@ from tagfield.features import classic
 from tagfield.features.classic import gist, sift, words
 from tagfield.features.distances import FeatureSpace
 from tagfield.imaging.decode import read_image
-from tagfield.parallel import in_parallel
+from tagfield.runtime.parallel import in_parallel
 from tagfield_datasets.corel5k import load_corel5k
 
 CODEBOOK_PICTURES = 300

@@ -15,7 +15,7 @@ from benchmarks.baselines import logistic_regression
 from benchmarks.projects import indexed, vectors_of
 from benchmarks.scoring import FIGURES, Answers
 from tagfield.cli.console import print_table
-from tagfield.models.metrics import mean_average_precision
+from tagfield.evaluation.metrics import mean_average_precision
 from tagfield_datasets.collection import LabelledCollection
 from tagfield_datasets.openclipart import load_openclipart
 

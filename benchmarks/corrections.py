@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
-from tagfield.workflows.learning.events import Event, Failed, Learned, Rescored
-from tagfield.workflows.learning.live import LiveTraining
-from tagfield.workflows.project import Project
-from tagfield.workflows.suggesting import latest_on
-from tagfield.workflows.tagging import tag
+from tagfield.editing.tagging import tag
+from tagfield.learning.events import Event, Failed, Learned, Rescored
+from tagfield.learning.live import LiveTraining
+from tagfield.learning.suggesting import latest_on
+from tagfield.project import Project
 
 ON_SCREEN = 40
 

@@ -23,15 +23,15 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tagfield.atomic import replacing
+from tagfield.editing.backups import back_up, list_backups
+from tagfield.editing.tagging import tag
+from tagfield.exchange.importing import apply_import, plan_file
+from tagfield.indexing import index
+from tagfield.learning.suggesting import suggest
+from tagfield.learning.training import train
+from tagfield.project import Project
+from tagfield.runtime.atomic import replacing
 from tagfield.store.records import State
-from tagfield.workflows.backups import back_up, list_backups
-from tagfield.workflows.importing import apply_import, plan_file
-from tagfield.workflows.indexing import index
-from tagfield.workflows.learning.training import train
-from tagfield.workflows.project import Project
-from tagfield.workflows.suggesting import suggest
-from tagfield.workflows.tagging import tag
 
 PICTURES = 40
 WORDS = [f"word {number}" for number in range(6)]

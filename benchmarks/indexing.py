@@ -21,9 +21,9 @@ from benchmarks.backbone import BATCH, Reference
 from tagfield.features.backbones import dinov2
 from tagfield.features.backbones.weights import DINOV2
 from tagfield.imaging.thumbnails import THUMBNAIL_SIDE
+from tagfield.indexing import index
 from tagfield.progress import silent
-from tagfield.workflows.indexing import index
-from tagfield.workflows.project import Project
+from tagfield.project import Project
 
 SIZE = (4000, 3000)
 GRAIN = 4

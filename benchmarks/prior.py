@@ -15,13 +15,13 @@ import numpy as np
 
 from benchmarks.projects import indexed, keyword_ids, picture_ids
 from tagfield.arrays import Bools, Floats, Ints
+from tagfield.learning.evidence import gather_evidence
 from tagfield.models.field import Evidence
 from tagfield.models.fused.model import Fused
 from tagfield.models.fused.rehearsal import Rehearsal, joined
 from tagfield.models.fused.weights import PRIOR, PRIOR_WEIGHTS, TERMS, fit_weights
 from tagfield.models.labels import Decided, Labels
 from tagfield.progress import silent
-from tagfield.workflows.learning.evidence import gather_evidence
 from tagfield_datasets.collection import LabelledCollection
 from tagfield_datasets.corel5k import load_corel5k
 from tagfield_datasets.openclipart import load_openclipart

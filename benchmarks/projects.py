@@ -15,13 +15,13 @@ from PIL import Image
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.cli.console import progress_bar
-from tagfield.places import cache_directory
+from tagfield.editing.keywords import add_keywords
+from tagfield.exchange.importing import apply_import, plan_file
+from tagfield.indexing import index
+from tagfield.learning.evidence import project_vectors
+from tagfield.project import Project
+from tagfield.runtime.directories import cache_directory
 from tagfield.store.records import Picture, Source, State
-from tagfield.workflows.importing import apply_import, plan_file
-from tagfield.workflows.indexing import index
-from tagfield.workflows.keywords import add_keywords
-from tagfield.workflows.learning.evidence import project_vectors
-from tagfield.workflows.project import Project
 from tagfield_datasets.collection import LabelledCollection
 
 LARGE_KEYWORDS = 500

@@ -20,11 +20,11 @@ from benchmarks.corrections import Corrector
 from benchmarks.projects import large_project
 from benchmarks.scoring import corel5k_parser
 from tagfield.cli.console import print_table
-from tagfield.workflows.learning.training import train
-from tagfield.workflows.project import Project
-from tagfield.workflows.search.finding import search
-from tagfield.workflows.suggesting import latest_on, refresh_scores
-from tagfield.workflows.tagging import tag
+from tagfield.editing.tagging import tag
+from tagfield.learning.suggesting import latest_on, refresh_scores
+from tagfield.learning.training import train
+from tagfield.project import Project
+from tagfield.search.finding import search
 
 QUERIES = ("tiger", "sky -water is:untagged", "is:suggested", "cat>50% sort:probability", "name:77")
 CORRECTIONS = 12

@@ -16,8 +16,8 @@ from pathlib import Path
 from PIL import Image
 
 from tagfield.imaging.digest import identify
-from tagfield.workflows.indexing import scan
-from tagfield.workflows.project import Project
+from tagfield.indexing import scan
+from tagfield.project import Project
 
 PER_FOLDER = 1000
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from benchmarks.projects import keyword_ids, picture_ids
 from tagfield.arrays import Bools, Floats
-from tagfield.models.metrics import annotation_quality, mean_average_precision, top_k
-from tagfield.workflows.project import Project
-from tagfield.workflows.suggesting import suggest
+from tagfield.evaluation.metrics import annotation_quality, mean_average_precision, top_k
+from tagfield.learning.suggesting import suggest
+from tagfield.project import Project
 from tagfield_datasets.collection import LabelledCollection
 from tagfield_datasets.corel5k import load_corel5k
 

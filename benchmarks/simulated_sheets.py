@@ -12,12 +12,12 @@ from benchmarks.projects import indexed, picture_ids
 from benchmarks.scoring import corel5k_parser
 from benchmarks.simulated_user import typing_cost
 from tagfield.cli.console import print_table
-from tagfield.workflows.keywords import add_keywords
-from tagfield.workflows.learning.training import train
-from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.sheets import keyword_candidates
-from tagfield.workflows.suggesting import refresh_scores
-from tagfield.workflows.tagging import answer
+from tagfield.editing.keywords import add_keywords
+from tagfield.editing.tagging import answer
+from tagfield.learning.suggesting import refresh_scores
+from tagfield.learning.training import train
+from tagfield.project import Project
+from tagfield.review.sheets import keyword_candidates
 
 KEYWORDS = 40
 SHEET = 20

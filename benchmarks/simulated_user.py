@@ -15,11 +15,11 @@ from matplotlib.figure import Figure
 from benchmarks.projects import indexed, keyword_ids, picture_ids
 from benchmarks.scoring import answers_of, corel5k_parser
 from tagfield.cli.console import print_table
-from tagfield.workflows.learning.training import train
-from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.queue import review_queue
-from tagfield.workflows.suggesting import Suggestion, refresh_scores, suggest
-from tagfield.workflows.tagging import hold_out, tag
+from tagfield.editing.tagging import hold_out, tag
+from tagfield.learning.suggesting import Suggestion, refresh_scores, suggest
+from tagfield.learning.training import train
+from tagfield.project import Project
+from tagfield.review.queue import review_queue
 from tagfield_datasets.collection import LabelledCollection
 
 TARGET = 0.55

@@ -11,7 +11,7 @@ from benchmarks.projects import import_labels, indexed, keyword_ids, picture_ids
 from benchmarks.scoring import corel5k_parser
 from tagfield.arrays import Bools, Floats
 from tagfield.cli.console import print_table
-from tagfield.workflows.reviewing.suspects import find_suspects
+from tagfield.review.suspects import find_suspects
 from tagfield_datasets.collection import LabelledCollection
 
 PLANTED = 300

@@ -16,8 +16,8 @@ from benchmarks.projects import import_labels, indexed, keyword_ids, picture_ids
 from benchmarks.scoring import answers_of, corel5k_parser
 from tagfield.arrays import Bools, Floats
 from tagfield.cli.console import print_table
-from tagfield.parallel import in_parallel
-from tagfield.workflows.learning.training import train
+from tagfield.learning.training import train
+from tagfield.runtime.parallel import in_parallel
 from tagfield_datasets.collection import LabelledCollection
 
 CORRECTIONS = 200

@@ -20,10 +20,10 @@ from pathlib import Path
 
 from benchmarks.projects import large_project
 from tagfield.cli.console import progress_bar
-from tagfield.places import cache_directory
-from tagfield.workflows.learning.training import train
-from tagfield.workflows.project import PROJECT_DIRECTORY, Project
-from tagfield.workflows.suggesting import refresh_scores
+from tagfield.learning.suggesting import refresh_scores
+from tagfield.learning.training import train
+from tagfield.project import PROJECT_DIRECTORY, Project
+from tagfield.runtime.directories import cache_directory
 from tagfield_datasets.corel5k import load_corel5k
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from tagfield.workflows.suggesting import latest_on
-from tagfield.workflows.tagging import tag
+from tagfield.editing.tagging import tag
+from tagfield.learning.suggesting import latest_on
 from tagfield_gui.preferences import Preferences
 from tagfield_gui.responsiveness import Responsiveness
 from tagfield_gui.shell.window import MainWindow

@@ -14,10 +14,10 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QWidget
 
+from tagfield.browsing.overview import UNTAGGED
+from tagfield.learning.suggesting import latest_on
 from tagfield.progress import silent
-from tagfield.workflows.overview import UNTAGGED
-from tagfield.workflows.project import Project
-from tagfield.workflows.suggesting import latest_on
+from tagfield.project import Project
 from tagfield_datasets.sample import copy_sample, prepare_sample
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences

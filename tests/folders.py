@@ -5,12 +5,12 @@ import zlib
 import numpy as np
 from PIL import Image
 
+from tagfield.editing import keywords
+from tagfield.editing.tagging import hold_out, tag
+from tagfield.exchange.importing import apply_import, plan_file
+from tagfield.indexing import scan
+from tagfield.project import Project
 from tagfield.store.records import RuleKind, Source, State
-from tagfield.workflows import keywords
-from tagfield.workflows.importing import apply_import, plan_file
-from tagfield.workflows.indexing import scan
-from tagfield.workflows.project import Project
-from tagfield.workflows.tagging import hold_out, tag
 
 NAMES = ("beach.jpg", "trips/café 01.jpg", "IMG_0003.JPG")
 

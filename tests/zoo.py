@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagfield.features.kinds import KINDS
+from tagfield.project import Project
 from tagfield.store.records import Picture, Source, State
-from tagfield.workflows.project import Project
 from tests.scenes import scenes
 
 NAMES = ("tiger", "cat", "jet", "sky", "boat", "water")

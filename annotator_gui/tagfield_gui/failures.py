@@ -12,11 +12,11 @@ from types import TracebackType
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from tagfield import places
+from tagfield.runtime import directories
 
 
 def log_path() -> Path:
-    return places.data_directory() / "tagfield.log"
+    return directories.data_directory() / "tagfield.log"
 
 
 def start_log() -> None:

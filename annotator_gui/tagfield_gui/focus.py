@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tagfield.arrays import Ints
 from tagfield.errors import TagfieldError
-from tagfield.workflows.search.finding import search
+from tagfield.search.finding import search
 
 if TYPE_CHECKING:
     from tagfield_gui.open_project import OpenProject

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from tagfield.workflows.learning import events
-from tagfield.workflows.learning.live import LiveTraining
-from tagfield.workflows.project import Project
+from tagfield.learning import events
+from tagfield.learning.live import LiveTraining
+from tagfield.project import Project
 from tagfield_gui.tasks import Stage
 
 

@@ -8,11 +8,11 @@ from typing import Any, Literal, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from tagfield.arrays import Ints
+from tagfield.browsing.changes import Changes, ChangeWatcher
 from tagfield.errors import Cancelled, TagfieldError
 from tagfield.progress import Progress
+from tagfield.project import Project
 from tagfield.store.journal import Step
-from tagfield.workflows.changes import Changes, ChangeWatcher
-from tagfield.workflows.project import Project
 from tagfield_gui.background import Outcome, Workers
 from tagfield_gui.focus import Focus
 from tagfield_gui.learning import Learning

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Self
 
-from tagfield import places
-from tagfield.atomic import replacing
+from tagfield.runtime import directories
+from tagfield.runtime.atomic import replacing
 
 _MOST_RECENT = 8
 
@@ -41,4 +41,4 @@ class Preferences:
 
 
 def _path() -> Path:
-    return places.data_directory() / "window.json"
+    return directories.data_directory() / "window.json"

@@ -8,7 +8,7 @@ import shiboken6
 from PySide6.QtCore import QObject
 
 from tagfield.errors import TagfieldError
-from tagfield.workflows.project import Project
+from tagfield.project import Project
 from tagfield_gui.background import Outcome, Workers
 
 Question = Callable[[Project], Any]

@@ -9,7 +9,7 @@ import time
 from PySide6.QtCore import QObject, Qt, QTimer
 from threadpoolctl import threadpool_limits
 
-from tagfield.foreground import expect_turn, is_in_use, note_use
+from tagfield.runtime.foreground import expect_turn, is_in_use, note_use
 
 _SWITCH_SECONDS = 0.0002
 """Qt takes the interpreter's lock at each call into Python, dozens of times in one repaint. At the

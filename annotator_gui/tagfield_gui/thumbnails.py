@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage, QPixmap
 
 from tagfield.arrays import Pixels
+from tagfield.browsing.previews import preview
+from tagfield.browsing.thumbnails import thumbnail_pixels
 from tagfield.errors import TagfieldError
-from tagfield.workflows.previews import preview
-from tagfield.workflows.project import Project
-from tagfield.workflows.thumbnails import thumbnail_pixels
+from tagfield.project import Project
 from tagfield_gui.background import Outcome, Workers
 
 PREVIEW_SIDE = 2048

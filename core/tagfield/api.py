@@ -6,19 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+from tagfield import indexing
+from tagfield.editing import keywords, tagging
 from tagfield.errors import TagfieldError
-from tagfield.workflows import (
-    explaining,
-    exporting,
-    importing,
-    indexing,
-    keywords,
-    suggesting,
-    tagging,
-)
-from tagfield.workflows.learning import training
-from tagfield.workflows.project import Project
-from tagfield.workflows.search.finding import search
+from tagfield.exchange import exporting, importing
+from tagfield.learning import explaining, suggesting, training
+from tagfield.project import Project
+from tagfield.search.finding import search
 
 PathName = str | PathLike[str]
 

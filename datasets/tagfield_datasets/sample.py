@@ -7,12 +7,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tagfield import places
+from tagfield.exchange.importing import apply_import, plan_file
 from tagfield.features.backbones.weights import DownloadFailed
+from tagfield.indexing import index
 from tagfield.progress import Progress
-from tagfield.workflows.importing import apply_import, plan_file
-from tagfield.workflows.indexing import index
-from tagfield.workflows.project import Project
+from tagfield.project import Project
+from tagfield.runtime import directories
 
 SAMPLE_DIRECTORY = Path(__file__).with_name("sample_data")
 SAMPLE_PICTURES = SAMPLE_DIRECTORY / "pictures"
@@ -22,7 +22,7 @@ SAMPLE_LABELS = SAMPLE_DIRECTORY / "keywords.jsonl"
 
 def copy_sample() -> Path:
     """The person's own writable copy of the pictures, made on first use and then left alone."""
-    home = places.data_directory()
+    home = directories.data_directory()
     copy = home / "Sample"
     with FileLock(home / "Sample.lock"):
         if not copy.exists():

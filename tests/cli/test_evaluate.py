@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tagfield.workflows.learning.training import train
-from tagfield.workflows.tagging import tag
+from tagfield.editing.tagging import tag
+from tagfield.learning.training import train
 from tests.zoo import DONE, NAMES, make_zoo
 
 

@@ -1,7 +1,7 @@
 import networkx as nx
 import pytest
 
-from tagfield.workflows.keywords import add_keywords
+from tagfield.editing.keywords import add_keywords
 
 
 def test_edges_are_listed_strongest_first_and_filtered(cli, zoo, tmp_path):

@@ -10,7 +10,7 @@ from PIL import Image
 import tagfield
 from tagfield.features import kinds
 from tagfield.features.backbones.weights import DownloadFailed
-from tagfield.workflows.reviewing.accepting import SAMPLE_SIZE
+from tagfield.review.accepting import SAMPLE_SIZE
 from tagfield_datasets import sample
 from tests.zoo import DONE, PICTURES
 

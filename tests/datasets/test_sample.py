@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
-from tagfield import places
+from tagfield.runtime import directories
 from tagfield_datasets.build_sample import KEYWORDS
 from tagfield_datasets.sample import SAMPLE_LABELS, SAMPLE_PICTURES, copy_sample
 
@@ -53,7 +53,7 @@ def test_an_interrupted_copy_is_made_again(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(shutil, "copyfile", interrupt)
         copy_sample()
-    assert not any(path.is_dir() for path in places.data_directory().iterdir())
+    assert not any(path.is_dir() for path in directories.data_directory().iterdir())
     assert names_in(copy_sample()) == names_in(SAMPLE_PICTURES)
 
 

@@ -17,8 +17,8 @@ from tagfield.features.backbones.checkpoint import Checkpoint
 from tagfield.features.backbones.graph import Graph
 from tagfield.features.backbones.patches import grid_within
 from tagfield.features.backbones.weights import DINOV2, SIGLIP2, Weights
-from tagfield.places import cache_directory
 from tagfield.progress import silent
+from tagfield.runtime.directories import cache_directory
 from tests.media import scene
 from tests.weights import save_dinov2, save_siglip2
 

@@ -9,11 +9,11 @@ import pytest
 from PIL import Image, ImageDraw
 from PySide6.QtCore import Qt
 
-from tagfield.workflows.indexing import index
-from tagfield.workflows.learning.training import train
-from tagfield.workflows.project import Project
-from tagfield.workflows.suggesting import refresh_scores
-from tagfield.workflows.tagging import tag
+from tagfield.editing.tagging import tag
+from tagfield.indexing import index
+from tagfield.learning.suggesting import refresh_scores
+from tagfield.learning.training import train
+from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tests.gui.person import Person

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
-from tagfield.workflows.project import Project
+from tagfield.project import Project
 from tagfield_gui.preferences import Preferences
 from tagfield_gui.shell.window import MainWindow
 

@@ -12,12 +12,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QFileDialog, QLabel, QWidget
 
+from tagfield.editing.keywords import add_rule
+from tagfield.editing.merging import remove
+from tagfield.editing.tagging import tag
+from tagfield.graph.concepts import concept_graph
+from tagfield.graph.layout import graph_layout
 from tagfield.store.records import Picture, Rule, RuleKind
-from tagfield.workflows.graph.concepts import concept_graph
-from tagfield.workflows.graph.layout import graph_layout
-from tagfield.workflows.keywords import add_rule
-from tagfield.workflows.merging import remove
-from tagfield.workflows.tagging import tag
 from tagfield_gui.graph import frame, surface
 from tagfield_gui.graph.painting import paint_scene
 from tagfield_gui.graph.view import GraphView

@@ -1,12 +1,12 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from tagfield.browsing.overview import Tally
+from tagfield.learning.explaining import EdgeTerm, Explanation
+from tagfield.learning.suggesting import latest_on
+from tagfield.project import Project
+from tagfield.review.accepting import accept, plan_acceptance
 from tagfield.store.records import Source, State
-from tagfield.workflows.explaining import EdgeTerm, Explanation
-from tagfield.workflows.overview import Tally
-from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.accepting import accept, plan_acceptance
-from tagfield.workflows.suggesting import latest_on
 from tagfield_gui.inspector.answer import answer_why
 from tagfield_gui.inspector.rows import arrange, revise
 from tagfield_gui.inspector.terms import waterfall_lines

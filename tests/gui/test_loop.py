@@ -1,7 +1,7 @@
 import pytest
 
-from tagfield.workflows.learning.training import stale_keywords
-from tagfield.workflows.suggesting import latest_on
+from tagfield.learning.suggesting import latest_on
+from tagfield.learning.training import stale_keywords
 from tagfield_gui.widgets.painting import Mark
 
 

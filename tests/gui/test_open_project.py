@@ -3,10 +3,10 @@ import threading
 import pytest
 from PySide6.QtCore import QObject
 
+from tagfield.editing.tagging import tag
 from tagfield.errors import TagfieldError
+from tagfield.project import Project
 from tagfield.store.records import State
-from tagfield.workflows.project import Project
-from tagfield.workflows.tagging import tag
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.tasks import Ending, Stage
 

@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from tagfield.workflows.assessing.judging import Outcome
-from tagfield.workflows.tagging import tag
+from tagfield.editing.tagging import tag
+from tagfield.evaluation.judging import Outcome
 from tagfield_gui.quality import view as view_module
 from tagfield_gui.quality.table import EXAMPLES, NAME, PRECISION, RECALL
 from tagfield_gui.quality.view import QualityView

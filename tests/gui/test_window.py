@@ -9,9 +9,9 @@ from PySide6.QtGui import QAction, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialogButtonBox, QWidget
 
-from tagfield.workflows.learning.training import MODELS, Trainer
-from tagfield.workflows.project import Project
-from tagfield.workflows.tagging import tag
+from tagfield.editing.tagging import tag
+from tagfield.learning.training import MODELS, Trainer
+from tagfield.project import Project
 from tagfield_gui.shell.features import FeaturesDialog
 from tagfield_gui.shell.history import HistoryDialog
 from tagfield_gui.shell.problems import ProblemsDialog

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from tagfield.evaluation.metrics import mean_average_precision
 from tagfield.models.fused.model import Fused
-from tagfield.models.metrics import mean_average_precision
-from tagfield.models.mmcrf import Mmcrf
+from tagfield.models.mmcrf.model import Mmcrf
 from tagfield.models.plsa_crf.model import PlsaCrf
 from tagfield.progress import silent
 from tests.scenes import evidence_of, few_decisions, labelled, scenes

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
+from tagfield.evaluation.metrics import mean_average_precision
 from tagfield.features.distances import Block
 from tagfield.models.kernels import mean_distances
 from tagfield.models.metric_learning import (
@@ -10,10 +11,9 @@ from tagfield.models.metric_learning import (
     learn_kernels,
     nearest_pictures,
 )
-from tagfield.models.metrics import mean_average_precision
-from tagfield.models.mmcrf import Mmcrf
-from tagfield.models.tagprop import tagprop
+from tagfield.models.mmcrf.model import Mmcrf
 from tagfield.progress import silent
+from tagfield_datasets.papers.tagprop import tagprop
 from tests.scenes import labelled, scenes
 
 BLOCKS = [Block("colour", 4, "l2"), Block("shape", 4, "l2"), Block("noise", 4, "l2")]

@@ -6,8 +6,8 @@ import pytest
 from scipy.optimize import approx_fprime
 from scipy.special import expit, log_expit, softmax
 
+from tagfield.evaluation.metrics import mean_average_precision
 from tagfield.models.labels import Labels
-from tagfield.models.metrics import mean_average_precision
 from tagfield.models.plsa_crf import crf, words
 from tagfield.models.plsa_crf.model import PlsaCrf
 from tagfield.models.rules import Rules, apply_rules

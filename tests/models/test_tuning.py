@@ -3,8 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tagfield.models.mmcrf import Mmcrf
-from tagfield.models.tuning import EDGE_PENALTIES, NEGATIVES, climb, held_out_f1, sampling_with
+from tagfield.models.mmcrf.model import Mmcrf
+from tagfield.models.mmcrf.tuning import (
+    EDGE_PENALTIES,
+    NEGATIVES,
+    climb,
+    held_out_f1,
+    sampling_with,
+)
 from tagfield.progress import silent
 from tests.scenes import labelled, scenes
 

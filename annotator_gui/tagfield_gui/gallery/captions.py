@@ -10,8 +10,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
+from tagfield.learning.suggesting import latest_on
 from tagfield.store.records import State
-from tagfield.workflows.suggesting import latest_on
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.painting import Mark, blank_image, paint_mark

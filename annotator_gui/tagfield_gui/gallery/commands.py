@@ -3,11 +3,11 @@
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
+from tagfield.editing.tagging import hold_out, tag
+from tagfield.learning.suggesting import latest_on
+from tagfield.search.query import quote
 from tagfield.store.records import State
 from tagfield.wording import counted
-from tagfield.workflows.search.query import quote
-from tagfield.workflows.suggesting import latest_on
-from tagfield.workflows.tagging import hold_out, tag
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import action, separator
 

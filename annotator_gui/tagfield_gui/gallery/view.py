@@ -4,8 +4,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QComboBox, QSlider, QStackedLayout, QWidget
 
+from tagfield.browsing.overview import TO_REVIEW, UNTAGGED
 from tagfield.wording import counted
-from tagfield.workflows.overview import TO_REVIEW, UNTAGGED
 from tagfield_gui.gallery.grid import Grid
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences

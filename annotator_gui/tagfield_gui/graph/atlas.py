@@ -7,12 +7,12 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.errors import TagfieldError
-from tagfield.models.layout import LONER, Layout
-from tagfield.workflows.graph.concepts import ConceptGraph, concept_graph
-from tagfield.workflows.graph.layout import graph_layout
-from tagfield.workflows.graph.links import Links, Measure, weigh
-from tagfield.workflows.graph.synonyms import Synonyms, likely_synonyms
-from tagfield.workflows.project import Project
+from tagfield.graph.arrangement import LONER, Layout
+from tagfield.graph.concepts import ConceptGraph, concept_graph
+from tagfield.graph.layout import graph_layout
+from tagfield.graph.links import Links, Measure, weigh
+from tagfield.graph.synonyms import Synonyms, likely_synonyms
+from tagfield.project import Project
 
 
 @dataclass(frozen=True, eq=False)

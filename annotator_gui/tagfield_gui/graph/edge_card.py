@@ -7,14 +7,14 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox
 
+from tagfield.editing.keywords import add_rule, remove_rule
+from tagfield.editing.merging import merge
+from tagfield.graph.links import Measure
+from tagfield.graph.pictures import pictures_with
+from tagfield.graph.synonyms import Synonyms, tell_apart
+from tagfield.project import Project
 from tagfield.store.records import Rule, RuleKind
 from tagfield.wording import counted
-from tagfield.workflows.graph.links import Measure
-from tagfield.workflows.graph.pictures import pictures_with
-from tagfield.workflows.graph.synonyms import Synonyms, tell_apart
-from tagfield.workflows.keywords import add_rule, remove_rule
-from tagfield.workflows.merging import merge
-from tagfield.workflows.project import Project
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.cards import BestPictures, Card, Row, Rows, side_by_side, title
 from tagfield_gui.graph.inks import community_inks

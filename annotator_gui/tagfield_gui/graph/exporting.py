@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtWidgets import QFileDialog
 
 from tagfield.errors import TagfieldError
+from tagfield.graph.export import write_graphml
+from tagfield.graph.links import Links
 from tagfield.progress import Progress
-from tagfield.workflows.graph.export import write_graphml
-from tagfield.workflows.graph.links import Links
-from tagfield.workflows.project import Project
+from tagfield.project import Project
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.images import write_image
 from tagfield_gui.graph.inks import community_inks

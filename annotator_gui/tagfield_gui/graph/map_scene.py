@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
-from tagfield.models.layout import around
+from tagfield.graph.arrangement import around
+from tagfield.graph.links import Measure
 from tagfield.store.records import RuleKind
-from tagfield.workflows.graph.links import Measure
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.inks import community_inks
 from tagfield_gui.graph.scene import Key, Scene, Strokes

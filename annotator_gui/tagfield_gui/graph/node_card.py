@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import Signal
 
+from tagfield.evaluation.quality import latest_quality, measure_quality
+from tagfield.graph.pictures import pictures_with
 from tagfield.wording import counted
-from tagfield.workflows.assessing.quality import latest_quality, measure_quality
-from tagfield.workflows.graph.pictures import pictures_with
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.cards import BestPictures, Card, Row, Rows, side_by_side, title
 from tagfield_gui.graph.inks import community_inks

@@ -4,8 +4,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.workflows.explaining import PART_TITLES, Sweep
-from tagfield.workflows.graph.picture_field import PictureField, picture_field
+from tagfield.graph.picture_field import PictureField, picture_field
+from tagfield.learning.explaining import PART_TITLES, Sweep
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.canvas import GraphCanvas
 from tagfield_gui.graph.map_scene import map_scene

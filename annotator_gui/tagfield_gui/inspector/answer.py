@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from tagfield.browsing.topics import picture_topics
 from tagfield.errors import TagfieldError
-from tagfield.workflows.explaining import Explanation, explain
-from tagfield.workflows.learning.scores import Scores
-from tagfield.workflows.learning.training import Trainer
-from tagfield.workflows.project import Project
-from tagfield.workflows.suggesting import latest_on
-from tagfield.workflows.topics import picture_topics
+from tagfield.learning.explaining import Explanation, explain
+from tagfield.learning.scores import Scores
+from tagfield.learning.suggesting import latest_on
+from tagfield.learning.training import Trainer
+from tagfield.project import Project
 from tagfield_gui.inspector.terms import Line, waterfall_lines
 from tagfield_gui.widgets.wording import chance
 

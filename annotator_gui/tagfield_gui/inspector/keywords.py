@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
+from tagfield.browsing.overview import Tally
 from tagfield.store.records import State
-from tagfield.workflows.overview import Tally
 from tagfield_gui.inspector.rows import Row
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tagfield.workflows.overview import Tally
+from tagfield.browsing.overview import Tally
 
 NUMBER_KEYS = 9
 

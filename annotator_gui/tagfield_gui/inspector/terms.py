@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from tagfield.workflows.explaining import PART_TITLES, EdgeTerm, Explanation
-from tagfield.workflows.project import Project
+from tagfield.learning.explaining import PART_TITLES, EdgeTerm, Explanation
+from tagfield.project import Project
 from tagfield_gui.widgets.wording import signed
 
 _ACRONYMS = ("svm", "plsa", "ngd")

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tagfield.browsing.overview import Tally, tallies
+from tagfield.editing.tagging import tag, toggle
+from tagfield.learning.texts import reads_text
 from tagfield.store.records import State
-from tagfield.workflows.learning.texts import reads_text
-from tagfield.workflows.overview import Tally, tallies
-from tagfield.workflows.tagging import tag, toggle
 from tagfield_gui.inspector.heading import Heading
 from tagfield_gui.inspector.keywords import KeywordList
 from tagfield_gui.inspector.rows import NUMBER_KEYS, Row, arrange, revise

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from PySide6.QtWidgets import QFrame
 
-from tagfield.models.curves import LEVELS, Calibration, PrecisionRecall
+from tagfield.evaluation.curves import LEVELS, Calibration, PrecisionRecall
+from tagfield.evaluation.judging import Cases, Outcome
+from tagfield.evaluation.quality import QualityReport
 from tagfield.wording import counted
-from tagfield.workflows.assessing.judging import Cases, Outcome
-from tagfield.workflows.assessing.quality import QualityReport
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel, button
 from tagfield_gui.widgets.layouts import horizontal, vertical

@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
-from tagfield.models.curves import Calibration, PrecisionRecall
-from tagfield.workflows.assessing.advice import Verdict
-from tagfield.workflows.assessing.quality import QualityReport
+from tagfield.evaluation.advice import Verdict
+from tagfield.evaluation.curves import Calibration, PrecisionRecall
+from tagfield.evaluation.quality import QualityReport
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.quality.behind import behind_level, behind_recall
 from tagfield_gui.quality.plots import CalibrationPlot, PrecisionRecallPlot

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagfield.workflows.assessing.judging import Basis, Outcome
-from tagfield.workflows.assessing.quality import QualityReport, Stage
+from tagfield.evaluation.judging import Basis, Outcome
+from tagfield.evaluation.quality import QualityReport, Stage
 from tagfield_gui.quality.table import percent
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.layouts import horizontal, vertical

@@ -12,10 +12,10 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from tagfield.evaluation.advice import Verdict
+from tagfield.evaluation.judging import Basis, Outcome
+from tagfield.evaluation.quality import KeywordQuality
 from tagfield.names import fold
-from tagfield.workflows.assessing.advice import Verdict
-from tagfield.workflows.assessing.judging import Basis, Outcome
-from tagfield.workflows.assessing.quality import KeywordQuality
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import tooltip
 from tagfield_gui.widgets.listing import Index

@@ -6,15 +6,9 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QSlider, QSpinBox, QWidget
 
+from tagfield.project import Project
+from tagfield.review.accepting import Acceptance, Pair, accept, plan_acceptance, precision_range
 from tagfield.wording import counted
-from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.accepting import (
-    Acceptance,
-    Pair,
-    accept,
-    plan_acceptance,
-    precision_range,
-)
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.sheet import KEYS, Sheet
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QGridLayout, QWidget
 
+from tagfield.editing.tagging import copy_keywords, tag
 from tagfield.wording import counted
-from tagfield.workflows.tagging import copy_keywords, tag
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.checklist import Checklist
 from tagfield_gui.review.draft import Draft

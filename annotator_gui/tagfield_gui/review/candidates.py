@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from tagfield.learning.evidence import gather_evidence
+from tagfield.learning.live import LiveTraining
+from tagfield.learning.texts import reads_text
+from tagfield.project import Project
+from tagfield.review.sheets import Candidates, is_caught_up, keyword_candidates, survey
+from tagfield.search.listing import decided_pictures
 from tagfield.store.records import State
-from tagfield.workflows.learning.evidence import gather_evidence
-from tagfield.workflows.learning.live import LiveTraining
-from tagfield.workflows.learning.texts import reads_text
-from tagfield.workflows.listing import decided_pictures
-from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.sheets import Candidates, is_caught_up, keyword_candidates, survey
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
 from tagfield_gui.widgets.wording import chance
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from tagfield.learning.suggesting import latest_on
+from tagfield.project import Project
 from tagfield.store.records import Source, State
-from tagfield.workflows.project import Project
-from tagfield.workflows.suggesting import latest_on
 
 NUMBER_KEYS = "1234567890"
 

@@ -7,15 +7,15 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox
 
-from tagfield.store.records import State
-from tagfield.wording import counted
-from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.duplicates import (
+from tagfield.project import Project
+from tagfield.review.duplicates import (
     Copies,
     propose_copies,
     settle_duplicates,
     unsettled_duplicates,
 )
+from tagfield.store.records import State
+from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.finding import FindingPage
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from PySide6.QtGui import QKeyEvent, QShowEvent
 
 from tagfield.progress import Progress
-from tagfield.workflows.project import Project
+from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.page import Keys, SheetPage
 from tagfield_gui.tasks import Ending, Task

@@ -4,14 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox
 
+from tagfield.review.suspects import Kind, Suspect, find_suspects, is_open, settle_suspects
 from tagfield.wording import counted
-from tagfield.workflows.reviewing.suspects import (
-    Kind,
-    Suspect,
-    find_suspects,
-    is_open,
-    settle_suspects,
-)
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.finding import FindingPage
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile

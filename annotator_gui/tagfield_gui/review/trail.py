@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from tagfield.errors import TagfieldError
-from tagfield.workflows.project import Project
+from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
 
 

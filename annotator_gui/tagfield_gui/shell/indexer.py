@@ -6,12 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from tagfield.browsing.overview import UNTAGGED
 from tagfield.errors import TagfieldError
 from tagfield.features.backbones.weights import DownloadFailed
+from tagfield.indexing import IndexReport, index, scan
 from tagfield.progress import Progress
-from tagfield.workflows.indexing import IndexReport, index, scan
-from tagfield.workflows.overview import UNTAGGED
-from tagfield.workflows.project import Project
+from tagfield.project import Project
 from tagfield_datasets.sample import prepare_sample
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.banner import Banner

@@ -5,8 +5,8 @@ from itertools import islice
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QTreeWidgetItem, QWidget
 
+from tagfield.browsing.overview import problems
 from tagfield.wording import counted
-from tagfield.workflows.overview import problems
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.indexer import Indexer
 from tagfield_gui.widgets.controls import button, label, tooltip

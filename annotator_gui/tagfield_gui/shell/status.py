@@ -3,9 +3,9 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar
 
+from tagfield.learning.events import Learned
 from tagfield.store.vocabulary import Vocabulary
 from tagfield.wording import counted
-from tagfield.workflows.learning.events import Learned
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences
 from tagfield_gui.shell.indexer import Indexer

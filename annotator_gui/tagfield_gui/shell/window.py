@@ -11,8 +11,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.workflows.project import Project
-from tagfield.workflows.search.finding import search
+from tagfield.project import Project
+from tagfield.search.finding import search
 from tagfield_datasets.sample import copy_sample
 from tagfield_gui.background import Outcome, Workers
 from tagfield_gui.open_project import OpenProject

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from tagfield.workflows import importing
+from tagfield.exchange import importing
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.transfer.exporting import ExportDialog
 from tagfield_gui.transfer.importing import FileImportDialog, ImportDialog, Planner

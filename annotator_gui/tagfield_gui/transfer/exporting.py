@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tagfield.exchange.exporting import FORMATS, ExportFormat, ExportReport, export
 from tagfield.wording import counted
-from tagfield.workflows.exporting import FORMATS, ExportFormat, ExportReport, export
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.transfer.rows import RowTable
 from tagfield_gui.widgets.controls import button, label

@@ -8,10 +8,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QStackedLayout, QWidget
 
 from tagfield.errors import TagfieldError
+from tagfield.exchange.importing import apply_import, plan_file
+from tagfield.exchange.plan import ImportPlan
 from tagfield.progress import Progress
-from tagfield.workflows.importing import apply_import, plan_file
-from tagfield.workflows.project import Project
-from tagfield.workflows.transfer.plan import ImportPlan
+from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.tasks import Ending, Task
 from tagfield_gui.transfer.preview import Preview

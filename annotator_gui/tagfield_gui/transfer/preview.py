@@ -5,9 +5,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QTabWidget
 
+from tagfield.exchange.plan import Addition, Conflict, ImportPlan
+from tagfield.project import Project
 from tagfield.store.records import State
-from tagfield.workflows.project import Project
-from tagfield.workflows.transfer.plan import Addition, Conflict, ImportPlan
 from tagfield_gui.theme import theme
 from tagfield_gui.transfer.rows import RowTable, Wording
 

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tagfield.editing.keyword_lists import has_commas, listed_keywords
+from tagfield.editing.keywords import add_keywords
 from tagfield.errors import TagfieldError
+from tagfield.learning.texts import reads_text
 from tagfield.wording import counted
-from tagfield.workflows.keyword_lists import has_commas, listed_keywords
-from tagfield.workflows.keywords import add_keywords
-from tagfield.workflows.learning.texts import reads_text
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import label, tooltip
 from tagfield_gui.widgets.gesture import GestureDialog

@@ -6,10 +6,10 @@ from PySide6.QtCore import QKeyCombination, QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from tagfield.editing.tagging import toggle
+from tagfield.project import Project
 from tagfield.store.records import State
 from tagfield.wording import counted
-from tagfield.workflows.project import Project
-from tagfield.workflows.tagging import toggle
 from tagfield_gui.open_project import OpenProject
 
 _Modifier = Qt.KeyboardModifier

@@ -4,10 +4,10 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
+from tagfield.editing.keyword_lists import has_commas
+from tagfield.editing.keywords import add_keywords
 from tagfield.names import fold
-from tagfield.workflows.keyword_lists import has_commas
-from tagfield.workflows.keywords import add_keywords
-from tagfield.workflows.search.query import quote
+from tagfield.search.query import quote
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.vocabulary.adding import AddKeywordsDialog, show_first_suggestions
 from tagfield_gui.vocabulary.commands import Commands

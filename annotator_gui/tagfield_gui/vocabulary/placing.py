@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from tagfield.workflows.keywords import move
-from tagfield.workflows.merging import merge
-from tagfield.workflows.project import Project
+from tagfield.editing.keywords import move
+from tagfield.editing.merging import merge
+from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.gesture import GestureDialog
 from tagfield_gui.widgets.keyword_field import KeywordField

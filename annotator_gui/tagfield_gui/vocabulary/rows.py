@@ -10,8 +10,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFont, QKeySequence, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from tagfield.editing.keywords import rename
 from tagfield.store.records import Keyword
-from tagfield.workflows.keywords import rename
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.keys import cap_width, paint_cap

@@ -25,11 +25,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QTreeView
 
+from tagfield.editing.keywords import move
+from tagfield.editing.tagging import tag
 from tagfield.names import fold
+from tagfield.search.listing import keyword_counts
 from tagfield.wording import counted
-from tagfield.workflows.keywords import move
-from tagfield.workflows.listing import keyword_counts
-from tagfield.workflows.tagging import tag
 from tagfield_gui.focus import PICTURES_MIME
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.vocabulary.rows import KEYWORD_ROLE, KeywordRows

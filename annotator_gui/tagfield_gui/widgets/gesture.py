@@ -7,7 +7,7 @@ import shiboken6
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.workflows.project import Project
+from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import button, label
 from tagfield_gui.widgets.dialog import Dialog

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
-from tagfield.foreground import is_in_use
+from tagfield.runtime.foreground import is_in_use
 
 
 class Throttle(QTimer):

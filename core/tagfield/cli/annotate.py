@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from tagfield.atomic import replacing
 from tagfield.cli.console import progress_bar, warn
 from tagfield.cli.index import Features, warn_of_problems
 from tagfield.cli.options import Json, ProjectDirectory
@@ -13,11 +12,12 @@ from tagfield.cli.suggest import suggestion_lines
 from tagfield.cli.train import Model
 from tagfield.cli.transfer import TABLES, warn_about
 from tagfield.errors import TagfieldError
-from tagfield.workflows.exporting import destination, export
-from tagfield.workflows.importing import apply_import, plan_file
-from tagfield.workflows.indexing import index
-from tagfield.workflows.learning.training import choose_model, train
-from tagfield.workflows.project import Project
+from tagfield.exchange.exporting import destination, export
+from tagfield.exchange.importing import apply_import, plan_file
+from tagfield.indexing import index
+from tagfield.learning.training import choose_model, train
+from tagfield.project import Project
+from tagfield.runtime.atomic import replacing
 from tagfield_datasets.sample import copy_sample, prepare_sample
 
 

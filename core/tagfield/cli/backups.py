@@ -8,9 +8,9 @@ import typer
 
 from tagfield.cli.console import emit, print_result, print_table
 from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.editing.backups import Backup, back_up, list_backups, restore
 from tagfield.errors import TagfieldError
-from tagfield.workflows.backups import Backup, back_up, list_backups, restore
-from tagfield.workflows.project import Project
+from tagfield.project import Project
 
 
 def backups(

@@ -8,10 +8,10 @@ import typer
 
 from tagfield.cli.console import emit, print_table, progress_bar, warn
 from tagfield.cli.options import Folder, Json, ProjectDirectory
-from tagfield.workflows.assessing.cross_validation import CrossValidation, cross_validate
-from tagfield.workflows.assessing.judging import Basis
-from tagfield.workflows.assessing.quality import caveats
-from tagfield.workflows.project import Project
+from tagfield.evaluation.cross_validation import CrossValidation, cross_validate
+from tagfield.evaluation.judging import Basis
+from tagfield.evaluation.quality import caveats
+from tagfield.project import Project
 
 _FIGURES = ("precision", "recall", "f1", "average_precision")
 

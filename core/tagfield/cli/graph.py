@@ -9,14 +9,14 @@ import typer
 from tagfield.cli.console import emit, print_result, print_table, progress_bar, warn
 from tagfield.cli.options import Folder, Json, ProjectDirectory
 from tagfield.errors import TagfieldError
+from tagfield.exchange.exporting import destination
+from tagfield.graph.concepts import ConceptGraph, concept_graph
+from tagfield.graph.export import edge_facts, write_graphml
+from tagfield.graph.layout import graph_layout
+from tagfield.graph.links import Links, Measure, weigh
+from tagfield.graph.synonyms import likely_synonyms
+from tagfield.project import Project
 from tagfield.wording import counted
-from tagfield.workflows.exporting import destination
-from tagfield.workflows.graph.concepts import ConceptGraph, concept_graph
-from tagfield.workflows.graph.export import edge_facts, write_graphml
-from tagfield.workflows.graph.layout import graph_layout
-from tagfield.workflows.graph.links import Links, Measure, weigh
-from tagfield.workflows.graph.synonyms import likely_synonyms
-from tagfield.workflows.project import Project
 
 
 def graph(

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from tagfield import indexing
 from tagfield.cli.console import emit, progress_bar, warn
 from tagfield.cli.options import Folder, Json, ProjectDirectory
-from tagfield.workflows import indexing
-from tagfield.workflows.project import Project
+from tagfield.project import Project
 
 Features = Annotated[
     str | None,

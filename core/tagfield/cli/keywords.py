@@ -7,10 +7,10 @@ import typer
 
 from tagfield.cli.console import emit, print_result, print_table
 from tagfield.cli.options import Folder, Json, KeywordName, ProjectDirectory
+from tagfield.editing import keywords, merging
 from tagfield.errors import TagfieldError
+from tagfield.project import Project
 from tagfield.store.records import Rule, RuleKind, State
-from tagfield.workflows import keywords, merging
-from tagfield.workflows.project import Project
 from tagfield_resources import starter_vocabulary
 
 app = typer.Typer(help="Tend the vocabulary.", no_args_is_help=True, rich_markup_mode=None)

@@ -8,15 +8,15 @@ import typer
 from tagfield.cli.console import emit, print_result, print_table, progress_bar, warn
 from tagfield.cli.options import Folder, Image, Json, KeywordName, ProjectDirectory
 from tagfield.cli.suggest import prepare_model
+from tagfield.editing import tagging
+from tagfield.learning.suggesting import refresh_scores
+from tagfield.project import Project
+from tagfield.review import accepting
+from tagfield.review.queue import review_queue
+from tagfield.review.sheets import keyword_candidates
+from tagfield.review.suspects import Kind, find_suspects, mark_checked
+from tagfield.search.finding import search
 from tagfield.wording import counted
-from tagfield.workflows import tagging
-from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing import accepting
-from tagfield.workflows.reviewing.queue import review_queue
-from tagfield.workflows.reviewing.sheets import keyword_candidates
-from tagfield.workflows.reviewing.suspects import Kind, find_suspects, mark_checked
-from tagfield.workflows.search.finding import search
-from tagfield.workflows.suggesting import refresh_scores
 
 Keyword = Annotated[str | None, typer.Option(metavar="K", help="For this keyword alone.")]
 

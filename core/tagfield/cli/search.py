@@ -7,13 +7,13 @@ import typer
 
 from tagfield.cli.console import emit, print_result, progress_bar
 from tagfield.cli.options import Folder, Image, Json, ProjectDirectory
+from tagfield.editing.keywords import keywords_on
 from tagfield.errors import TagfieldError
-from tagfield.workflows.keywords import keywords_on
-from tagfield.workflows.project import Project
-from tagfield.workflows.reviewing.duplicates import near_duplicates
-from tagfield.workflows.reviewing.similar import likeness_to_picture
-from tagfield.workflows.search import finding
-from tagfield.workflows.search.query import ORDERS, QueryError
+from tagfield.project import Project
+from tagfield.review.duplicates import near_duplicates
+from tagfield.search import finding
+from tagfield.search.query import ORDERS, QueryError
+from tagfield.search.similar import likeness_to_picture
 
 TAKES_A_QUERY = {"ignore_unknown_options": True}
 """A query may begin with a minus."""

@@ -4,11 +4,11 @@ from collections import Counter
 
 from tagfield.cli.console import emit, print_table
 from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.learning.evidence import project_vectors
+from tagfield.learning.training import stale_keywords
+from tagfield.project import Project
+from tagfield.search.listing import pictures_with_any
 from tagfield.store.records import State, Status
-from tagfield.workflows.learning.evidence import project_vectors
-from tagfield.workflows.learning.training import stale_keywords
-from tagfield.workflows.listing import pictures_with_any
-from tagfield.workflows.project import Project
 
 
 def status(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:

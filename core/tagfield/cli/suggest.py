@@ -8,12 +8,12 @@ import typer
 from tagfield.cli.console import emit, json_line, print_table, progress_bar, warn
 from tagfield.cli.options import Folder, Image, Json, KeywordName, ProjectDirectory
 from tagfield.errors import TagfieldError
-from tagfield.workflows import explaining, suggesting
-from tagfield.workflows.explaining import PART_TITLES, Explanation
-from tagfield.workflows.learning.inference import predictor
-from tagfield.workflows.learning.training import stale_keywords
-from tagfield.workflows.project import Project
-from tagfield.workflows.search.finding import search
+from tagfield.learning import explaining, suggesting
+from tagfield.learning.explaining import PART_TITLES, Explanation
+from tagfield.learning.inference import predictor
+from tagfield.learning.training import stale_keywords
+from tagfield.project import Project
+from tagfield.search.finding import search
 
 LISTED = 5
 """Without --top, what is suggested is filled up to this many with the runners-up."""

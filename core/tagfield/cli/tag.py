@@ -6,12 +6,12 @@ import typer
 
 from tagfield.cli.console import print_result
 from tagfield.cli.options import Folder, Image, Json, ProjectDirectory
+from tagfield.editing import tagging
+from tagfield.editing.keywords import keywords_on
 from tagfield.errors import TagfieldError
+from tagfield.project import Project
 from tagfield.store.journal import Step
 from tagfield.store.records import State
-from tagfield.workflows import tagging
-from tagfield.workflows.keywords import keywords_on
-from tagfield.workflows.project import Project
 
 
 def tag(

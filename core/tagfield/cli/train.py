@@ -8,8 +8,8 @@ import typer
 from tagfield.cli.console import emit, print_table, progress_bar
 from tagfield.cli.options import Folder, Json, ProjectDirectory
 from tagfield.errors import TagfieldError
-from tagfield.workflows.learning import training
-from tagfield.workflows.project import Project
+from tagfield.learning import training
+from tagfield.project import Project
 
 Model = Annotated[
     str | None, typer.Option(metavar="fused|mmcrf|plsa-crf", help="The project remembers it.")

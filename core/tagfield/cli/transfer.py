@@ -10,10 +10,10 @@ import typer
 from tagfield.cli.console import emit, progress_bar, warn
 from tagfield.cli.options import Folder, Json, ProjectDirectory
 from tagfield.errors import TagfieldError
-from tagfield.workflows import exporting, importing
-from tagfield.workflows.project import Project
-from tagfield.workflows.search.finding import search
-from tagfield.workflows.transfer.plan import ImportPlan
+from tagfield.exchange import exporting, importing
+from tagfield.exchange.plan import ImportPlan
+from tagfield.project import Project
+from tagfield.search.finding import search
 
 TABLES = ("csv", "tsv", "xlsx")
 """The formats that a file's suffix names, besides `jsonl`."""

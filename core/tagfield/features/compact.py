@@ -11,7 +11,7 @@ import numpy as np
 import onnxruntime
 
 from tagfield.arrays import Floats, Ints
-from tagfield.foreground import give_way
+from tagfield.runtime.foreground import give_way
 
 GRAPH = Path(__file__).with_name("cosine.onnx")
 

@@ -10,11 +10,11 @@ from typing import Protocol
 
 from threadpoolctl import threadpool_limits
 
-from tagfield.child import Child
 from tagfield.features.extraction import Extracted, Recipe, extract
 from tagfield.features.kinds import Describer
-from tagfield.parallel import core_count
 from tagfield.progress import Progress
+from tagfield.runtime.child import Child
+from tagfield.runtime.parallel import core_count
 
 _HEARTBEAT_SECONDS = 0.2
 

@@ -9,8 +9,8 @@ from typing import Any
 import charset_normalizer
 from lxml import etree
 
-from tagfield.atomic import replacing
 from tagfield.errors import TagfieldError
+from tagfield.runtime.atomic import replacing
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 1024 * MEGABYTE

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagfield.arrays import Ints
-from tagfield.foreground import give_way
 from tagfield.models.field import Evidence
 from tagfield.models.labels import Labels
+from tagfield.runtime.foreground import give_way
 
 _MAX_SEARCHED = 10_000
 """Also bounds the pictures that all sites together rest on, and so the cost of scoring one."""

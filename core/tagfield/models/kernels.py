@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
-from tagfield.foreground import give_way
 from tagfield.models.field import Evidence
 from tagfield.models.labels import scramble
+from tagfield.runtime.foreground import give_way
 
 _SCALE_SAMPLE = 400
 

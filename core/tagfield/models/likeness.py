@@ -7,8 +7,8 @@ from scipy.sparse import coo_array
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Space
-from tagfield.parallel import in_parallel
 from tagfield.progress import Progress
+from tagfield.runtime.parallel import in_parallel
 
 NEAR_DUPLICATE = 0.06
 """Of the mean distance between two pictures."""

@@ -12,8 +12,8 @@ import numpy as np
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.field import Evidence, Space
 from tagfield.models.kernels import Kernels, mean_distances
-from tagfield.parallel import blocks, in_parallel
 from tagfield.progress import Progress
+from tagfield.runtime.parallel import blocks, in_parallel
 
 NEAREST = 100
 """How many pictures lend their keywords to each picture."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.foreground import give_way
 from tagfield.models.examples import Examples
 from tagfield.models.field import Space
 from tagfield.models.kernels import Kernels, context_columns, contextual_kernel, gaussian
 from tagfield.models.svm import solve
+from tagfield.runtime.foreground import give_way
 
 FOLDS = 5
 UNKNOWN_COST = 0.1

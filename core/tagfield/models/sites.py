@@ -13,8 +13,8 @@ from tagfield.models.field import Edges, Evidence
 from tagfield.models.kernels import Kernels, gaussian
 from tagfield.models.site import HeldOut, Site, SiteProblem
 from tagfield.models.terms import first_terms, site_terms
-from tagfield.parallel import in_parallel
 from tagfield.progress import Progress
+from tagfield.runtime.parallel import in_parallel
 
 UNTRAINED_SCORE = -1.0
 _NONE = np.empty(0, np.int64)

@@ -11,11 +11,11 @@ import numba
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
-from tagfield.foreground import give_way
 from tagfield.models.field import Space
 from tagfield.models.kernels import Kernels, gaussian
 from tagfield.models.site import Site
-from tagfield.parallel import blocks
+from tagfield.runtime.foreground import give_way
+from tagfield.runtime.parallel import blocks
 
 _TILE = 1 << 19
 """Pairs of an example and a picture."""

@@ -10,8 +10,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from tagfield.atomic import replacing
 from tagfield.errors import TagfieldError
+from tagfield.runtime.atomic import replacing
 from tagfield.store.database import BUSY_SECONDS, check_integrity, explained, migrate
 
 INTERVAL = timedelta(minutes=10)

@@ -9,7 +9,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 
-from tagfield.foreground import give_way
+from tagfield.runtime.foreground import give_way
 from tagfield.store.records import Decision, Keyword, Row, Rule, RuleKind, Source, State
 from tagfield.store.tables import COLUMNS, read_rows
 from tagfield.store.vocabulary import Vocabulary

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tagfield.errors import TagfieldError
-from tagfield.foreground import give_way
+from tagfield.runtime.foreground import give_way
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ import json
 import sqlite3
 from collections.abc import Iterable
 
-from tagfield.foreground import give_way
 from tagfield.names import split_levels
+from tagfield.runtime.foreground import give_way
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Change, Keyword, Row, Source, State
 

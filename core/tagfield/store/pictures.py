@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from tagfield.foreground import politely
+from tagfield.runtime.foreground import politely
 from tagfield.store.database import Database
 from tagfield.store.records import Picture, Status
 

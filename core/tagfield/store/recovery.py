@@ -9,8 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tagfield.atomic import replacing
 from tagfield.errors import TagfieldError
+from tagfield.runtime.atomic import replacing
 from tagfield.store.backups import STAMP, Backups, opened
 from tagfield.store.database import READ_ONLY_ADVICE, Damaged, Database
 

@@ -16,9 +16,9 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from tagfield.atomic import replacing
 from tagfield.errors import TagfieldError
-from tagfield.foreground import give_way
+from tagfield.runtime.atomic import replacing
+from tagfield.runtime.foreground import give_way
 
 T = TypeVar("T")
 

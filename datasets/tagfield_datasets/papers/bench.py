@@ -10,13 +10,13 @@ from typing import Protocol
 import numpy as np
 
 from tagfield.arrays import Floats, Ints, Pixels
-from tagfield.atomic import replacing
 from tagfield.features.distances import Block, FeatureSpace
 from tagfield.imaging.decode import read_image
 from tagfield.models.labels import Labels
-from tagfield.parallel import in_parallel
-from tagfield.places import cache_directory
 from tagfield.progress import Progress
+from tagfield.runtime.atomic import replacing
+from tagfield.runtime.directories import cache_directory
+from tagfield.runtime.parallel import in_parallel
 from tagfield_datasets.collection import LabelledCollection
 
 _CODEBOOK_PICTURES = 300

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagfield.arrays import Bools, Floats
-from tagfield.features import classic, regions
-from tagfield.features.distances import FeatureSpace
-from tagfield.models.field import Evidence
-from tagfield.models.metrics import (
+from tagfield.evaluation.metrics import (
     AnnotationQuality,
     annotation_quality,
     average_precisions,
     top_k,
 )
+from tagfield.features import classic, regions
+from tagfield.features.distances import FeatureSpace
+from tagfield.models.field import Evidence
 from tagfield.models.plsa_crf.candidates import SUGGESTED
 from tagfield.models.plsa_crf.model import REGION_WORDS, PlsaCrf
 from tagfield_datasets.papers.bench import Bench

@@ -5,23 +5,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.features import classic
-from tagfield.features.distances import FeatureSpace
-from tagfield.models.examples import Sampling
-from tagfield.models.field import Evidence
-from tagfield.models.metric_learning import equal_kernels
-from tagfield.models.metrics import (
+from tagfield.evaluation.metrics import (
     AnnotationQuality,
     annotation_quality,
     mean_average_precision,
     top_k,
 )
-from tagfield.models.mmcrf import Mmcrf
+from tagfield.features import classic
+from tagfield.features.distances import FeatureSpace
+from tagfield.models.examples import Sampling
+from tagfield.models.field import Evidence
+from tagfield.models.metric_learning import equal_kernels
+from tagfield.models.mmcrf.model import Mmcrf
 from tagfield.models.remembering import remembering
 from tagfield.models.sites import Sites
-from tagfield.models.tagprop import tagprop
 from tagfield_datasets.papers.bench import Bench
 from tagfield_datasets.papers.tables import Figure, Table
+from tagfield_datasets.papers.tagprop import tagprop
 
 _TABLE_1 = {
     None: (81, 4.33, 0.5447, 0.3983, 63),

@@ -1,8 +1,8 @@
 from PySide6.QtCore import Qt
 
+from tagfield.learning.suggesting import latest_for
+from tagfield.review import accepting
 from tagfield.store.records import Decision, Source, State
-from tagfield.workflows.reviewing import accepting
-from tagfield.workflows.suggesting import latest_for
 from tagfield_gui.review.accepting import SampleDialog, ThresholdDialog
 
 ENTER = Qt.Key.Key_Return

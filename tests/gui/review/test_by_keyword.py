@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
-from tagfield.workflows.keywords import update
-from tagfield.workflows.reviewing.sheets import survey
-from tagfield.workflows.suggesting import latest_for
-from tagfield.workflows.tagging import tag
+from tagfield.editing.keywords import update
+from tagfield.editing.tagging import tag
+from tagfield.learning.suggesting import latest_for
+from tagfield.review.sheets import survey
 from tagfield_gui.review.sheet import KEY_ROWS
 from tagfield_gui.review.tiles import NO, UNSURE, YES
 from tagfield_gui.widgets.wording import roughly

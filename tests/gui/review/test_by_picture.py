@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from tagfield.editing.keywords import update
+from tagfield.editing.tagging import tag
 from tagfield.errors import TagfieldError
 from tagfield.store.records import Decision, Source, State
-from tagfield.workflows.keywords import update
-from tagfield.workflows.tagging import tag
 
 ENTER = Qt.Key.Key_Return
 

@@ -5,9 +5,9 @@ import shutil
 import pytest
 from PySide6.QtCore import Qt
 
+from tagfield.editing.tagging import tag
+from tagfield.indexing import index
 from tagfield.store.records import State
-from tagfield.workflows.indexing import index
-from tagfield.workflows.tagging import tag
 from tagfield_gui.review.sheet import KEY_ROWS
 
 ENTER = Qt.Key.Key_Return

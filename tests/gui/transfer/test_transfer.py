@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
+from tagfield.editing.merging import remove
+from tagfield.editing.tagging import tag
 from tagfield.store.records import Decision, Source, State
-from tagfield.workflows.merging import remove
-from tagfield.workflows.tagging import tag
 from tagfield_gui.transfer.actions import actions, offer_own_keywords
 
 ENTER, LEFT = Qt.Key.Key_Return, Qt.MouseButton.LeftButton

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent
 
+from tagfield.editing.keywords import update
+from tagfield.editing.tagging import tag
 from tagfield.store.records import State
-from tagfield.workflows.keywords import update
-from tagfield.workflows.tagging import tag
 from tagfield_gui.focus import PICTURES_MIME
 from tagfield_gui.vocabulary.actions import actions
 from tagfield_gui.vocabulary.adding import AddKeywordsDialog

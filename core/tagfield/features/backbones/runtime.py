@@ -11,13 +11,13 @@ import onnxruntime
 from safetensors import SafetensorError
 
 from tagfield.arrays import Floats
-from tagfield.atomic import replacing
 from tagfield.errors import TagfieldError
 from tagfield.features.backbones.checkpoint import Checkpoint
 from tagfield.features.backbones.devices import PROCESSOR, device_name, gpu_provider
 from tagfield.features.backbones.weights import TENSORS, Weights
-from tagfield.places import cache_directory
 from tagfield.progress import Progress
+from tagfield.runtime.atomic import replacing
+from tagfield.runtime.directories import cache_directory
 
 GRAPH_VERSION = 3
 """Raise this when a builder changes, so that graphs kept from before are not used."""

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from tagfield.arrays import Floats
-from tagfield.atomic import replacing
 from tagfield.errors import TagfieldError
 from tagfield.features.backbones import siglip2
 from tagfield.features.backbones.checkpoint import Checkpoint
@@ -17,9 +16,10 @@ from tagfield.features.backbones.runtime import GRAPH_VERSION, Tower
 from tagfield.features.backbones.tokens import TokenizerProcess
 from tagfield.features.backbones.weights import SIGLIP2, TENSORS, Weights
 from tagfield.features.kinds import EMBEDDING_SIZE
-from tagfield.parallel import in_parallel
-from tagfield.places import cache_directory
 from tagfield.progress import Progress, silent
+from tagfield.runtime.atomic import replacing
+from tagfield.runtime.directories import cache_directory
+from tagfield.runtime.parallel import in_parallel
 
 
 class _Encoder:

@@ -23,8 +23,8 @@ from tagfield.models.icm import icm
 from tagfield.models.kernels import Kernels, mean_distances
 from tagfield.models.labels import Labels
 from tagfield.models.sites import Sites
-from tagfield.parallel import blocks, in_parallel
 from tagfield.progress import Progress
+from tagfield.runtime.parallel import blocks, in_parallel
 
 SAMPLING = Sampling(
     negatives=250, negatives_per_positive=1, nearest=450, max_per_class=1000, lookalike_cost=2

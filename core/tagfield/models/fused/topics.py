@@ -12,7 +12,7 @@ from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Evidence
 from tagfield.models.plsa import Plsa, learn_topics
 from tagfield.models.visual_words import exemplar_words
-from tagfield.parallel import in_parallel
+from tagfield.runtime.parallel import in_parallel
 
 TOPICS = 128
 MAX_EXEMPLARS = 5000

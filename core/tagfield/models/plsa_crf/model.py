@@ -17,8 +17,8 @@ from tagfield.models.plsa_crf.crf import PRIOR_WEIGHTS, Validation, learn_weight
 from tagfield.models.plsa_crf.lessons import Lesson, examples_stamp, learn_lesson
 from tagfield.models.plsa_crf.topics import Topics, TopicSettings
 from tagfield.models.plsa_crf.words import VisualWords, representative_rows
-from tagfield.parallel import in_parallel
 from tagfield.progress import Progress
+from tagfield.runtime.parallel import in_parallel
 
 REGION_WORDS = "region_words"
 """The parameter that, above zero, asks for `Evidence.regions`."""

@@ -14,8 +14,8 @@ from tagfield.models.kernels import mean_distances
 from tagfield.models.labels import Labels
 from tagfield.models.metric_learning import LEAST_POSITIVES, nearest_pictures, shared_weights
 from tagfield.models.visual_words import exemplar_words
-from tagfield.parallel import blocks, in_parallel
 from tagfield.progress import Progress, silent
+from tagfield.runtime.parallel import blocks, in_parallel
 
 MAX_EXEMPLARS = 6000
 NEAREST = 60

@@ -1,0 +1,1 @@
+"""Looking at a collection: its counts, thumbnails and previews, and what has changed."""

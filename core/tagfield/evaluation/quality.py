@@ -1,0 +1,133 @@
+"""How well each keyword is learned, and how far the keywording of the collection has come."""
+
+import threading
+import time
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from tagfield.evaluation.advice import Advice, advise
+from tagfield.evaluation.judging import Basis, Figures, Judgement, judge
+from tagfield.learning.held_out import MAX_PICTURES, held_out_scores
+from tagfield.progress import Progress, silent
+from tagfield.project import Project
+from tagfield.search.listing import listing, pictures_with_any
+from tagfield.store.records import Source, State
+
+
+class Stage(StrEnum):
+    DONE = "done"
+    PARTLY = "partly keyworded"
+    BULK = "accepted in bulk only"
+    UNTAGGED = "untagged"
+
+
+@dataclass(frozen=True)
+class KeywordQuality:
+    keyword: int
+    name: str
+    basis: Basis
+    figures: Figures
+    advice: Advice
+
+    def in_words(self) -> str:
+        figures, roughly = self.figures, "about " if self.basis == Basis.ANSWERS else ""
+        if figures.examples == 0:
+            return "There is no example to test it on."
+        text = f"Finds {figures.found:,} of {figures.examples:,} unseen examples"
+        if not np.isnan(figures.precision):
+            text += f"; {roughly}{figures.precision:.0%} of its suggestions are right"
+        return f"{text}."
+
+
+@dataclass(frozen=True, eq=False)
+class QualityReport:
+    judgement: Judgement
+    keywords: dict[int, KeywordQuality]
+    overall: Figures
+    caveats: list[str]
+    seconds: float
+    made_from: tuple[object, ...]
+
+    def is_stale(self, project: Project) -> bool:
+        return self.made_from != _circumstances(project)
+
+
+def measure_quality(project: Project, progress: Progress = silent) -> QualityReport:
+    """From held-out scores. It takes about as long as training, so the result is kept."""
+    kept = project.part(_Kept)
+    with kept.lock:
+        if kept.report is None or kept.report.is_stale(project):
+            kept.report = _measured(project, progress)
+        return kept.report
+
+
+def latest_quality(project: Project) -> QualityReport | None:
+    """The last report, stale or not. Instant."""
+    return project.part(_Kept).report
+
+
+def stages(project: Project) -> dict[Stage, list[int]]:
+    """Every picture, under how far it has come."""
+    shown = listing(project)
+    decided = pictures_with_any(project, Source.HAND) | pictures_with_any(project, Source.IMPORTED)
+    tagged = shown.flags(pictures_with_any(project, State.CONFIRMED))
+    reached = [shown.flags(project.catalog.done.copy()), tagged & shown.flags(decided), tagged]
+    stage = np.select(reached, range(len(reached)), len(reached))[shown.ids]
+    return {each: shown.ids[stage == at].tolist() for at, each in enumerate(Stage)}
+
+
+def caveats(project: Project, judgement: Judgement) -> list[str]:
+    """What a reader of the figures should know about the labels behind them."""
+    scores, found = judgement.scores, []
+    taught = judgement.truth.any(axis=0)
+    if partly := int((~scores.done.any(axis=1)).sum()):
+        found.append(
+            f"{partly:,} of {len(scores.pictures):,} labelled pictures are not marked done. "
+            "A keyword that is merely absent from them counts as neither right nor wrong."
+        )
+    if (taught & (judgement.basis == Basis.ANSWERS)).any():
+        found.append("Figures marked ≈ rest on single answers and not on done pictures.")
+    by_hand = pictures_with_any(project, Source.HAND).intersection(scores.pictures.tolist())
+    if len(by_hand) > len(scores.pictures) / 10 and stages(project)[Stage.UNTAGGED]:
+        found.append(
+            "Pictures that you or the review queue chose are no random sample, so the rest of "
+            "the collection may fare better or worse."
+        )
+    if len(scores.pictures) == MAX_PICTURES:
+        found.append(f"The figures are from a random {MAX_PICTURES:,} of the labelled pictures.")
+    return found
+
+
+def _measured(project: Project, progress: Progress) -> QualityReport:
+    started, made_from = time.perf_counter(), _circumstances(project)
+    scores = held_out_scores(project, lambda _, *count: progress("Measuring quality", *count))
+    judgement = judge(scores)
+    with project.database.lock:
+        names = {k: project.vocabulary.label(k) for k in project.vocabulary.ids()}
+    keywords = {
+        keyword: KeywordQuality(
+            keyword,
+            names[keyword],
+            Basis(judgement.basis[column]),
+            judgement.figures(keyword),
+            advise(judgement, keyword, lambda other: names.get(other, "a removed keyword")),
+        )
+        for keyword, column in judgement.columns.items()
+        if keyword in names
+    }
+    overall, notes = judgement.figures(None), caveats(project, judgement)
+    seconds = time.perf_counter() - started
+    return QualityReport(judgement, keywords, overall, notes, seconds, made_from)
+
+
+def _circumstances(project: Project) -> tuple[object, ...]:
+    tables = ("decisions", "done", "held_out", "keywords", "rules")
+    return (*map(project.catalog.revision_of, tables), project.pictures.revision, project.settings)
+
+
+class _Kept:
+    def __init__(self, project: Project) -> None:
+        self.lock = threading.Lock()
+        self.report: QualityReport | None = None

@@ -1,0 +1,1 @@
+"""Bringing keywords in from other tools, and taking them out."""

@@ -1,0 +1,216 @@
+"""Taking keywords out: to one file, or to files beside or inside the pictures."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tagfield.errors import TagfieldError
+from tagfield.exchange import gathering
+from tagfield.exchange.changes_since_import import changes_since_import
+from tagfield.exchange.keyword_sync import Beside
+from tagfield.formats.captions import NOT_IN_CAPTIONS
+from tagfield.formats.changes import write_changes
+from tagfield.formats.cvat import write_cvat
+from tagfield.formats.delimited import write_csv, write_tsv
+from tagfield.formats.embedded import require_exiv2
+from tagfield.formats.fiftyone import write_fiftyone
+from tagfield.formats.jsonl import write_jsonl
+from tagfield.formats.label_studio import write_tasks
+from tagfield.formats.lossless import write_lossless
+from tagfield.formats.records import Entry, Listing
+from tagfield.formats.text import NOT_IN_XML
+from tagfield.formats.workbook import write_workbook
+from tagfield.imaging import files
+from tagfield.progress import Progress, silent
+from tagfield.project import Project
+from tagfield.store.records import Picture, Status
+from tagfield.wording import counted
+
+
+@dataclass(frozen=True)
+class ExportFormat:
+    name: str
+    title: str
+    suffix: str = ""
+    """Of the one file that it writes; empty for keywords that go beside or into the pictures."""
+    cannot_hold: re.Pattern[str] | None = None
+
+
+FORMATS = {
+    each.name: each
+    for each in (
+        ExportFormat("xmp", "XMP sidecars for digiKam and darktable (IMG.jpg.xmp)", "", NOT_IN_XML),
+        ExportFormat("xmp-lightroom", "XMP sidecars for Lightroom (IMG.xmp)", "", NOT_IN_XML),
+        ExportFormat("embedded", "Inside the pictures (XMP and IPTC)", "", NOT_IN_XML),
+        ExportFormat("txt", "Text captions (IMG.txt)", "", NOT_IN_CAPTIONS),
+        ExportFormat("csv", "CSV table", ".csv"),
+        ExportFormat("tsv", "Tab-separated table", ".tsv"),
+        ExportFormat("xlsx", "Excel workbook", ".xlsx"),
+        ExportFormat("jsonl", "JSON Lines (Hugging Face image folder)", ".jsonl"),
+        ExportFormat("label-studio", "Label Studio tasks", ".json"),
+        ExportFormat("cvat", "CVAT for images 1.1", ".xml", NOT_IN_XML),
+        ExportFormat("fiftyone", "FiftyOne classification labels", ".json"),
+        ExportFormat("changes", "What changed since the last import", ".csv"),
+        ExportFormat("tagfield", "Tagfield: everything, without loss", ".json"),
+    )
+}
+_WRITERS: dict[str, Callable[[Path, Listing], None]] = {
+    "csv": write_csv,
+    "tsv": write_tsv,
+    "xlsx": write_workbook,
+    "jsonl": write_jsonl,
+    "label-studio": write_tasks,
+    "cvat": write_cvat,
+    "fiftyone": write_fiftyone,
+    "tagfield": write_lossless,
+}
+_UPDATERS = {
+    "xmp": Beside.xmp,
+    "xmp-lightroom": Beside.lightroom_xmp,
+    "embedded": Beside.embed,
+    "txt": Beside.caption,
+}
+
+
+@dataclass(frozen=True)
+class ExportReport:
+    pictures: int
+    notes: Sequence[str] = ()
+    failures: int = 0
+    """How many files could not be written. Their notes come last."""
+
+    def summary(self) -> str:
+        failed = f"; {self.failures:,} could not be written" if self.failures else ""
+        return f"Exported {counted(self.pictures, 'picture')}{failed}."
+
+
+def export(
+    project: Project,
+    format: str,
+    path: Path | None = None,
+    *,
+    pictures: Sequence[int] | None = None,
+    bulk: bool = True,
+    suggestions: bool = False,
+    since: str | None = None,
+    progress: Progress = silent,
+) -> ExportReport:
+    """Write the confirmed keywords of `pictures`, or of every picture, in one of `FORMATS`.
+
+    Sidecars go beside the pictures, or under the folder `path`. `bulk` takes along what was
+    accepted in bulk. `since` names the imported file that a list of changes starts from.
+    """
+    if format not in FORMATS:
+        raise TagfieldError(f"There is no format “{format}”. Choose from {', '.join(FORMATS)}.")
+    kind, chosen = FORMATS[format], _chosen(project, pictures)
+    try:
+        if not kind.suffix:
+            root = _sidecar_root(project, kind, path)
+            entries = gathering.confirmed_keywords(project, chosen, bulk, suggestions, progress)
+            return _export_beside(project, kind, root, chosen, entries, progress)
+        path = destination(project, path)
+        if format == "changes":
+            return _export_changes(project, path, chosen, since, bulk)
+        if format == "tagfield":
+            return _export_file(project, kind, path, gathering.everything(project, chosen, bulk))
+        entries = gathering.confirmed_keywords(project, chosen, bulk, suggestions, progress)
+        # An empty row says "no keywords", so pictures that nobody has looked at get none unasked.
+        if pictures is None and format != "label-studio":
+            entries = [entry for entry in entries if entry.labelled or entry.suggestions]
+        return _export_file(project, kind, path, Listing(entries, gathering.terms(project)))
+    except OSError as error:
+        raise TagfieldError(f"Cannot write {path or project.folder}: {error.strerror}.") from error
+
+
+def destination(project: Project, path: Path | None) -> Path:
+    """`path`, with its folder made. Refuses what must not be written over."""
+    if path is None:
+        raise TagfieldError("Name the file to write with -o.")
+    if path.exists() and not path.is_file():
+        raise TagfieldError(f"{path} is not a file. Name the file to write.")
+    is_picture = files.suffix(path) in files.STILLS | files.VIDEOS
+    if is_picture or path.resolve() == project.database.path:
+        raise TagfieldError(f"An export cannot be written over {path.name}. Choose another name.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def _chosen(project: Project, pictures: Sequence[int] | None) -> list[Picture]:
+    project.sync()
+    if pictures is None:
+        chosen = [picture for picture in project.pictures if picture.status != Status.STACKED]
+    else:
+        chosen = [project.pictures[picture] for picture in set(map(int, pictures))]
+    return sorted(chosen, key=lambda picture: picture.path)
+
+
+def _sidecar_root(project: Project, kind: ExportFormat, path: Path | None) -> Path:
+    root = path.resolve() if path else project.folder
+    if root == project.folder and not root.is_dir():
+        raise TagfieldError(f"The folder {root} is not there. Is its drive plugged in?")
+    if kind.name == "embedded":
+        require_exiv2()
+        if root != project.folder:
+            raise TagfieldError("Embedded keywords go into the pictures themselves. Leave out -o.")
+    root.mkdir(parents=True, exist_ok=True)
+    return root
+
+
+def _export_file(
+    project: Project, kind: ExportFormat, path: Path, listing: Listing
+) -> ExportReport:
+    notes: list[str] = []
+    if kind.cannot_hold:
+        entries, notes = _holdable(kind, listing.entries)
+        terms = [term for term in listing.terms if not kind.cannot_hold.search(term.keyword)]
+        listing = Listing(entries, terms)
+    _WRITERS[kind.name](path, listing)
+    listed = filter(None, (project.pictures.at(entry.name) for entry in listing.entries))
+    if missing := sum(picture.status == Status.MISSING for picture in listed):
+        notes.append(f"The export lists {counted(missing, 'picture')} missing from the folder.")
+    return ExportReport(len(listing.entries), notes)
+
+
+def _export_beside(
+    project: Project,
+    kind: ExportFormat,
+    root: Path,
+    chosen: Sequence[Picture],
+    entries: Sequence[Entry],
+    progress: Progress,
+) -> ExportReport:
+    entries, notes = _holdable(kind, entries)
+    keywords = {
+        picture.id: [*entry.keywords, *(each.keyword for each in entry.suggestions)]
+        for picture, entry in zip(chosen, entries, strict=True)
+    }
+    if missing := sum(p.status == Status.MISSING and bool(keywords[p.id]) for p in chosen):
+        notes.append(f"Left out {counted(missing, 'picture')} missing from the folder.")
+    written, failures = Beside(project, root, keywords).run(_UPDATERS[kind.name], progress)
+    return ExportReport(written, [*notes, *failures], len(failures))
+
+
+def _export_changes(
+    project: Project, path: Path, chosen: Sequence[Picture], since: str | None, bulk: bool
+) -> ExportReport:
+    names = {picture.id: picture.path for picture in chosen}
+    changes = changes_since_import(project, since, bulk)
+    rows = [(names[picture], *rest) for picture, *rest in changes if picture in names]
+    write_changes(path, rows)
+    return ExportReport(len({row[0] for row in rows}))
+
+
+def _holdable(kind: ExportFormat, entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
+    """The entries without the keywords that the format cannot hold, and a note for each."""
+    used = {k for entry in entries for k in (*entry.keywords, *dict(entry.suggestions))}
+    lost = {keyword for keyword in used if kind.cannot_hold and kind.cannot_hold.search(keyword)}
+    kept = [
+        entry._replace(
+            keywords=tuple(keyword for keyword in entry.keywords if keyword not in lost),
+            suggestions=tuple(each for each in entry.suggestions if each.keyword not in lost),
+        )
+        for entry in entries
+    ]
+    cause = "a comma or a line break" if kind.name == "txt" else "a control character"
+    return kept, [f"“{k}” was left out: this format cannot hold {cause}." for k in sorted(lost)]

@@ -1,0 +1,83 @@
+"""A project's decisions as the plain records that formats write."""
+
+from collections.abc import Sequence
+
+from tagfield.formats.records import Details, Entry, Listing, Suggestion, Term, Verdict
+from tagfield.learning.suggesting import suggest
+from tagfield.progress import Progress
+from tagfield.project import Project
+from tagfield.store.records import Decision, Picture, Source, State
+
+
+def confirmed_keywords(
+    project: Project, pictures: Sequence[Picture], bulk: bool, suggestions: bool, progress: Progress
+) -> list[Entry]:
+    """An entry for each picture, in order. Parents that a child implies are left out."""
+    catalog, paths = project.catalog, project.vocabulary.paths()
+    ancestors = {keyword: catalog.vocabulary.ancestors(keyword) for keyword in paths}
+    suggested = _suggestions(project, pictures, progress) if suggestions else {}
+    entries = []
+    for picture in pictures:
+        decisions = _decisions(project, picture.id, bulk)
+        confirmed = [k for k, decision in decisions.items() if decision.state == State.CONFIRMED]
+        implied = {parent for keyword in confirmed for parent in ancestors[keyword]}
+        keywords = tuple(paths[keyword] for keyword in confirmed if keyword not in implied)
+        labelled = bool(keywords) or picture.id in catalog.done
+        size = (picture.width, picture.height)
+        entries.append(Entry(picture.path, keywords, suggested.get(picture.id, ()), labelled, size))
+    return entries
+
+
+def terms(project: Project) -> list[Term]:
+    vocabulary = project.vocabulary
+    return [
+        Term(
+            vocabulary.path(each.id),
+            each.description,
+            tuple(vocabulary.aliases(each.id)),
+            each.hotkey,
+            each.suggestible,
+        )
+        for each in vocabulary
+    ]
+
+
+def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Listing:
+    """All that the lossless format holds."""
+    catalog, paths = project.catalog, project.vocabulary.paths()
+    scopes = {n: frozenset(paths[k] for k in s if k in paths) for n, s in catalog.scopes.items()}
+    checked: dict[int, list[str]] = {}
+    for picture_id, keyword in sorted(catalog.checked()):
+        checked.setdefault(picture_id, []).append(paths[keyword])
+    entries = []
+    for picture in pictures:
+        verdicts = tuple(
+            Verdict(paths[keyword], state == State.CONFIRMED, source.value)
+            for keyword, (state, source) in _decisions(project, picture.id, bulk).items()
+        )
+        details = Details(
+            picture.content,
+            verdicts,
+            scopes[catalog.done[picture.id]] if picture.id in catalog.done else None,
+            picture.id in catalog.held_out,
+            tuple(checked.get(picture.id, ())),
+        )
+        if verdicts or details.done_for is not None or details.held_out or details.checked:
+            entries.append(Entry(picture.path, details=details))
+    rules = [(paths[rule.keyword], rule.kind.value, paths[rule.other]) for rule in catalog.rules()]
+    return Listing(entries, terms(project), rules, catalog.searches())
+
+
+def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision]:
+    decisions = sorted(project.catalog.decisions_on(picture).items())
+    return {k: decision for k, decision in decisions if bulk or decision.source != Source.BULK}
+
+
+def _suggestions(
+    project: Project, pictures: Sequence[Picture], progress: Progress
+) -> dict[int, tuple[Suggestion, ...]]:
+    paths = project.vocabulary.paths()
+    return {
+        picture: tuple(Suggestion(paths[k], round(p, 4)) for k, p, marked in ranked if marked)
+        for picture, ranked in suggest(project, [each.id for each in pictures], None, progress)
+    }

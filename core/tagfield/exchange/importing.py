@@ -1,0 +1,151 @@
+"""Bringing keywords in: first a plan that can be previewed, then one step to undo."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from tagfield.errors import TagfieldError
+from tagfield.exchange.applying import carry_out
+from tagfield.exchange.changes_since_import import IMPORT_LABEL
+from tagfield.exchange.picture_files import pictures_by_path
+from tagfield.exchange.plan import ImportPlan, make_plan
+from tagfield.formats.frame import Hints
+from tagfield.formats.matching import Match, Matcher
+from tagfield.formats.recognition import read_keyword_file
+from tagfield.formats.records import Entry, Listing
+from tagfield.formats.sidecars import Sidecars
+from tagfield.imaging.files import walk
+from tagfield.indexing.scanning import scan
+from tagfield.names import LEVEL_SEPARATOR, fold
+from tagfield.progress import Progress, silent
+from tagfield.project import Project
+
+FILE_PATTERNS = ("*.csv", "*.tsv", "*.txt", "*.xlsx", "*.json", "*.jsonl", "*.xml", "*.zip")
+PROBE_SECONDS = 1.0
+_PROBE_BATCH = 200
+
+
+def plan_file(
+    project: Project,
+    path: Path,
+    *,
+    column: str | None = None,
+    separator: str | None = None,
+    progress: Progress = silent,
+) -> ImportPlan:
+    """`column` heads a table's keywords and `separator` parts those in a cell, where in doubt."""
+    matcher = Matcher(_pictures(project, progress))
+    progress(f"Reading {path.name}", 0, 0)
+    title, listing = read_keyword_file(path, Hints(matcher.knows, column, separator))
+    matches = matcher.match(entry.name for entry in listing.entries)
+    lossless = [entry for entry in listing.entries if entry.details]
+    if lossless:
+        matches |= _match_contents(project, lossless, matches)
+    complete = bool(listing.entries) and not lossless
+    return make_plan(
+        project.catalog, listing, matches, source=path.name, format=title, complete=complete
+    )
+
+
+def plan_sidecars(project: Project, progress: Progress = silent) -> ImportPlan:
+    """XMP sidecars, or else the XMP and IPTC inside the pictures, and `.txt` captions."""
+    pictures = _pictures(project, progress, missing=False)
+    sidecars = Sidecars(project.folder, pictures)
+    entries, notes = [], []
+    for number, name in enumerate(pictures):
+        progress("Reading sidecars", number, len(pictures))
+        for read in (sidecars.metadata_keywords, sidecars.caption_keywords):
+            try:
+                keywords = read(name)
+            except TagfieldError as error:
+                notes.append(f"Left out {error}")
+                continue
+            if keywords is not None:
+                entries.append(Entry(name, _worth_keeping(keywords)))
+        notes += [
+            f"{name} would share {sidecar} with {' and '.join(rivals)}, so it was not read for it."
+            for sidecar, rivals in sidecars.shared(name)
+        ]
+    return _plan_of_own(project, Listing(entries, notes=notes), pictures, "sidecars")
+
+
+def plan_folder_names(project: Project, progress: Progress = silent) -> ImportPlan:
+    """`Animals/Birds/01.jpg` gets the keyword `Animals|Birds`."""
+    pictures = _pictures(project, progress, missing=False)
+    entries = [
+        Entry(name, (name.rpartition("/")[0].replace("/", LEVEL_SEPARATOR),))
+        for name in pictures
+        if "/" in name
+    ]
+    return _plan_of_own(project, Listing(entries), pictures, "folder names")
+
+
+def apply_import(project: Project, plan: ImportPlan, progress: Progress = silent) -> None:
+    if plan.unmatched and not plan.entries and not any(e.details for e in plan.listing.entries):
+        name, reason = plan.unmatched[0]
+        raise TagfieldError(f"Nothing in {plan.source} matches a picture. “{name}”: {reason}.")
+    label = IMPORT_LABEL if plan.listing.entries else "Add keywords from "
+    with project.edit(label + plan.source) as edit:
+        carry_out(edit, plan, progress)
+
+
+def has_own_keywords(project: Project) -> bool:
+    """Whether a quick look finds keywords in or beside the pictures. It needs no index."""
+    deadline = time.monotonic() + PROBE_SECONDS
+    names = []
+    for found in walk(project.folder, lambda name, cause: None):
+        names.append(found.name)
+        if time.monotonic() > deadline:
+            break
+    sidecars = Sidecars(project.folder, {name: number for number, name in enumerate(names)})
+    # In strides, so that the pictures seen before the time is up come from all over.
+    stride = len(names) // _PROBE_BATCH + 1
+    for name in (name for start in range(stride) for name in names[start::stride]):
+        with suppress(TagfieldError):
+            keywords = sidecars.caption_keywords(name) or sidecars.metadata_keywords(name)
+            if _worth_keeping(keywords or ()):
+                return True
+        if time.monotonic() > deadline + PROBE_SECONDS:
+            break
+    return False
+
+
+def _pictures(project: Project, progress: Progress, *, missing: bool = True) -> dict[str, int]:
+    project.sync()
+    if not len(project.pictures):
+        scan(project, progress)
+    return pictures_by_path(project, missing=missing)
+
+
+def _plan_of_own(
+    project: Project, listing: Listing, pictures: dict[str, int], source: str
+) -> ImportPlan:
+    matches = {entry.name: Match(pictures[entry.name]) for entry in listing.entries}
+    return make_plan(
+        project.catalog, listing, matches, source=source, format=source.capitalize(), complete=False
+    )
+
+
+def _worth_keeping(keywords: Sequence[str]) -> tuple[str, ...]:
+    """Without darktable's own bookkeeping, and the parents that Lightroom lists as well."""
+    parents = {fold(keyword.rpartition(LEVEL_SEPARATOR)[0]) for keyword in keywords}
+    return tuple(k for k in keywords if fold(k) not in parents and not k.startswith("darktable|"))
+
+
+def _match_contents(
+    project: Project, entries: Sequence[Entry], matches: dict[str, Match]
+) -> dict[str, Match]:
+    """The pictures that have been renamed since a lossless export."""
+    taken = {match.picture for match in matches.values()}
+    by_content = defaultdict(list)
+    for picture in project.pictures:
+        if picture.content and picture.id not in taken:
+            by_content[picture.content].append(picture.id)
+    return {
+        entry.name: Match(found[0])
+        for entry in entries
+        if entry.details and matches[entry.name].picture is None
+        if len(found := by_content[entry.details.content]) == 1
+    }

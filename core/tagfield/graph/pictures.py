@@ -1,0 +1,52 @@
+"""The pictures behind a node or an edge of the concept graph."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tagfield.arrays import Ints
+from tagfield.learning.evidence import gather_evidence
+from tagfield.learning.suggesting import latest_for
+from tagfield.learning.training import Trainer
+from tagfield.project import Project
+from tagfield.search.listing import decided_pictures, listing
+from tagfield.store.records import State
+
+_RANKED = 300
+"""Of a keyword's pictures, this many are scored to find the best."""
+_LIKELIEST = 12
+
+
+@dataclass(frozen=True)
+class Showcase:
+    pictures: list[int]
+    confirmed: bool
+    """Otherwise there is no such picture yet, and these are the likeliest."""
+
+
+def pictures_with(project: Project, *keywords: int) -> list[int]:
+    """The pictures on which all of `keywords` are confirmed."""
+    shown = listing(project)
+    sets = (decided_pictures(project, keyword, State.CONFIRMED) for keyword in keywords)
+    return shown.ids[shown.flags(set.intersection(*sets))[shown.ids]].tolist()
+
+
+def showcase(project: Project, *keywords: int) -> Showcase:
+    """Pictures with all of `keywords`: where there is a model, those that show them best first."""
+    pictures = np.array(pictures_with(project, *keywords)[:_RANKED], np.int64)
+    if len(pictures) or len(keywords) > 1 or keywords[0] not in project.vocabulary:
+        return Showcase(_best_first(project, pictures, np.sort(keywords)).tolist(), True)
+    probability, suggested = latest_for(project, keywords[0])
+    likeliest = np.argsort(-probability, kind="stable")[:_LIKELIEST]
+    return Showcase(likeliest[suggested[likeliest]].tolist(), False)
+
+
+def _best_first(project: Project, pictures: Ints, keywords: Ints) -> Ints:
+    if not project.settings.features or (trained := project.part(Trainer).trained) is None:
+        return pictures
+    evidence = gather_evidence(project)
+    rows = np.intersect1d(pictures, evidence.rows)
+    if len(rows) == 0 or not np.isin(keywords, evidence.labels.keywords).all():
+        return pictures
+    scores = trained.field.potentials(evidence, rows, keywords).site_score.min(axis=1)
+    return rows[np.argsort(-scores, kind="stable")]

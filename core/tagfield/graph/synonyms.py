@@ -1,0 +1,100 @@
+"""Pairs of keywords that may mean the same, by their spelling and by how they are used."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from tagfield.graph.concepts import ConceptGraph
+from tagfield.names import fold
+from tagfield.project import Project
+from tagfield.store.snapshots import load_snapshot, save_snapshot
+
+_FILE = "distinct-keywords.safetensors"
+_LEAST_PICTURES = 5
+_INSEPARABLE = 0.85
+"""The share of each keyword's pictures that have the other."""
+_SAME_COMPANY = 0.9
+"""The cosine between two keywords' profiles of neighbours."""
+_LEAST_COMPANY = 3
+
+_Found = Iterator[tuple[int, int, str]]
+
+
+@dataclass(frozen=True)
+class Synonyms:
+    rarer: int
+    commoner: int
+    """Both are keyword ids; this is the one to keep."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class _Distinct:
+    pairs: tuple[tuple[int, ...], ...]
+
+
+def likely_synonyms(project: Project, graph: ConceptGraph) -> list[Synonyms]:
+    """The surest first, without the pairs that a person has related or told apart already."""
+    keywords = graph.keywords.tolist()
+    settled = {frozenset(pair) for pair in _distinct(project)}
+    settled |= {frozenset((rule.keyword, rule.other)) for rule in graph.rules}
+    found = []
+    for *nodes, reason in (*_spelled_alike(graph), *_inseparable(graph), *_interchangeable(graph)):
+        rarer, commoner = (keywords[n] for n in sorted(nodes, key=lambda n: (graph.counts[n], -n)))
+        if (pair := frozenset((rarer, commoner))) not in settled and not graph.related(*nodes):
+            settled.add(pair)
+            found.append(Synonyms(rarer, commoner, reason))
+    return found
+
+
+def tell_apart(project: Project, pair: Synonyms) -> None:
+    """Remember that two keywords are not the same."""
+    pairs = (*_distinct(project), (pair.rarer, pair.commoner))
+    save_snapshot(project.directory / _FILE, _Distinct(pairs))
+
+
+def _distinct(project: Project) -> tuple[tuple[int, ...], ...]:
+    return (load_snapshot(project.directory / _FILE, _Distinct) or _Distinct(())).pairs
+
+
+def _spelled_alike(graph: ConceptGraph) -> _Found:
+    first: dict[str, int] = {}
+    stems = [_bare(name) for name in graph.names]
+    for node, stem in enumerate(stems):
+        if stem and first.setdefault(stem, node) != node:
+            yield first[stem], node, "They are spelled almost alike."
+    for node, stem in enumerate(stems):
+        for plural in (stem + "s", stem + "es", re.sub("y$", "ies", stem)):
+            if len(stem) > 2 and plural != stem and plural in first:
+                yield first[plural], node, "One looks like the plural of the other."
+
+
+def _bare(name: str) -> str:
+    """Without case, accents, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_\-\u0300-\u036f]", "", unicodedata.normalize("NFD", fold(name)))
+
+
+def _inseparable(graph: ConceptGraph) -> _Found:
+    pairs = sparse.triu(graph.together).tocoo()
+    larger = np.maximum(graph.counts[pairs.row], graph.counts[pairs.col])
+    close = np.flatnonzero((pairs.data >= _INSEPARABLE * larger) & (pairs.data >= _LEAST_PICTURES))
+    for at in close[np.argsort(-pairs.data[close], kind="stable")]:
+        reason = f"They nearly always go together: {pairs.data[at]:,} pictures have both."
+        yield pairs.row[at], pairs.col[at], reason
+
+
+def _interchangeable(graph: ConceptGraph) -> _Found:
+    """Two people who each use their own word never use both, but add the same other keywords."""
+    varied = np.diff(graph.together.indptr) >= _LEAST_COMPANY
+    nodes = np.flatnonzero(varied & (graph.counts >= _LEAST_PICTURES))
+    together = graph.together[nodes].astype(np.float32).toarray()
+    # A common neighbour, such as the sky, says little.
+    profiles = np.sqrt(together) * np.log((1 + graph.pictures) / (1 + graph.counts), dtype="f")
+    profiles /= np.linalg.norm(profiles, axis=1, keepdims=True).clip(min=1e-9)
+    likeness = np.triu(profiles @ profiles.T, 1) * (together[:, nodes] == 0)
+    for a, b in sorted(np.argwhere(likeness >= _SAME_COMPANY), key=lambda at: -likeness[*at]):
+        yield nodes[a], nodes[b], "They never meet, but go with the same other keywords."

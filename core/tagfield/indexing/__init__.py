@@ -1,0 +1,86 @@
+"""Bringing a project up to date with its folder: which pictures there are, and their features."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tagfield.errors import TagfieldError
+from tagfield.features.kinds import DEFAULT_KIND, chosen_kind
+from tagfield.indexing.describing import describe_pictures
+from tagfield.indexing.scanning import Changes, scan
+from tagfield.progress import Progress, silent
+from tagfield.project import Project
+from tagfield.store.records import Status
+
+__all__ = ["IndexReport", "describe_pictures", "index", "scan"]
+
+
+@dataclass(frozen=True)
+class IndexReport:
+    features: str
+    device: str
+    """Where the features were computed; empty if there were none to compute."""
+    pictures: int
+    """Present and readable, after this run."""
+    described: int
+    """The pictures whose features this run computed."""
+    changes: Changes
+    problems: dict[str, str]
+    """The cause for each file or folder that could not be read."""
+
+    def summary(self) -> str:
+        """One line, such as "120 pictures with dinov2 features (3 new, 1 unreadable)"."""
+        counts = self.changes.counts() | {"unreadable": len(self.problems)}
+        details = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+        noun = "picture" if self.pictures == 1 else "pictures"
+        return f"{self.pictures:,} {noun} with {self.features} features ({details or 'no changes'})"
+
+
+def index(
+    project: Project,
+    features: str | None = None,
+    progress: Progress = silent,
+    *,
+    first: Callable[[], Iterable[int]] = tuple,
+    weights: Path | None = None,
+    stack: bool | None = None,
+    scheduler: str | None = None,
+    apart: bool = False,
+) -> IndexReport:
+    """Find new, changed, moved and vanished pictures, and compute the features that are lacking.
+
+    The pictures are in the project as soon as the folder has been walked. Features follow in
+    batches, and a run that is cancelled or killed goes on from there the next time. `first` is
+    asked again and again for the ids of pictures that should not wait, such as those on screen.
+
+    The project remembers `features`, `weights` and `stack`; the first two only once they have
+    proved to work, so a failed download (`DownloadFailed`) leaves it with the features it had.
+    `scheduler` is the address of a Dask cluster to use in place of this machine's cores.
+    With `apart`, those cores work in a second process, as a window needs.
+    """
+    kind = chosen_kind(features or project.settings.features or DEFAULT_KIND)
+    if weights and not weights.is_dir():
+        raise TagfieldError(f"There is no weights folder {weights}.")
+    if stack is not None:
+        project.configure(stack=stack)
+    changes = scan(project, progress, apart)
+
+    def remember() -> None:
+        chosen = {"features": kind.name} | ({"weights": str(weights.resolve())} if weights else {})
+        if any(getattr(project.settings, name) != value for name, value in chosen.items()):
+            project.configure(**chosen)
+
+    described, device = describe_pictures(
+        project,
+        kind.name,
+        progress,
+        first=first,
+        weights=weights,
+        scheduler=scheduler,
+        apart=apart,
+        ready=remember,
+    )
+    unreadable = {p.path: p.problem for p in project.pictures if p.status == Status.UNREADABLE}
+    present = sum(picture.status == Status.PRESENT for picture in project.pictures)
+    problems = dict(sorted((changes.problems | unreadable).items()))
+    return IndexReport(kind.name, device, present, described, changes, problems)

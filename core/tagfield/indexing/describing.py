@@ -1,0 +1,137 @@
+"""Computing the features and thumbnails that are lacking, and storing them as they come."""
+
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+from tagfield.features.cluster import cluster_workers
+from tagfield.features.extraction import Extracted, Recipe
+from tagfield.features.kinds import KINDS
+from tagfield.features.workers import ChildWorkers, Workers, extract_all, local_workers
+from tagfield.imaging.files import split_name
+from tagfield.indexing.codebooks import current_codebook
+from tagfield.indexing.crashes import CRASHED, Note, guarded, set_culprits_aside
+from tagfield.indexing.locking import turn
+from tagfield.indexing.scanning import require_folder
+from tagfield.indexing.storing import Pending, store_batch
+from tagfield.progress import Progress, silent
+from tagfield.project import Project
+from tagfield.runtime.child import Child, Crashed
+from tagfield.store.records import Status
+
+COMMIT_SECONDS = 1.0
+
+
+def describe_pictures(
+    project: Project,
+    kind: str,
+    progress: Progress = silent,
+    *,
+    first: Callable[[], Iterable[int]] = tuple,
+    weights: Path | None = None,
+    scheduler: str | None = None,
+    apart: bool = False,
+    ready: Callable[[], None] = lambda: None,
+) -> tuple[int, str]:
+    """Gives every picture a vector of `kind`. Returns how many lacked one, and the device.
+
+    `ready` is called once nothing more has to be downloaded or learned.
+    """
+
+    def attempt(note: Note, child: Child | None) -> tuple[int, str]:
+        learns = not KINDS[kind].is_backbone
+        codebook = current_codebook(project, KINDS[kind], note, child, progress) if learns else None
+        pending = _pending(project, kind)
+        if not pending:
+            ready()
+            return 0, ""
+        folder = weights or project.settings.weights
+        recipe = Recipe(kind, codebook, Path(folder) if folder else None)
+        with _workers(project, recipe, scheduler, child, progress) as workers:
+            ready()
+            names = _in_order(project, pending, first)
+            results = extract_all(workers, project.folder, names, note)
+            stage = f"Reading pictures on the {workers.device}"
+            described = _collect(project, kind, pending, results, stage, progress)
+        return described, workers.device
+
+    with turn(project, kind, progress):
+        while True:
+            try:
+                with (
+                    guarded(project, kind, progress) as note,
+                    Child() if apart else nullcontext() as child,
+                ):
+                    return attempt(note, child)
+            except Crashed:
+                if not set_culprits_aside(project, kind, progress):
+                    raise
+
+
+def _pending(project: Project, kind: str) -> Pending:
+    """Unreadable files are tried again: a permission or an optional decoder may have come."""
+    described = project.cache.described(kind)
+    pending: Pending = defaultdict(list)
+    for picture in project.pictures:
+        is_lacking = picture.status == Status.PRESENT and picture.content not in described
+        if is_lacking or (picture.status == Status.UNREADABLE and picture.problem != CRASHED):
+            pending[split_name(picture.path)[0]].append(picture)
+    return dict(pending)
+
+
+def _workers(
+    project: Project, recipe: Recipe, scheduler: str | None, child: Child | None, progress: Progress
+) -> AbstractContextManager[Workers]:
+    if scheduler:
+        return cluster_workers(scheduler, recipe, project.folder, progress)
+    if child:
+        return nullcontext(ChildWorkers(child, recipe, progress))
+    return local_workers(recipe.load(progress))
+
+
+def _in_order(
+    project: Project, pending: Pending, first: Callable[[], Iterable[int]]
+) -> Iterator[str]:
+    """What `first` names at that moment; then files with decisions, which training waits for."""
+
+    def is_undecided(name: str) -> bool:
+        return not any(project.catalog.decisions_on(picture.id) for picture in pending[name])
+
+    queue, waiting = deque(sorted(pending, key=is_undecided)), set(pending)
+    while waiting:
+        urgent = (split_name(project.pictures[picture].path)[0] for picture in first())
+        name = next((name for name in urgent if name in waiting), None) or queue.popleft()
+        if name in waiting:
+            waiting.remove(name)
+            yield name
+
+
+def _collect(
+    project: Project,
+    kind: str,
+    pending: Pending,
+    results: Iterator[dict[str, Extracted]],
+    stage: str,
+    progress: Progress,
+) -> int:
+    """Commits in batches, and also what is in hand when the run is stopped."""
+    batch: dict[str, Extracted] = {}
+    files = pictures = 0
+    committed = time.monotonic()
+    try:
+        progress(stage, 0, len(pending))
+        for finished in results:
+            batch |= finished
+            files += len(finished)
+            pictures += sum(len(extracted.frames) for extracted in finished.values())
+            if time.monotonic() - committed > COMMIT_SECONDS or files == len(pending):
+                full, batch = batch, {}
+                store_batch(project, kind, pending, full)
+                require_folder(project)
+                committed = time.monotonic()
+            progress(stage, files, len(pending))
+    finally:
+        store_batch(project, kind, pending, batch)
+    return pictures

@@ -1,0 +1,66 @@
+"""Putting what was read from a batch of files into the cache and the list of pictures."""
+
+from collections.abc import Iterator
+
+from tagfield.features.extraction import Extracted
+from tagfield.imaging.files import keyframe_name
+from tagfield.indexing.locking import PICTURES, turn
+from tagfield.indexing.relinking import save_making_room
+from tagfield.progress import silent
+from tagfield.project import Project
+from tagfield.store.records import Picture, Status
+
+Pending = dict[str, list[Picture]]
+"""The files that are to be read, each with the pictures that the project has for it."""
+
+
+def store_batch(project: Project, kind: str, pending: Pending, batch: dict[str, Extracted]) -> None:
+    """The cache is written first, so that a picture marked as read always has its vector."""
+    if not batch:
+        return
+    frames = {
+        keyframe_name(extracted.digest, frame.seconds): frame
+        for extracted in batch.values()
+        for frame in extracted.frames
+    }
+    project.cache.put_thumbnails((content, frame.thumbnail) for content, frame in frames.items())
+    project.cache.put_vectors(kind, ((content, frame.vector) for content, frame in frames.items()))
+    with turn(project, PICTURES, silent):
+        updated = [
+            picture
+            for name, extracted in batch.items()
+            # Another scan may have moved or stacked them meanwhile; then its word stands.
+            if all(project.pictures[known.id] == known for known in pending[name])
+            for picture in _as_read(project, name, pending[name], extracted)
+        ]
+        save_making_room(project, [p for p in updated if project.pictures.at(p.path) != p])
+
+
+def _as_read(
+    project: Project, name: str, known: list[Picture], extracted: Extracted
+) -> Iterator[Picture]:
+    """The pictures of one file now that it has been read. A video may have gained or lost some."""
+    if not extracted.frames:
+        is_there = (project.folder / name).exists()
+        status, problem = (
+            (Status.UNREADABLE, extracted.problem) if is_there else (Status.MISSING, "")
+        )
+        yield from (picture._replace(status=status, problem=problem) for picture in known)
+        return
+    unclaimed = {picture.path: picture for picture in known}
+    for frame in extracted.frames:
+        path = keyframe_name(name, frame.seconds)
+        # A video that was not read yet stood under its file's name, and becomes its first keyframe.
+        before = unclaimed.pop(path, None) or project.pictures.at(path) or unclaimed.pop(name, None)
+        yield known[0]._replace(
+            id=before.id if before else 0,
+            path=path,
+            status=Status.PRESENT,
+            content=keyframe_name(extracted.digest, frame.seconds),
+            width=frame.width,
+            height=frame.height,
+            taken=frame.taken,
+            problem="",
+        )
+    # No file has this size, so a scan does not take these for present again.
+    yield from (p._replace(status=Status.MISSING, size=-1) for p in unclaimed.values())

@@ -1,0 +1,224 @@
+"""Why a keyword has its score on a picture. The parts are the computation, so they add up."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tagfield.arrays import Bools, Floats, Ints
+from tagfield.errors import TagfieldError
+from tagfield.learning.inference import Predictor, predictor
+from tagfield.models.field import Inference, Potentials
+from tagfield.models.icm import icm_sweeps
+from tagfield.models.kernels import mean_distances
+from tagfield.models.sites import Sites
+from tagfield.project import Project
+
+PART_TITLES = {
+    "svm": "your examples",
+    "plsa": "its topics",
+    "text": "the word itself",
+    "prior": "how common it is",
+    "ngd": "seen together",
+    "rule": "your rule",
+}
+"""Plain words for the named parts of a site or an edge."""
+
+_EXAMPLES_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class EdgeTerm:
+    site: int
+    neighbour: int
+    on: bool
+    """The neighbour's state."""
+    decided: bool
+    """Whether a person set that state; otherwise it was inferred."""
+    parts: dict[str, float]
+
+    @property
+    def value(self) -> float:
+        return sum(self.parts.values())
+
+
+@dataclass(frozen=True)
+class Explanation:
+    picture: int
+    keyword: int
+    label: int
+    """+1 or -1: the person's decision, or else the sign of the score."""
+    decided: bool
+    probability: float
+    site: dict[str, float]
+    edges: list[EdgeTerm]
+    """Largest first."""
+    supporting: list[tuple[int, float]]
+    """The training pictures that pushed most for the keyword, with how hard."""
+    opposing: list[tuple[int, float]]
+    reliance: dict[str, float]
+    """Each kind of feature's share in the keyword's metric; empty where there is only one."""
+    stale: bool
+
+    @property
+    def site_score(self) -> float:
+        return sum(self.site.values())
+
+    @property
+    def edge_score(self) -> float:
+        return sum(edge.value for edge in self.edges)
+
+    @property
+    def score(self) -> float:
+        return self.site_score + self.edge_score
+
+    @property
+    def energy(self) -> dict[str, float]:
+        """Xiang 2010, eq. 23."""
+        return {"site": -self.label * self.site_score, "edge": -self.label * self.edge_score}
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The whole field on one picture at one step of inference. Arrays follow `keywords`."""
+
+    keywords: Ints
+    known: Ints
+    on: Bools
+    site_score: Floats
+    score: Floats
+    probability: Floats
+    edges: list[EdgeTerm]
+
+
+def explain(project: Project, picture: int, keyword: int) -> Explanation:
+    model = _predictor_for(project, picture)
+    rows, labels = np.array([picture]), model.evidence.labels
+    if keyword not in labels.decided:
+        raise TagfieldError("That keyword has been removed.")
+    potentials, known, at = model.potentials(rows), labels.known(rows), labels.column(keyword)
+    result = model.field.infer(potentials, known)
+    examples, pushes = model.field.influences(model.evidence, picture, keyword)
+    ranked = [(int(examples[i]), float(pushes[i])) for i in np.argsort(-pushes)]
+    if not known[0, at]:  # It may stand in for a negative, but it is none of the person's examples.
+        ranked = [each for each in ranked if each[0] != picture]
+    return Explanation(
+        picture,
+        keyword,
+        label=int(known[0, at]) or (1 if result.score[0, at] >= 0 else -1),
+        decided=bool(known[0, at]),
+        probability=float(result.probability[0, at]),
+        site={name: float(values[0, at]) for name, values in potentials.sites.items()},
+        edges=_edge_terms(potentials, result.on[0], known[0], keyword),
+        supporting=[each for each in ranked if each[1] > 0][:_EXAMPLES_SHOWN],
+        opposing=[each for each in reversed(ranked) if each[1] < 0][:_EXAMPLES_SHOWN],
+        reliance=_reliance(model, keyword),
+        stale=bool(model.field.stale(model.evidence, [keyword])),
+    )
+
+
+def as_record(project: Project, why: Explanation) -> dict[str, Any]:
+    """The explanation with names for ids, as the command line and the public API give it."""
+    path = project.vocabulary.path
+
+    def pushes(examples: list[tuple[int, float]]) -> list[dict[str, Any]]:
+        return [{"image": project.pictures[p].path, "value": value} for p, value in examples]
+
+    edges = [
+        {
+            "keyword": path(edge.neighbour),
+            "state": "on" if edge.on else "off",
+            "value": edge.value,
+            "decided": edge.decided,
+            "parts": edge.parts,
+        }
+        for edge in why.edges
+    ]
+    return {
+        "image": project.pictures[why.picture].path,
+        "keyword": path(why.keyword),
+        "score": why.score,
+        "probability": why.probability,
+        "label": why.label,
+        "site": why.site,
+        "edges": edges,
+        "energy": why.energy,
+        "for": pushes(why.supporting),
+        "against": pushes(why.opposing),
+        "relies_on": why.reliance,
+        "stale": why.stale,
+    }
+
+
+def trace(
+    project: Project, picture: int, flips: Mapping[int, bool] | None = None, untagged: bool = False
+) -> list[Sweep]:
+    """Inference on a picture from its decisions to its answer, had `flips` been decided too.
+
+    With `untagged`, the picture's own decisions are ignored. Nothing is stored.
+    """
+    model = _predictor_for(project, picture)
+    labels = model.evidence.labels.blank() if untagged else model.evidence.labels
+    labels = labels.supposing(picture, flips or {})
+    model = model.under(labels)
+    rows, keywords = np.array([picture]), labels.keywords
+    potentials, known = model.potentials(rows), labels.known(rows)
+    answer = model.field.infer(potentials, known)
+    states = icm_sweeps(potentials, known)
+    if (states[-1] != answer.on[0]).any():  # The model does not infer by ICM.
+        states = np.stack([states[0], answer.on[0]])
+
+    def step(on: Bools) -> Inference:
+        score = potentials.score(on[None], keywords)
+        return Inference(on[None], score, model.field.probability(score, keywords))
+
+    return [
+        Sweep(
+            keywords,
+            known[0],
+            each.on[0],
+            potentials.site_score[0],
+            each.score[0],
+            each.probability[0],
+            _edge_terms(potentials, each.on[0], known[0]),
+        )
+        for each in [*map(step, states[:-1]), answer]
+    ]
+
+
+def _predictor_for(project: Project, picture: int) -> Predictor:
+    model = predictor(project)
+    if picture not in model.evidence.rows:
+        record = project.pictures[picture]
+        raise TagfieldError(f"{record.path} has no features: {record.problem or 'not read yet'}.")
+    return model
+
+
+def _edge_terms(
+    potentials: Potentials, on: Bools, known: Ints, site: int | None = None
+) -> list[EdgeTerm]:
+    """The first picture's edges into `site`, or into every site, with their kinds joined."""
+    keywords = potentials.keywords
+    parts: defaultdict[tuple[int, int], dict[str, float]] = defaultdict(dict)
+    for name, edges in potentials.edges.items():
+        columns = keywords.searchsorted(edges.neighbour)
+        values = np.where(on[columns], edges.on[0], edges.off[0])
+        shown = values != 0 if site is None else (values != 0) & (edges.site == site)
+        for edge in np.flatnonzero(shown).tolist():
+            pair = parts[int(edges.site[edge]), int(columns[edge])]
+            pair[name] = pair.get(name, 0) + float(values[edge])
+    terms = [
+        EdgeTerm(owner, int(keywords[column]), bool(on[column]), bool(known[column]), values)
+        for (owner, column), values in parts.items()
+    ]
+    return sorted(terms, key=lambda term: -abs(term.value))
+
+
+def _reliance(model: Predictor, keyword: int) -> dict[str, float]:
+    sites, names = getattr(model.field, "sites", None), model.evidence.space.names
+    if not isinstance(sites, Sites) or len(names) < 2:
+        return {}
+    shares = sites.kernels.metric(keyword) * mean_distances(model.evidence)
+    return dict(zip(names, (shares / shares.sum()).tolist(), strict=True))

@@ -1,0 +1,63 @@
+"""Scoring labelled pictures as if the model had not seen them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tagfield.arrays import Bools, Floats, Ints
+from tagfield.learning.inference import Predictor, predictor
+from tagfield.progress import Progress, silent
+from tagfield.project import Project
+from tagfield.runtime.parallel import blocks, in_parallel
+
+MAX_PICTURES = 10_000
+
+
+@dataclass(frozen=True)
+class HeldOutScores:
+    """Arrays are (pictures, keywords)."""
+
+    pictures: Ints
+    keywords: Ints
+    labels: Ints
+    """+1, -1, or 0 where the person has not said."""
+    probability: Floats
+    suggested: Bools
+    done: Bools
+    """Where a done mark covers the keyword."""
+
+
+def held_out_predictor(project: Project, progress: Progress = silent) -> Predictor:
+    """Solving every site's folds takes seconds, so it is kept until the project changes."""
+    model, kept = predictor(project, progress), project.part(_Kept)
+    if kept.model is None or kept.made_from != (model.evidence, model.fitting):
+        kept.model = replace(model, field=model.field.held_out(model.evidence, progress))
+        kept.made_from = model.evidence, model.fitting
+    return kept.model
+
+
+def held_out_scores(project: Project, progress: Progress = silent) -> HeldOutScores:
+    """What would be suggested for the labelled pictures, or a sample, were they untagged."""
+    model = held_out_predictor(project, progress)
+    rows = model.evidence.labels.labelled[:MAX_PICTURES]
+    return score_as_untagged(model, rows, model.cutoffs(project), progress)
+
+
+def score_as_untagged(
+    model: Predictor, rows: Ints, cutoffs: Floats | None, progress: Progress
+) -> HeldOutScores:
+    labels = model.evidence.labels
+    untagged = model.under(labels.blank())
+    results = in_parallel(untagged.infer, blocks(rows), progress, "Scoring labelled pictures")
+    nothing = np.empty((0, len(labels.keywords)), bool)
+    probability = np.concatenate([nothing, *(each.probability for each in results)], dtype="f")
+    on = np.concatenate([nothing, *(each.on for each in results)])
+    suggested = on if cutoffs is None else probability >= cutoffs
+    taught, done = labels.taught(rows), labels.covered(rows)
+    return HeldOutScores(rows, labels.keywords, taught, probability, suggested, done)
+
+
+class _Kept:
+    def __init__(self, project: Project) -> None:
+        self.model: Predictor | None = None
+        self.made_from: tuple[object, ...] = ()

@@ -1,0 +1,40 @@
+"""Keywords and descriptions as vectors that can be matched against pictures."""
+
+from pathlib import Path
+
+from tagfield.arrays import Floats
+from tagfield.features.backbones import text
+from tagfield.features.kinds import KINDS
+from tagfield.features.palette import colourless
+from tagfield.progress import Progress, silent
+from tagfield.project import Project
+from tagfield.store.records import Keyword
+
+_ANYTHING = (
+    *("person", "child", "crowd", "dog", "bird", "fish", "insect", "tree", "flower", "food"),
+    *("fruit", "house", "room", "street", "bridge", "car", "boat", "machine", "tool", "furniture"),
+    *("clothing", "book", "sign", "toy", "mountain", "sea", "sky", "field", "night", "painting"),
+    *("pattern", "stone"),
+)
+"""Some pictures match every text a little. Taking away the mean of these leaves a word's own."""
+
+
+def reads_text(project: Project) -> bool:
+    """Whether the project's features can match pictures against words."""
+    return project.settings.features == "siglip2"
+
+
+def subject(keyword: Keyword) -> str:
+    name = keyword.name.replace("_", " ")
+    return f"{name}, {keyword.description.rstrip('.')}" if keyword.description else name
+
+
+def embed(project: Project, subjects: list[str], progress: Progress = silent) -> Floats:
+    """(subjects, size) Each one's dot product with a picture's vector is their match."""
+    settings = project.settings
+    prompts = [f"this is a photo of {each}." for each in (*subjects, *_ANYTHING)]
+    vectors = text.embed_texts(
+        prompts, progress, Path(settings.weights) if settings.weights else None
+    )
+    texts = vectors[: len(subjects)] - vectors[len(subjects) :].mean(axis=0)
+    return colourless(texts, KINDS[settings.features].colour_share)

@@ -1,0 +1,73 @@
+"""Near-duplicates: finding them, choosing the one that trains, and pooling their keywords."""
+
+from collections.abc import Mapping, Sequence
+
+from tagfield.learning.evidence import gather_evidence
+from tagfield.models.kernels import mean_distances
+from tagfield.models.likeness import near_duplicate_groups
+from tagfield.progress import Progress, silent
+from tagfield.project import Project
+from tagfield.store.edit import Edit
+from tagfield.store.records import Source, State
+
+Copies = Mapping[int, bool]
+"""A group of near-duplicates, and for each picture whether the model may train on it."""
+
+
+def near_duplicates(project: Project, progress: Progress = silent) -> list[list[int]]:
+    """Groups of pictures that look all but the same, the largest group first."""
+    evidence = gather_evidence(project, progress)
+    return near_duplicate_groups(evidence.space, mean_distances(evidence), evidence.rows, progress)
+
+
+def unsettled_duplicates(
+    project: Project, size: int, progress: Progress = silent
+) -> list[tuple[int, ...]]:
+    """A group of more than `size` comes in parts, each led by its best picture."""
+    parts = []
+    for group in near_duplicates(project, progress):
+        best, *extras = propose_copies(project, group)
+        parts += [(best, *extras[at : at + size - 1]) for at in range(0, len(extras), size - 1)]
+    return [part for part in parts if not _is_settled(project, part)]
+
+
+def propose_copies(project: Project, group: Sequence[int]) -> dict[int, bool]:
+    """Best first. Only the largest picture trains, and none that is kept out already."""
+
+    def rank(picture: int) -> tuple[bool, int, int, str]:
+        record, held = project.pictures[picture], picture in project.catalog.held_out
+        return held, -record.width * record.height, -record.size, record.path
+
+    best, *extras = sorted(group, key=rank)
+    return {best: best not in project.catalog.held_out} | dict.fromkeys(extras, False)
+
+
+def settle_duplicates(project: Project, groups: Sequence[Copies], share: bool) -> None:
+    """Keep the extras of each group out of training and, with `share`, pool its keywords."""
+    with project.edit(f"Settle {sum(map(len, groups)):,} near-duplicates") as edit:
+        for group in groups:
+            if share:
+                _share_keywords(edit, list(group))
+            for picture, trains in group.items():
+                edit.put("held_out", (picture,), None if trains else ())
+
+
+def _is_settled(project: Project, group: Sequence[int]) -> bool:
+    """At most one of the group trains, and no picture lacks a keyword that another has."""
+    catalog = project.catalog
+    states = [catalog.states(picture) for picture in group]
+    confirmed = {k for each in states for k, state in each.items() if state == State.CONFIRMED}
+    training = sum(picture not in catalog.held_out for picture in group)
+    return training <= 1 and all(confirmed <= each.keys() for each in states)
+
+
+def _share_keywords(edit: Edit, pictures: list[int]) -> None:
+    """Except where a keyword is decided. What was only accepted in bulk stays so."""
+    decisions = [item for p in pictures for item in edit.catalog.decisions_on(p).items()]
+    confirmations = [(k, source) for k, (state, source) in decisions if state == State.CONFIRMED]
+    confirmed = {keyword for keyword, _ in confirmations}
+    vouched = {keyword for keyword, source in confirmations if source != Source.BULK}
+    for picture in pictures:
+        for keyword in sorted(confirmed - edit.catalog.states(picture).keys()):
+            source = Source.HAND if keyword in vouched else Source.BULK
+            edit.decide(picture, keyword, State.CONFIRMED, source)

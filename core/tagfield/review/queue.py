@@ -1,0 +1,54 @@
+"""Reviewing by picture: those that would teach the model most, by the latest scores."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from tagfield.arrays import Floats, Ints
+from tagfield.learning.evidence import gather_evidence
+from tagfield.learning.scores import SCALE, Scores, Sheet
+from tagfield.models.kernels import mean_distances
+from tagfield.models.labels import Labels, scramble
+from tagfield.models.likeness import relative_distances, representative
+from tagfield.project import Project
+
+_SURVEYED = 2500
+"""The queue chooses among this many pictures, and remembers as many that were seen."""
+_SHARPNESS = 7.0
+
+
+def review_queue(
+    project: Project, count: int = 20, among: Ints | None = None, skip: Collection[int] = ()
+) -> list[int]:
+    """The pictures, not yet done, whose keywords would teach most, without runs of lookalikes.
+
+    The best is typical of many that are unlike any done or skipped picture, and probably has
+    keywords with few examples. Asking about the most doubtful pictures does no better than chance.
+    """
+    evidence = gather_evidence(project)
+    labels, scales = evidence.labels, mean_distances(evidence)
+    seen = (labels.scope > 0) | np.isin(np.arange(len(labels.scope)), list(skip))
+    rows = evidence.rows if among is None else np.intersect1d(evidence.rows, among).astype(int)
+    rows = _some(rows[labels.trainable[rows] & ~seen[rows]], max(_SURVEYED, count))
+
+    def unlikeness(others: Ints) -> Floats:
+        return -np.expm1(-_SHARPNESS * relative_distances(evidence.space, scales, others, rows))
+
+    apart = unlikeness(rows.copy())
+    np.fill_diagonal(apart, 1)
+    nearest = unlikeness(_some(evidence.rows[seen[evidence.rows]], _SURVEYED)).min(0, initial=1)
+    merit = np.sqrt(_novelty(project.part(Scores).sheet, labels, rows))
+    return rows[representative(apart, nearest, count, merit)].tolist()
+
+
+def _some(rows: Ints, count: int) -> Ints:
+    return rows[np.argsort(scramble(rows))[:count]]
+
+
+def _novelty(sheet: Sheet, labels: Labels, rows: Ints) -> Floats:
+    """What a picture's probable keywords would add to their examples, per decision it will take."""
+    chances, scored = np.zeros((len(sheet.keywords), len(rows))), rows < len(sheet.picture_stamps)
+    chances[:, scored] = sheet.levels[:, rows[scored]] / SCALE
+    examples = [len(labels.positives(k)) if k in labels.decided else 0 for k in sheet.keywords]
+    novelty: Floats = (1 + np.array(examples)) ** -2.0 @ chances / (1 + chances.sum(axis=0))
+    return novelty + 1e-12

@@ -1,0 +1,121 @@
+"""Reviewing by keyword: the sheet of pictures to ask about next, by the latest scores."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from tagfield.arrays import Bools, Floats, Ints
+from tagfield.learning.evidence import gather_evidence
+from tagfield.learning.inference import predictor
+from tagfield.learning.scores import Scores
+from tagfield.learning.suggesting import latest_for
+from tagfield.learning.training import Trainer
+from tagfield.models.field import Evidence
+from tagfield.models.kernels import mean_distances
+from tagfield.models.labels import scramble
+from tagfield.models.likeness import relative_distances, representative, varied
+from tagfield.project import Project
+
+EXHAUSTED_BELOW = 0.05
+"""A keyword is exhausted when no undecided picture is more likely than this."""
+
+_SHORTLIST = 400
+_SHEET_REACH = 0.15
+_SURVEYED = 800
+
+
+@dataclass(frozen=True)
+class Candidates:
+    pictures: list[int]
+    probabilities: list[float]
+    suggested: list[bool]
+    expected: float
+    """How many more pictures with the keyword the model believes there are."""
+    exhausted: bool
+
+    @property
+    def proposed(self) -> list[bool]:
+        """Whether each starts as yes. A rare keyword is suggested at odds that cost a click."""
+        pairs = zip(self.probabilities, self.suggested, strict=True)
+        return [chance >= (1 / 3 if suggested else 1 / 2) for chance, suggested in pairs]
+
+
+def keyword_candidates(
+    project: Project,
+    keyword: int,
+    count: int = 20,
+    doubtful: bool = False,
+    skip: Collection[int] = (),
+) -> Candidates:
+    """A sheet of undecided pictures for one keyword: the likeliest, or the most `doubtful`."""
+    evidence = gather_evidence(project)
+    probability, suggested = latest_for(project, keyword)
+    rows = np.setdiff1d(evidence.rows, list(skip)).astype(int)
+    rows = rows[_undecided(evidence, rows, keyword)]
+    chance = probability[rows]
+    merit = chance * (1 - chance) if doubtful else chance
+    picked = sorted(_pick(evidence, rows, merit, count), key=lambda p: -probability[p])
+    return Candidates(
+        picked,
+        probability[picked].tolist(),
+        suggested[picked].tolist(),
+        expected=_left_to_find(chance),
+        exhausted=bool(chance.max(initial=0) < EXHAUSTED_BELOW),
+    )
+
+
+def is_caught_up(project: Project, keyword: int) -> bool:
+    """Whether the latest scores of `keyword` reflect every decision about it."""
+    if project.part(Trainer).trained is None:
+        return False
+    model, sheet = predictor(project), project.part(Scores).sheet
+    if (at := sheet.row(keyword)) is None or model.field.stale(model.evidence, [keyword]):
+        return False
+    rows = model.evidence.rows
+    rows = rows[_undecided(model.evidence, rows, keyword)]
+    # Most, not all: while a folder is being indexed, some pictures are always without scores.
+    scored = 2 * np.count_nonzero(latest_for(project, keyword)[0][rows]) >= len(rows)
+    (stamp,) = model.keyword_stamps()[model.keywords == keyword]
+    return bool(scored and sheet.keyword_stamps[at] == stamp)
+
+
+def survey(project: Project, keyword: int, count: int, skip: Collection[int] = ()) -> list[int]:
+    """For a keyword with nothing to go by: one picture of each kind that has not been shown yet."""
+    evidence, rng = gather_evidence(project), np.random.default_rng(keyword)
+    rows = np.setdiff1d(evidence.rows, list(skip)).astype(int)
+    undecided = _undecided(evidence, rows, keyword)
+    unseen, seen = (rng.permutation(rows[each])[:_SURVEYED] for each in (undecided, ~undecided))
+    if len(unseen) == 0:
+        return []
+    both = np.concatenate([unseen, seen])
+    distances = relative_distances(evidence.space, mean_distances(evidence), unseen, both)
+    among, nearest = distances[:, : len(unseen)], distances[:, len(unseen) :].min(1, initial=1)
+    return [int(unseen[at]) for at in representative(among, nearest, count)]
+
+
+def most_promising_keyword(project: Project, skip: Collection[int] = ()) -> int | None:
+    """The keyword with the most pictures left to find, or else one that has no example yet."""
+    labels, promise = gather_evidence(project).labels, {}
+    for keyword in project.vocabulary:
+        if keyword.suggestible and keyword.id in labels.decided and keyword.id not in skip:
+            expected = _left_to_find(latest_for(project, keyword.id)[0])
+            if expected or len(labels.positives(keyword.id)) == 0:
+                promise[keyword.id] = expected
+    return max(promise, key=promise.__getitem__, default=None)
+
+
+def _undecided(evidence: Evidence, rows: Ints, keyword: int) -> Bools:
+    undecided: Bools = evidence.labels.known(rows, np.array([keyword]))[:, 0] == 0
+    return undecided
+
+
+def _left_to_find(probability: Floats) -> float:
+    return float(probability[probability >= EXHAUSTED_BELOW].sum())
+
+
+def _pick(evidence: Evidence, rows: Ints, merit: Floats, count: int) -> list[int]:
+    best = np.lexsort((scramble(rows), -merit))[: max(_SHORTLIST, count)]
+    rows, scales = rows[best], mean_distances(evidence)
+    distances = relative_distances(evidence.space, scales, rows, rows.copy())
+    return [int(rows[at]) for at in varied(merit[best], distances, count, _SHEET_REACH)]

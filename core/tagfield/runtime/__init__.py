@@ -1,0 +1,1 @@
+"""Threads, child processes, and the files and directories of the program itself."""

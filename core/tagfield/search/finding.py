@@ -1,0 +1,196 @@
+"""Answering a query from the decisions and the latest scores."""
+
+import fnmatch
+import operator
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import reduce
+
+import numpy as np
+
+from tagfield.arrays import Bools, Floats, Ints
+from tagfield.errors import TagfieldError
+from tagfield.learning.suggesting import latest_for, latest_peaks, refresh_scores
+from tagfield.learning.texts import reads_text
+from tagfield.names import fold
+from tagfield.project import Project
+from tagfield.search.listing import decided_pictures, listing, pictures_with_any
+from tagfield.search.query import ORDERS, STATES, All, AnyOf, Not, Query, Term, parse, quote
+from tagfield.search.similar import likeness_to_picture, likeness_to_text
+from tagfield.store.records import Source, State
+
+MOST_ALIKE = 200
+"""How many pictures `like:` and `about:` find."""
+
+_COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+
+
+def search(project: Project, text: str, order: str = "", rescore: bool = False) -> Ints:
+    """The ids of the pictures that match, in `order` unless the query has its own `sort:`.
+
+    With `rescore`, the scores are brought up to date first if the query needs them.
+    """
+    query = parse(text)
+    terms = [term for term, _ in _terms(query)]
+    for term in terms:
+        if term.field == "sort":
+            order = _one_of(term, ORDERS)
+    if order not in ("", *ORDERS):
+        raise TagfieldError(f"Cannot sort by “{order}”. Choose from {', '.join(ORDERS)}.")
+    scored = order in ("probability", "uncertainty") or any(map(_needs_scores, terms))
+    if rescore and scored and project.settings.features:
+        refresh_scores(project)
+    finder = _Finder(project)
+    return finder.ordered(finder.matches(query), query, order)
+
+
+def save_search(project: Project, name: str, text: str) -> None:
+    parse(text)
+    if not name.strip():
+        raise TagfieldError("A saved search needs a name.")
+    with project.edit(f"Save search “{name.strip()}”") as edit:
+        edit.put("searches", (name.strip(),), (text,))
+
+
+def forget_search(project: Project, name: str) -> None:
+    with project.edit(f"Forget search “{name}”") as edit:
+        edit.put("searches", (name,), None)
+
+
+class _Finder:
+    def __init__(self, project: Project) -> None:
+        self._project, self._listing = project, listing(project)
+        self._likeness: Floats | None = None
+
+    def matches(self, query: Query) -> Bools:
+        match query:
+            case Not(part):
+                return ~self.matches(part)
+            case All(parts):
+                return reduce(operator.and_, map(self.matches, parts), self._everything())
+            case AnyOf(parts):
+                return reduce(operator.or_, map(self.matches, parts))
+        return self._term(query)
+
+    def ordered(self, matches: Bools, query: Query, order: str) -> Ints:
+        ids = self._listing.by_date if order == "date" else self._listing.by_name
+        ids = ids[matches[ids]]
+        if order == "similarity" or (not order and self._likeness is not None):
+            if self._likeness is None:
+                raise TagfieldError("To sort by similarity, search for like:PICTURE or about:TEXT.")
+            key = -self._likeness
+        elif order in ("probability", "uncertainty"):
+            probability = self._wanted_probability(query)
+            key = -probability if order == "probability" else np.abs(probability - 0.5)
+        else:
+            return ids
+        return ids[np.argsort(key[ids], kind="stable")]
+
+    def _term(self, term: Term) -> Bools:
+        match term.field:
+            case "sort":
+                return self._everything()
+            case "is":
+                return self._state(_one_of(term, STATES))
+            case "folder" | "name":
+                return self._path(term)
+            case "like" | "about":
+                return self._alike(term)
+        keyword = self._keyword(term)
+        if term.comparison:
+            return _COMPARISONS[term.comparison](self._probability(keyword), term.probability)
+        if term.field in ("confirmed", "rejected"):
+            return self._decided(keyword, State[term.field.upper()])
+        suggested = self._listing.fitted(latest_for(self._project, keyword)[1])
+        return suggested if term.field else suggested | self._decided(keyword, State.CONFIRMED)
+
+    def _state(self, state: str) -> Bools:
+        project, flags = self._project, self._listing.flags
+        match state:
+            case "suggested":
+                return self._listing.fitted(latest_peaks(project)[1])
+            case "done":
+                return flags(project.catalog.done.copy())
+            case "held-out":
+                return flags(project.catalog.held_out.copy())
+            case "untagged":
+                return ~self._state("confirmed")
+        kind = Source.BULK if state == "bulk" else State[state.upper()]
+        return flags(pictures_with_any(project, kind))
+
+    def _path(self, term: Term) -> Bools:
+        wanted, paths = fold(term.value).replace("\\", "/"), self._listing.paths
+        if term.field == "folder":
+            wanted = f"/{wanted.strip('/')}/"
+            found = [wanted in f"/{path}" for path in paths]
+        elif "*" in wanted or "?" in wanted:
+            pattern = re.compile(fnmatch.translate(wanted))
+            found = [bool(pattern.match(path, path.rfind("/") + 1)) for path in paths]
+        else:
+            found = [wanted in path and wanted in path.rpartition("/")[2] for path in paths]
+        return self._listing.flags(self._listing.ids[np.array(found, bool)].tolist())
+
+    def _alike(self, term: Term) -> Bools:
+        try:
+            if term.field == "like":
+                likeness = likeness_to_picture(self._project, self._project.picture(term.value).id)
+            else:
+                likeness = likeness_to_text(self._project, term.value)
+        except TagfieldError as error:
+            raise term.error(str(error).rstrip(".")) from error
+        self._likeness = likeness = self._listing.fitted(likeness)
+        best = np.argsort(-likeness, kind="stable")[:MOST_ALIKE]
+        return self._listing.flags(best[likeness[best] > 0].tolist())
+
+    def _keyword(self, term: Term) -> int:
+        vocabulary = self._project.vocabulary
+        try:
+            if (keyword := vocabulary.find(term.value)) is not None:
+                return keyword
+        except TagfieldError as error:
+            raise term.error(str(error).rstrip(".")) from error
+        problem = f"There is no keyword “{term.value}”"
+        if close := get_close_matches(term.value, [k.name for k in vocabulary], 1, 0.75):
+            problem += f". Try {quote(close[0])}"
+        elif reads_text(self._project):
+            problem += f". To search by description, write about:{quote(term.value)}"
+        raise term.error(problem)
+
+    def _decided(self, keyword: int, state: State) -> Bools:
+        return self._listing.flags(decided_pictures(self._project, keyword, state))
+
+    def _probability(self, keyword: int) -> Floats:
+        latest = self._listing.fitted(latest_for(self._project, keyword)[0])
+        return np.maximum(latest, self._decided(keyword, State.CONFIRMED))
+
+    def _wanted_probability(self, query: Query) -> Floats:
+        """That of the keywords that the query asks for, or else of each picture's likeliest."""
+        wanted = [t for t, asked in _terms(query) if asked and t.field in ("", "suggested")]
+        if not wanted:
+            return self._listing.fitted(latest_peaks(self._project)[0])
+        return reduce(np.maximum, (self._probability(self._keyword(term)) for term in wanted))
+
+    def _everything(self) -> Bools:
+        return np.ones(self._listing.size, bool)
+
+
+def _terms(query: Query, asked: bool = True) -> Iterator[tuple[Term, bool]]:
+    """Each term, and whether it stands outside any negation."""
+    if isinstance(query, Term):
+        yield query, asked
+    elif isinstance(query, Not):
+        yield from _terms(query.part, not asked)
+    else:
+        for part in query.parts:
+            yield from _terms(part, asked)
+
+
+def _needs_scores(term: Term) -> bool:
+    return term.field in ("", "suggested") or (term.field, fold(term.value)) == ("is", "suggested")
+
+
+def _one_of(term: Term, choices: tuple[str, ...]) -> str:
+    if fold(term.value) not in choices:
+        raise term.error(f"After {term.field}: write one of {', '.join(choices)}")
+    return fold(term.value)

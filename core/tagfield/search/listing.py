@@ -1,0 +1,132 @@
+"""The pictures that can be browsed, in their orders, and which of them carry which decisions."""
+
+import re
+from collections.abc import Iterable
+from copy import copy
+from functools import cached_property
+
+import numpy as np
+
+from tagfield.arrays import Bools, Ints
+from tagfield.names import fold
+from tagfield.project import Project
+from tagfield.runtime.foreground import give_way
+from tagfield.store.pictures import Pictures
+from tagfield.store.records import Picture, Source, State, Status
+
+_NUMBER = re.compile(r"[0-9]+")
+
+
+class Listing:
+    """The present pictures at one moment. Arrays of flags are indexed by picture id."""
+
+    def __init__(self, project: Project) -> None:
+        self.revision = project.pictures.revision
+        self._pictures: dict[int, Picture] = {}
+        self._absent: dict[int, Status] = {}
+        for picture in project.pictures:
+            if picture.status == Status.PRESENT:
+                self._pictures[picture.id] = picture
+            else:
+                self._absent[picture.id] = picture.status
+        self.size = project.pictures.id_limit
+        self.ids = np.fromiter(self._pictures, np.int64, len(self._pictures))
+
+    @property
+    def problems(self) -> int:
+        """How many pictures are unreadable or missing."""
+        return sum(status != Status.STACKED for status in self._absent.values())
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Folded for matching, in the order of `ids`."""
+        paths = (picture.path for picture in self._pictures.values())
+        return [path.lower() if path.isascii() else fold(path) for path in paths]
+
+    @cached_property
+    def by_name(self) -> Ints:
+        """With numbers in their natural order: 9.jpg before 10.jpg."""
+        keys = [_NUMBER.sub(lambda digits: digits[0].zfill(12), path) for path in self.paths]
+        return self.ids[sorted(range(len(keys)), key=keys.__getitem__)]
+
+    @cached_property
+    def by_date(self) -> Ints:
+        """Oldest first; pictures without a date come last, by name."""
+        taken = {picture.id: picture.taken or "~" for picture in self._pictures.values()}
+        return np.array(sorted(self.by_name.tolist(), key=taken.__getitem__), np.int64)
+
+    def following(self, pictures: Pictures) -> "Listing | None":
+        """This listing with its order by name, if none came, went or moved; as after most batches
+        of an index.
+        """
+        revision, saved = pictures.saved_since(self.revision)
+        for picture in saved:
+            if listed := self._pictures.get(picture.id):
+                is_same = (picture.status, picture.path) == (listed.status, listed.path)
+            else:
+                is_same = picture.status == self._absent.get(picture.id)
+            if not is_same:
+                return None
+        later = copy(self)
+        later.revision = revision
+        later._pictures = self._pictures | {p.id: p for p in saved if p.id in self._pictures}
+        vars(later).pop("by_date", None)
+        return later
+
+    def flags(self, pictures: Iterable[int]) -> Bools:
+        ids, flags = np.fromiter(pictures, np.int64), np.zeros(self.size, bool)
+        flags[ids[ids < self.size]] = True
+        return flags
+
+    def fitted(self, values: np.ndarray) -> np.ndarray:
+        """An array by picture id from another moment, cut or padded to this one's length."""
+        return np.pad(values[: self.size], (0, max(self.size - len(values), 0)))
+
+
+def listing(project: Project) -> Listing:
+    kept = project.part(_Kept)
+    if kept.listing.revision != project.pictures.revision:
+        kept.listing = kept.listing.following(project.pictures) or Listing(project)
+    return kept.listing
+
+
+def decided_pictures(project: Project, keyword: int, state: State) -> set[int]:
+    """Where a keyword is confirmed or rejected, directly or through the hierarchy."""
+    vocabulary = project.vocabulary
+    if state == State.CONFIRMED:
+        return _any_of(project, [keyword, *vocabulary.descendants(keyword)], state)
+    rejected = _any_of(project, [keyword, *vocabulary.ancestors(keyword)], state)
+    return rejected - decided_pictures(project, keyword, State.CONFIRMED)
+
+
+def pictures_with_any(project: Project, kind: State | Source) -> set[int]:
+    """The pictures with at least one decision of this state, or from this source."""
+    return _any_of(project, project.vocabulary.ids(), kind)
+
+
+def keyword_counts(project: Project) -> dict[int, int]:
+    """On how many pictures each keyword is confirmed, directly or through a child."""
+    return {k: len(decided_pictures(project, k, State.CONFIRMED)) for k in project.vocabulary.ids()}
+
+
+def _any_of(project: Project, keywords: Iterable[int], kind: State | Source) -> set[int]:
+    pictures: set[int] = set()
+    for keyword in keywords:  # In one call, the union would hold the interpreter's lock too long.
+        give_way()
+        pictures |= _stored(project, keyword, kind)
+    return pictures
+
+
+def _stored(project: Project, keyword: int, kind: State | Source) -> frozenset[int]:
+    catalog, kept = project.catalog, project.part(_Kept).decided
+    revision = catalog.revision_of(keyword)
+    if (entry := kept.get((keyword, kind))) is None or entry[0] != revision:
+        decisions = catalog.decisions_about(keyword).items()
+        entry = kept[keyword, kind] = revision, frozenset(p for p, d in decisions if kind in d)
+    return entry[1]
+
+
+class _Kept:
+    def __init__(self, project: Project) -> None:
+        self.listing = Listing(project)
+        self.decided: dict[tuple[int, State | Source], tuple[int, frozenset[int]]] = {}

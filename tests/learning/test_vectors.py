@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from tagfield.features.compact import CompactSpace
+from tagfield.learning import vectors
+from tagfield.learning.evidence import project_vectors
+from tagfield.learning.suggesting import suggest
+from tagfield.learning.training import train
+from tagfield.project import Project
+from tagfield.search.listing import listing
+from tagfield.store.records import Picture, Status
+from tests.zoo import PICTURES
+
+
+def held(project, pictures):
+    return project_vectors(project).space.block("dinov2", np.array(pictures))
+
+
+def test_vectors_follow_copies_edits_and_losses(zoo):
+    project = zoo.project
+    assert project_vectors(project).ready.sum() == PICTURES
+    edited, lost = project.pictures[1], project.pictures[2]
+    *_, copy = project.pictures.save(
+        [
+            edited._replace(content="edited"),
+            lost._replace(status=Status.MISSING),
+            Picture(0, "copy.jpg", content=edited.content),
+        ]
+    )
+    assert project_vectors(project).ready[[1, 2, copy.id]].tolist() == [False, False, True]
+
+    project.cache.put_vectors("dinov2", [("edited", zoo.vectors[9]), ("c1", zoo.vectors[0])])
+    project.pictures.save([lost])
+    assert project_vectors(project).ready[1:].all()
+    expected = zoo.vectors[[9, 1, 0]]
+    np.testing.assert_allclose(held(project, [1, 2, copy.id]), expected, atol=1e-3)
+
+
+def test_a_collection_that_grows_large_keeps_its_vectors_as_bytes(zoo, monkeypatch):
+    monkeypatch.setattr(vectors, "COMPACT_FROM", PICTURES + 10)
+    assert not isinstance(project_vectors(zoo.project).space, CompactSpace)
+    copies = zoo.project.pictures.save(Picture(0, f"{n}.jpg", content="c3") for n in range(99))
+    assert isinstance(project_vectors(zoo.project).space, CompactSpace)
+    found = held(zoo.project, [*zoo.ids, copies[-1].id])
+    np.testing.assert_allclose(found, [*zoo.vectors, zoo.vectors[2]], atol=6e-3)
+
+
+def test_bytes_give_all_but_the_same_suggestions(zoo, monkeypatch):
+    def probabilities(project):
+        train(project, everything=True)
+        return np.array([sorted(each) for _, each in suggest(project)])[..., 1]
+
+    exact = probabilities(zoo.project)
+    monkeypatch.setattr(vectors, "COMPACT_FROM", 0)
+    with Project(zoo.project.folder) as reopened:
+        gaps = np.abs(probabilities(reopened) - exact)
+    assert 0 < gaps.mean() < 0.005
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"taken": "1900"}, {"path": "0.jpg"}, {"status": Status.MISSING}, {"id": 0, "path": "z.jpg"}],
+)
+def test_a_listing_that_follows_a_change_equals_a_fresh_one(zoo, change):
+    def facts(project):
+        shown = listing(project)
+        return shown.by_name.tolist(), shown.by_date.tolist(), shown.problems
+
+    before = facts(zoo.project)
+    zoo.project.pictures.save([zoo.project.pictures[5]._replace(**change)])
+    with Project(zoo.project.folder) as fresh:
+        assert facts(zoo.project) == facts(fresh) != before

@@ -1,0 +1,85 @@
+"""The review queue, sheets, suspects, bulk acceptance and similar pictures."""
+
+import numpy as np
+import pytest
+
+from tagfield.editing.tagging import answer, hold_out, tag
+from tagfield.learning.suggesting import refresh_scores
+from tagfield.learning.training import train
+from tagfield.review.accepting import accept, plan_acceptance, precision_range
+from tagfield.review.duplicates import near_duplicates, settle_duplicates
+from tagfield.review.queue import review_queue
+from tagfield.review.sheets import keyword_candidates
+from tagfield.review.suspects import find_suspects, mark_checked
+from tagfield.search.similar import likeness_to_picture
+from tagfield.store.records import Source, State
+from tests.zoo import DONE, PICTURES
+
+TWINS = [PICTURES - 1, PICTURES]
+
+
+def test_the_queue_offers_open_pictures_and_parts_twins(zoo):
+    hold_out(zoo.project, [DONE + 1])
+    refresh_scores(zoo.project)
+    queue = review_queue(zoo.project, PICTURES)
+    assert sorted(queue) == list(range(DONE + 2, PICTURES + 1))
+    assert not set(TWINS) <= set(queue[:40])
+
+
+def test_sheets_run_through_a_keyword_until_it_is_exhausted(zoo):
+    project, jet, jets = zoo.project, zoo.keyword("jet"), set(zoo.having("jet"))
+    seen = []
+    while refresh_scores(project) or not (sheet := keyword_candidates(project, jet, 8)).exhausted:
+        right = jets & set(sheet.pictures)
+        answer(project, jet, list(right), list(set(sheet.pictures) - right))
+        train(project)
+        seen += sheet.pictures
+    assert len(seen) == len(set(seen)) < PICTURES - DONE
+    assert len(jets & set(seen)) >= 0.9 * len(jets)
+
+
+def test_planted_mistakes_are_suspected_until_checked(zoo):
+    project, jet = zoo.project, zoo.keyword("jet")
+    plain = [p for p in zoo.having("jet", False, True) if p in zoo.having("sky", False, True)]
+    clear = [p for p in zoo.having("jet", True, True) if p in zoo.having("sky", True, True)]
+    tag(project, plain[:1], confirm=[jet])
+    tag(project, clear[:1], clear=[jet])
+    found = {(each.picture, each.keyword): each for each in find_suspects(project)}
+    assert found[plain[0], jet].kind == "wrong"
+    assert found[clear[0], jet].kind == "missing"
+    assert "“sky”" in found[clear[0], jet].reason
+    scores = [each.score for each in found.values()]
+    assert scores == sorted(scores, reverse=True)
+
+    mark_checked(project, [(plain[0], jet)])
+    assert (plain[0], jet) not in {(each.picture, each.keyword) for each in find_suspects(project)}
+
+
+def test_accepting_is_one_step_and_yields_to_the_checked_sample(zoo):
+    project = zoo.project
+    refresh_scores(project)
+    plan = plan_acceptance(project, 0.8)
+    right = [zoo.truth[picture - 1, keyword - 1] for picture, keyword in plan.pairs]
+    assert np.mean(right) == pytest.approx(plan.expected_precision, abs=0.1)
+
+    assert accept(project, plan, {plan.sample[0]: False}) == len(plan.pairs) - 1
+    decisions = {pair: project.catalog.decision(*pair) for pair in plan.pairs}
+    assert decisions.pop(plan.sample[0]) == (State.REJECTED, Source.HAND)
+    assert set(decisions.values()) == {(State.CONFIRMED, Source.BULK)}
+    project.journal.undo()
+    assert not any(project.catalog.decision(*pair) for pair in plan.pairs)
+
+
+def test_a_larger_sample_narrows_the_range():
+    (low, high), (lower, higher) = precision_range(90, 100), precision_range(9, 10)
+    assert lower < low < 0.9 < high < higher
+
+
+def test_twins_are_found_and_can_share_keywords(zoo):
+    project = zoo.project
+    assert TWINS in near_duplicates(project)
+    assert set(np.argsort(-likeness_to_picture(project, PICTURES))[:2]) == set(TWINS)
+    tag(project, TWINS[:1], confirm=["jet", "sky"])
+    tag(project, TWINS[1:], reject=["sky"])
+    settle_duplicates(project, [dict.fromkeys(TWINS, True)], share=True)
+    assert project.catalog.states(TWINS[1]) == {zoo.keyword("jet"): 1, zoo.keyword("sky"): -1}
