@@ -12,7 +12,7 @@ from tagfield.browsing.changes import Changes, ChangeWatcher
 from tagfield.errors import Cancelled, TagfieldError
 from tagfield.progress import Progress
 from tagfield.project import Project
-from tagfield.store.journal import Step
+from tagfield.store.records import Step
 from tagfield_gui.background import Outcome, Workers
 from tagfield_gui.focus import Focus
 from tagfield_gui.learning import Learning

@@ -13,7 +13,7 @@ from tagfield.store.edit import Edit
 from tagfield.store.features import FeatureCache
 from tagfield.store.journal import Journal
 from tagfield.store.pictures import Pictures
-from tagfield.store.records import Picture
+from tagfield.store.records import Picture, StepKind
 from tagfield.store.recovery import open_database
 from tagfield.store.settings import read_settings, write_settings
 from tagfield.store.vocabulary import Vocabulary
@@ -59,8 +59,8 @@ class Project:
         return self.journal.catalog.vocabulary
 
     @contextmanager
-    def edit(self, label: str) -> Iterator[Edit]:
-        with self.journal.edit(label) as edit:
+    def edit(self, label: str, kind: StepKind = StepKind.EDIT, subject: str = "") -> Iterator[Edit]:
+        with self.journal.edit(label, kind, subject) as edit:
             yield edit
         self.backups.keep_up()
 

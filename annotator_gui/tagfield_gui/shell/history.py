@@ -5,7 +5,7 @@ from datetime import datetime
 from PySide6.QtWidgets import QDialogButtonBox, QTreeWidgetItem, QWidget
 
 from tagfield.project import Project
-from tagfield.store.journal import Step
+from tagfield.store.records import Step
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import label

@@ -10,8 +10,7 @@ from tagfield.editing import tagging
 from tagfield.editing.keywords import keywords_on
 from tagfield.errors import TagfieldError
 from tagfield.project import Project
-from tagfield.store.journal import Step
-from tagfield.store.records import State
+from tagfield.store.records import State, Step
 
 
 def tag(

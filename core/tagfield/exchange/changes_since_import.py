@@ -7,10 +7,7 @@ from tagfield.errors import TagfieldError
 from tagfield.exchange.former_keywords import rewind, steps_taken
 from tagfield.names import fold
 from tagfield.project import Project
-from tagfield.store.journal import Step
-from tagfield.store.records import Row, Source, State
-
-IMPORT_LABEL = "Import "
+from tagfield.store.records import Row, Source, State, Step, StepKind
 
 
 def changes_since_import(
@@ -39,8 +36,8 @@ def _back_to_import(project: Project, since: str | None) -> list[Step]:
     """The steps after that import, newest first."""
     later: list[Step] = []
     for step in reversed(steps_taken(project)):
-        wanted = since is None or fold(step.label) == fold(IMPORT_LABEL + since)
-        if step.label.startswith(IMPORT_LABEL) and wanted:
+        wanted = since is None or fold(step.subject) == fold(since)
+        if step.kind == StepKind.IMPORT and wanted:
             return later
         later.append(step)
     raise TagfieldError(f"The history has no import{f' of {since}' if since else ''}.")

@@ -7,8 +7,7 @@ from contextlib import suppress
 from tagfield.errors import TagfieldError
 from tagfield.names import fold, split_levels
 from tagfield.project import Project
-from tagfield.store.journal import Step
-from tagfield.store.records import Change, Keyword, State
+from tagfield.store.records import Change, Keyword, State, Step
 from tagfield.store.vocabulary import Vocabulary
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from tagfield.errors import TagfieldError
 from tagfield.exchange.applying import carry_out
-from tagfield.exchange.changes_since_import import IMPORT_LABEL
 from tagfield.exchange.picture_files import pictures_by_path
 from tagfield.exchange.plan import ImportPlan, make_plan
 from tagfield.formats.frame import Hints
@@ -21,6 +20,7 @@ from tagfield.indexing.scanning import scan
 from tagfield.names import LEVEL_SEPARATOR, fold
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
+from tagfield.store.records import StepKind
 
 FILE_PATTERNS = ("*.csv", "*.tsv", "*.txt", "*.xlsx", "*.json", "*.jsonl", "*.xml", "*.zip")
 PROBE_SECONDS = 1.0
@@ -86,8 +86,11 @@ def apply_import(project: Project, plan: ImportPlan, progress: Progress = silent
     if plan.unmatched and not plan.entries and not any(e.details for e in plan.listing.entries):
         name, reason = plan.unmatched[0]
         raise TagfieldError(f"Nothing in {plan.source} matches a picture. “{name}”: {reason}.")
-    label = IMPORT_LABEL if plan.listing.entries else "Add keywords from "
-    with project.edit(label + plan.source) as edit:
+    if plan.listing.entries:
+        step = project.edit(f"Import {plan.source}", StepKind.IMPORT, plan.source)
+    else:
+        step = project.edit(f"Add keywords from {plan.source}")
+    with step as edit:
         carry_out(edit, plan, progress)
 
 

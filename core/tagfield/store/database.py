@@ -102,8 +102,12 @@ def format_of(connection: sqlite3.Connection, path: Path) -> int:
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
     for script in MIGRATIONS[format_of(connection, path) :]:
         # `executescript` would commit first, and a crash would leave half a format.
-        for statement in script.split(";"):
-            connection.execute(statement)
+        statement = ""
+        for piece in script.split(";"):
+            statement += f"{piece};"
+            if sqlite3.complete_statement(statement):
+                connection.execute(statement)
+                statement = ""
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 

@@ -49,7 +49,10 @@ class Edit:
 
     def new_keyword(self, name: str, parent: int | None) -> int:
         # The row is written at once to draw an id that no deleted keyword has had.
-        insert = "INSERT INTO keywords VALUES (NULL, ?, ?, '', '', 1) RETURNING id"
+        insert = (
+            "INSERT INTO keywords (name, parent, description, hotkey, suggestible) "
+            "VALUES (?, ?, '', '', 1) RETURNING id"
+        )
         ((keyword,),) = self._connection.execute(insert, (name, parent))
         self._connection.execute("DELETE FROM keywords WHERE id = ?", (keyword,))
         self.put_keyword(Keyword(keyword, name, parent))

@@ -5,20 +5,12 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from tagfield.store.catalog import Catalog
 from tagfield.store.database import Database
 from tagfield.store.edit import Edit
-from tagfield.store.records import Change
-from tagfield.store.tables import write_changes
-
-
-class Step(NamedTuple):
-    id: int
-    label: str
-    time: float
-    undone: bool
+from tagfield.store.records import Change, Row, Step, StepKind
+from tagfield.store.tables import COLUMNS, default_values, write_changes
 
 
 class Journal:
@@ -26,6 +18,8 @@ class Journal:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        with database.transaction(write=False) as connection:
+            self._defaults = {table: default_values(connection, table) for table in COLUMNS}
         self._load()
 
     def sync(self) -> bool:
@@ -37,7 +31,7 @@ class Journal:
             return behind
 
     @contextmanager
-    def edit(self, label: str) -> Iterator[Edit]:
+    def edit(self, label: str, kind: StepKind = StepKind.EDIT, subject: str = "") -> Iterator[Edit]:
         """Store what the block does as one step; a block that changes nothing leaves none."""
         with self._transaction() as connection:
             edit = Edit(self.catalog, connection, label)
@@ -45,9 +39,11 @@ class Journal:
             if changes := edit.changes():
                 write_changes(connection, changes)
                 connection.execute("DELETE FROM steps WHERE undone")
+                text = json.dumps(changes, separators=(",", ":"))
                 connection.execute(
-                    "INSERT INTO steps (label, time, changes) VALUES (?, ?, ?)",
-                    (edit.label, time.time(), json.dumps(changes, separators=(",", ":"))),
+                    "INSERT INTO steps (label, time, kind, subject, changes) "
+                    "VALUES (?, ?, ?, ?, ?)",
+                    (edit.label, time.time(), kind, subject, text),
                 )
 
     def undo(self) -> Step | None:
@@ -76,13 +72,22 @@ class Journal:
     def changes(self, step: int) -> list[Change]:
         ((text,),) = self._database.rows("SELECT changes FROM steps WHERE id = ?", (step,))
         return [
-            Change(table, tuple(key), *(None if row is None else tuple(row) for row in rows))
-            for table, key, *rows in json.loads(text)
+            Change(table, tuple(key), self._widened(table, old), self._widened(table, new))
+            for table, key, old, new in json.loads(text)
         ]
 
+    def _widened(self, table: str, values: list[object] | None) -> Row | None:
+        """A step of an earlier format lacks the columns that have been added since."""
+        return None if values is None else (*values, *self._defaults[table][len(values) :])
+
     def _steps(self, clause: str) -> list[Step]:
-        rows = self._database.rows(f"SELECT id, label, time, undone FROM steps {clause}")
-        return [Step(step, label, when, bool(undone)) for step, label, when, undone in rows]
+        rows = self._database.rows(
+            f"SELECT id, label, time, undone, kind, subject FROM steps {clause}"
+        )
+        return [
+            Step(step, label, when, bool(undone), StepKind(kind), subject)
+            for step, label, when, undone, kind, subject in rows
+        ]
 
     def _replay(
         self, connection: sqlite3.Connection, step: Step, changes: Sequence[Change]

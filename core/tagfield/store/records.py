@@ -72,6 +72,22 @@ class Rule(NamedTuple):
     other: int
 
 
+class StepKind(StrEnum):
+    EDIT = "edit"
+    IMPORT = "import"
+
+
+class Step(NamedTuple):
+    id: int
+    label: str
+    """For people to read. Programs go by `kind` and `subject`."""
+    time: float
+    undone: bool
+    kind: StepKind = StepKind.EDIT
+    subject: str = ""
+    """For an import, the name of what was imported."""
+
+
 Row = tuple[Any, ...]
 
 

@@ -1,55 +1,64 @@
-"""The project format: each script takes a database from one version to the next."""
+"""The project format: each script takes a database from one version to the next.
 
-MIGRATIONS = (
-    """
-    CREATE TABLE pictures (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        path TEXT NOT NULL UNIQUE,
-        status TEXT NOT NULL,
-        size INTEGER NOT NULL,
-        modified INTEGER NOT NULL,
-        content TEXT NOT NULL,
-        width INTEGER NOT NULL,
-        height INTEGER NOT NULL,
-        taken TEXT NOT NULL,
-        problem TEXT NOT NULL
-    );
-    CREATE TABLE keywords (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        name TEXT NOT NULL,
-        parent INTEGER,
-        description TEXT NOT NULL,
-        hotkey TEXT NOT NULL,
-        suggestible INTEGER NOT NULL
-    );
-    CREATE TABLE aliases (alias TEXT PRIMARY KEY, keyword INTEGER NOT NULL) WITHOUT ROWID;
-    CREATE TABLE decisions (
-        picture INTEGER, keyword INTEGER, state INTEGER NOT NULL, source TEXT NOT NULL,
-        PRIMARY KEY (picture, keyword)
-    ) WITHOUT ROWID;
-    -- A done mark covers the keywords of its scope, a JSON array of ids. Scopes never change.
-    CREATE TABLE scopes (id INTEGER PRIMARY KEY AUTOINCREMENT, keywords TEXT NOT NULL);
-    CREATE TABLE done (picture INTEGER PRIMARY KEY, scope INTEGER NOT NULL);
-    CREATE TABLE held_out (picture INTEGER PRIMARY KEY);
-    CREATE TABLE checked (
-        picture INTEGER, keyword INTEGER, PRIMARY KEY (picture, keyword)
-    ) WITHOUT ROWID;
-    CREATE TABLE rules (
-        kind TEXT, keyword INTEGER, other INTEGER, PRIMARY KEY (kind, keyword, other)
-    ) WITHOUT ROWID;
-    CREATE TABLE searches (name TEXT PRIMARY KEY, query TEXT NOT NULL) WITHOUT ROWID;
-    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-    -- The keywords that exports added to a sidecar or a picture, as a JSON array of paths.
-    CREATE TABLE exported (file TEXT PRIMARY KEY, keywords TEXT NOT NULL) WITHOUT ROWID;
-    -- `changes` is a JSON array of [table, key, old values or null, new values or null].
-    CREATE TABLE steps (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        label TEXT NOT NULL,
-        time REAL NOT NULL,
-        undone INTEGER NOT NULL DEFAULT 0,
-        changes TEXT NOT NULL
-    );
-    """,
-)
+A column that joins an undoable table (`tables.COLUMNS`) goes last and has a default, which is what
+the older steps of history then hold for it.
+"""
 
+_FORMAT_1 = """
+CREATE TABLE pictures (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    path TEXT NOT NULL UNIQUE,
+    status TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    modified INTEGER NOT NULL,
+    content TEXT NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    taken TEXT NOT NULL,
+    problem TEXT NOT NULL
+);
+CREATE TABLE keywords (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    parent INTEGER,
+    description TEXT NOT NULL,
+    hotkey TEXT NOT NULL,
+    suggestible INTEGER NOT NULL
+);
+CREATE TABLE aliases (alias TEXT PRIMARY KEY, keyword INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE decisions (
+    picture INTEGER, keyword INTEGER, state INTEGER NOT NULL, source TEXT NOT NULL,
+    PRIMARY KEY (picture, keyword)
+) WITHOUT ROWID;
+-- A done mark covers the keywords of its scope, a JSON array of ids. Scopes never change.
+CREATE TABLE scopes (id INTEGER PRIMARY KEY AUTOINCREMENT, keywords TEXT NOT NULL);
+CREATE TABLE done (picture INTEGER PRIMARY KEY, scope INTEGER NOT NULL);
+CREATE TABLE held_out (picture INTEGER PRIMARY KEY);
+CREATE TABLE checked (
+    picture INTEGER, keyword INTEGER, PRIMARY KEY (picture, keyword)
+) WITHOUT ROWID;
+CREATE TABLE rules (
+    kind TEXT, keyword INTEGER, other INTEGER, PRIMARY KEY (kind, keyword, other)
+) WITHOUT ROWID;
+CREATE TABLE searches (name TEXT PRIMARY KEY, query TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+-- The keywords that exports added to a sidecar or a picture, as a JSON array of paths.
+CREATE TABLE exported (file TEXT PRIMARY KEY, keywords TEXT NOT NULL) WITHOUT ROWID;
+-- `changes` is a JSON array of [table, key, old values or null, new values or null].
+CREATE TABLE steps (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    label TEXT NOT NULL,
+    time REAL NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0,
+    changes TEXT NOT NULL
+);
+"""
+
+_FORMAT_2 = """
+ALTER TABLE steps ADD COLUMN kind TEXT NOT NULL DEFAULT 'edit';
+ALTER TABLE steps ADD COLUMN subject TEXT NOT NULL DEFAULT '';
+UPDATE steps SET kind = 'import', subject = substr(label, 8) WHERE label GLOB 'Import *';
+"""
+
+MIGRATIONS = (_FORMAT_1, _FORMAT_2)
 FORMAT_VERSION = len(MIGRATIONS)

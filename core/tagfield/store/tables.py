@@ -24,6 +24,13 @@ def read_rows(connection: sqlite3.Connection, table: str) -> list[Row]:
     return connection.execute(f"SELECT {', '.join(key + values)} FROM {table}").fetchall()
 
 
+def default_values(connection: sqlite3.Connection, table: str) -> Row:
+    """What each of a table's values is in a row from before its column was added."""
+    stated = dict(connection.execute("SELECT name, dflt_value FROM pragma_table_info(?)", (table,)))
+    terms = [stated[column] or "NULL" for column in COLUMNS[table][1]]
+    return tuple(connection.execute(f"SELECT {', '.join(terms)}").fetchone()) if terms else ()
+
+
 def write_changes(connection: sqlite3.Connection, changes: Iterable[Change]) -> None:
     """Store `changes`, which name each row at most once."""
     removed: defaultdict[str, list[Row]] = defaultdict(list)
@@ -37,5 +44,6 @@ def write_changes(connection: sqlite3.Connection, changes: Iterable[Change]) -> 
         matching = " AND ".join(f"{column} = ?" for column in COLUMNS[table][0])
         connection.executemany(f"DELETE FROM {table} WHERE {matching}", keys)
     for table, rows in written.items():
-        slots = ", ".join("?" * len(rows[0]))
-        connection.executemany(f"INSERT OR REPLACE INTO {table} VALUES ({slots})", rows)
+        key, values = COLUMNS[table]
+        columns, slots = ", ".join(key + values), ", ".join("?" * len(key + values))
+        connection.executemany(f"INSERT OR REPLACE INTO {table} ({columns}) VALUES ({slots})", rows)
