@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagfield.errors import TagfieldError
-from tagfield.formats.frame import Hints
 from tagfield.formats.recognition import read_keyword_file
 from tagfield.formats.records import Term
+from tagfield.formats.table_layout import Hints
 from tagfield.formats.text import MAX_FILE_BYTES
 
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from tagfield.errors import TagfieldError
 from tagfield.formats.cells import join_cell, parse_cell, split_column
-from tagfield.formats.frame import Hints
 from tagfield.formats.matching import Matcher
 from tagfield.formats.recognition import read_keyword_file
+from tagfield.formats.table_layout import Hints
 
 PICTURES = ["beach.jpg", "trips/café 01.jpg", "IMG_0003.JPG"]
 TRUTH = dict(zip(PICTURES, [{"sea", "sky"}, {"café", "New York"}, {"2019", "sky"}], strict=True))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from tagfield.exchange.plan import ImportPlan, Target, conflict, decisions_in, is_news, locate
-from tagfield.formats.records import Details, Listing, Term
+from tagfield.formats.records import Details, KeywordFile, Term
 from tagfield.names import fold
 from tagfield.progress import Progress
 from tagfield.store.edit import Edit
@@ -72,7 +72,7 @@ def _describe(edit: Edit, keyword: int, term: Term, *, is_new: bool) -> None:
             edit.put("aliases", (alias,), (keyword,))
 
 
-def _add_rules_and_searches(edit: Edit, listing: Listing, named: Mapping[str, int]) -> None:
+def _add_rules_and_searches(edit: Edit, listing: KeywordFile, named: Mapping[str, int]) -> None:
     ruled = {frozenset((rule.keyword, rule.other)) for rule in edit.catalog.rules()}
     for keyword, kind, other in listing.rules:
         ends = [named[end] for end in (keyword, other) if end in named]

@@ -18,7 +18,7 @@ from tagfield.formats.fiftyone import write_fiftyone
 from tagfield.formats.jsonl import write_jsonl
 from tagfield.formats.label_studio import write_tasks
 from tagfield.formats.lossless import write_lossless
-from tagfield.formats.records import Entry, Listing
+from tagfield.formats.records import Entry, KeywordFile
 from tagfield.formats.text import NOT_IN_XML
 from tagfield.formats.workbook import write_workbook
 from tagfield.imaging import files
@@ -55,7 +55,7 @@ FORMATS = {
         ExportFormat("tagfield", "Tagfield: everything, without loss", ".json"),
     )
 }
-_WRITERS: dict[str, Callable[[Path, Listing], None]] = {
+_WRITERS: dict[str, Callable[[Path, KeywordFile], None]] = {
     "csv": write_csv,
     "tsv": write_tsv,
     "xlsx": write_workbook,
@@ -118,7 +118,7 @@ def export(
         # An empty row says "no keywords", so pictures that nobody has looked at get none unasked.
         if pictures is None and format != "label-studio":
             entries = [entry for entry in entries if entry.labelled or entry.suggestions]
-        return _export_file(project, kind, path, Listing(entries, gathering.terms(project)))
+        return _export_file(project, kind, path, KeywordFile(entries, gathering.terms(project)))
     except OSError as error:
         raise TagfieldError(f"Cannot write {path or project.folder}: {error.strerror}.") from error
 
@@ -158,13 +158,13 @@ def _sidecar_root(project: Project, kind: ExportFormat, path: Path | None) -> Pa
 
 
 def _export_file(
-    project: Project, kind: ExportFormat, path: Path, listing: Listing
+    project: Project, kind: ExportFormat, path: Path, listing: KeywordFile
 ) -> ExportReport:
     notes: list[str] = []
     if kind.cannot_hold:
         entries, notes = _holdable(kind, listing.entries)
         terms = [term for term in listing.terms if not kind.cannot_hold.search(term.keyword)]
-        listing = Listing(entries, terms)
+        listing = KeywordFile(entries, terms)
     _WRITERS[kind.name](path, listing)
     listed = filter(None, (project.pictures.at(entry.name) for entry in listing.entries))
     if missing := sum(picture.status == Status.MISSING for picture in listed):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tagfield.formats.records import Details, Entry, Listing, Suggestion, Term, Verdict
+from tagfield.formats.records import Details, Entry, KeywordFile, Prediction, Term, Verdict
 from tagfield.learning.suggesting import suggest
 from tagfield.progress import Progress
 from tagfield.project import Project
@@ -42,7 +42,7 @@ def terms(project: Project) -> list[Term]:
     ]
 
 
-def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Listing:
+def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> KeywordFile:
     """All that the lossless format holds."""
     catalog, paths = project.catalog, project.vocabulary.paths()
     scopes = {n: frozenset(paths[k] for k in s if k in paths) for n, s in catalog.scopes.items()}
@@ -65,7 +65,7 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Lis
         if verdicts or details.done_for is not None or details.held_out or details.checked:
             entries.append(Entry(picture.path, details=details))
     rules = [(paths[rule.keyword], rule.kind.value, paths[rule.other]) for rule in catalog.rules()]
-    return Listing(entries, terms(project), rules, catalog.searches())
+    return KeywordFile(entries, terms(project), rules, catalog.searches())
 
 
 def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision]:
@@ -75,9 +75,9 @@ def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision
 
 def _suggestions(
     project: Project, pictures: Sequence[Picture], progress: Progress
-) -> dict[int, tuple[Suggestion, ...]]:
+) -> dict[int, tuple[Prediction, ...]]:
     paths = project.vocabulary.paths()
     return {
-        picture: tuple(Suggestion(paths[k], round(p, 4)) for k, p, marked in ranked if marked)
+        picture: tuple(Prediction(paths[k], round(p, 4)) for k, p, marked in ranked if marked)
         for picture, ranked in suggest(project, [each.id for each in pictures], None, progress)
     }

@@ -10,11 +10,11 @@ from tagfield.errors import TagfieldError
 from tagfield.exchange.applying import carry_out
 from tagfield.exchange.picture_files import pictures_by_path
 from tagfield.exchange.plan import ImportPlan, make_plan
-from tagfield.formats.frame import Hints
 from tagfield.formats.matching import Match, Matcher
 from tagfield.formats.recognition import read_keyword_file
-from tagfield.formats.records import Entry, Listing
+from tagfield.formats.records import Entry, KeywordFile
 from tagfield.formats.sidecars import Sidecars
+from tagfield.formats.table_layout import Hints
 from tagfield.imaging.files import walk
 from tagfield.indexing.scanning import scan
 from tagfield.names import LEVEL_SEPARATOR, fold
@@ -68,7 +68,7 @@ def plan_sidecars(project: Project, progress: Progress = silent) -> ImportPlan:
             f"{name} would share {sidecar} with {' and '.join(rivals)}, so it was not read for it."
             for sidecar, rivals in sidecars.shared(name)
         ]
-    return _plan_of_own(project, Listing(entries, notes=notes), pictures, "sidecars")
+    return _plan_of_own(project, KeywordFile(entries, notes=notes), pictures, "sidecars")
 
 
 def plan_folder_names(project: Project, progress: Progress = silent) -> ImportPlan:
@@ -79,7 +79,7 @@ def plan_folder_names(project: Project, progress: Progress = silent) -> ImportPl
         for name in pictures
         if "/" in name
     ]
-    return _plan_of_own(project, Listing(entries), pictures, "folder names")
+    return _plan_of_own(project, KeywordFile(entries), pictures, "folder names")
 
 
 def apply_import(project: Project, plan: ImportPlan, progress: Progress = silent) -> None:
@@ -123,7 +123,7 @@ def _pictures(project: Project, progress: Progress, *, missing: bool = True) -> 
 
 
 def _plan_of_own(
-    project: Project, listing: Listing, pictures: dict[str, int], source: str
+    project: Project, listing: KeywordFile, pictures: dict[str, int], source: str
 ) -> ImportPlan:
     matches = {entry.name: Match(pictures[entry.name]) for entry in listing.entries}
     return make_plan(

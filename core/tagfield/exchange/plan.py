@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tagfield.errors import TagfieldError
 from tagfield.formats import lossless
 from tagfield.formats.matching import Match
-from tagfield.formats.records import Entry, Listing
+from tagfield.formats.records import Entry, KeywordFile
 from tagfield.names import LEVEL_SEPARATOR, fold, split_levels
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Decision, Source, State
@@ -58,7 +58,7 @@ class ImportPlan:
     conflicts: Sequence[Conflict]
     unmatched: Sequence[Unmatched]
     notes: Sequence[str]
-    listing: Listing
+    listing: KeywordFile
     entries: Mapping[int, Sequence[Entry]]
     """What the file says about each picture that it matched."""
     paths: Mapping[str, str]
@@ -84,7 +84,7 @@ class ImportPlan:
 
 def make_plan(
     catalog: Catalog,
-    listing: Listing,
+    listing: KeywordFile,
     matches: Mapping[str, Match],
     *,
     source: str,

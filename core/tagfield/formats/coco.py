@@ -5,10 +5,10 @@ from typing import Any
 
 from tagfield.errors import TagfieldError
 from tagfield.formats.cells import as_text
-from tagfield.formats.records import Entry, Listing, Term
+from tagfield.formats.records import Entry, KeywordFile, Term
 
 
-def read_coco(document: Mapping[str, Any]) -> Listing:
+def read_coco(document: Mapping[str, Any]) -> KeywordFile:
     if "annotations" not in document or "categories" not in document:
         raise TagfieldError("This COCO file has no categories or no annotations, so no keywords.")
     categories = {each["id"]: as_text(each["name"]) for each in document["categories"]}
@@ -22,4 +22,6 @@ def read_coco(document: Mapping[str, Any]) -> Listing:
                 strays += 1
     entries = [Entry(as_text(i["file_name"]), tuple(keywords[i["id"]])) for i in document["images"]]
     note = f"{strays:,} annotations name an image or a category that is not listed."
-    return Listing(entries, list(map(Term, categories.values())), notes=[note] if strays else [])
+    return KeywordFile(
+        entries, list(map(Term, categories.values())), notes=[note] if strays else []
+    )

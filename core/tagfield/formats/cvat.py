@@ -4,11 +4,11 @@ from pathlib import Path
 
 from lxml import etree
 
-from tagfield.formats.records import Entry, Listing, Term
+from tagfield.formats.records import Entry, KeywordFile, Term
 from tagfield.formats.text import write_bytes
 
 
-def read_cvat(root: etree._Element) -> Listing:
+def read_cvat(root: etree._Element) -> KeywordFile:
     """Tags and the labels of shapes. Those that a model made are not a person's decisions."""
     entries, guesses = [], 0
     for image in root.iterfind("image"):
@@ -19,10 +19,10 @@ def read_cvat(root: etree._Element) -> Listing:
     declared = [label for label in root.iterfind("meta//label") if label.find("parent") is None]
     terms = [Term(name) for label in declared if (name := label.findtext("name"))]
     notes = [f"{guesses:,} labels whose source is “auto” were left out."] if guesses else []
-    return Listing(entries, terms, notes=notes)
+    return KeywordFile(entries, terms, notes=notes)
 
 
-def write_cvat(path: Path, listing: Listing) -> None:
+def write_cvat(path: Path, listing: KeywordFile) -> None:
     root = etree.Element("annotations")
     etree.SubElement(root, "version").text = "1.1"
     task = etree.SubElement(etree.SubElement(root, "meta"), "task")

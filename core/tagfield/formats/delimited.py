@@ -10,8 +10,8 @@ from pathlib import Path
 
 from tagfield.errors import TagfieldError
 from tagfield.formats.cells import as_text, join_cell, name_cell
-from tagfield.formats.frame import SAMPLE_ROWS, Hints, find_frame
-from tagfield.formats.records import Entry, Listing
+from tagfield.formats.records import Entry, KeywordFile
+from tagfield.formats.table_layout import SAMPLE_ROWS, Hints, find_layout
 from tagfield.formats.text import write_bytes
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -40,11 +40,11 @@ def table_of(entries: Sequence[Entry], unsafe_starts: tuple[str, ...] = ()) -> I
         ][:width]
 
 
-def write_csv(path: Path, listing: Listing) -> None:
+def write_csv(path: Path, listing: KeywordFile) -> None:
     write_rows(path, table_of(listing.entries, FORMULA_STARTS), ",")
 
 
-def write_tsv(path: Path, listing: Listing) -> None:
+def write_tsv(path: Path, listing: KeywordFile) -> None:
     write_rows(path, table_of(listing.entries, FORMULA_STARTS), "\t")
 
 
@@ -79,8 +79,8 @@ def _fit(text: str, delimiter: str, hints: Hints) -> tuple[bool, int, int]:
     with suppress(TagfieldError):
         rows.extend(itertools.islice(_rows(text, delimiter), SAMPLE_ROWS))
     rows = [row for row in rows if len(row) > 1]
-    frame = find_frame(rows, hints)
-    if frame is None:
+    layout = find_layout(rows, hints)
+    if layout is None:
         return False, 0, len(rows)
-    names = [row[frame.names] for row in rows[frame.first :] if frame.names < len(row)]
-    return frame.header is not None, sum(map(hints.names_picture, names)), len(rows)
+    names = [row[layout.names] for row in rows[layout.first :] if layout.names < len(row)]
+    return layout.header is not None, sum(map(hints.names_picture, names)), len(rows)

@@ -8,11 +8,11 @@ from typing import Any
 from tagfield.errors import TagfieldError
 from tagfield.formats.cells import as_text
 from tagfield.formats.matching import without_extension
-from tagfield.formats.records import Entry, Listing, Term
+from tagfield.formats.records import Entry, KeywordFile, Term
 from tagfield.formats.text import write_json
 
 
-def read_fiftyone(document: Mapping[str, Any]) -> Listing:
+def read_fiftyone(document: Mapping[str, Any]) -> KeywordFile:
     """A label with a confidence below 1 is a model's guess, and is left out."""
     classes = [as_text(name) for name in document.get("classes") or ()]
     entries, guesses = [], 0
@@ -22,10 +22,10 @@ def read_fiftyone(document: Mapping[str, Any]) -> Listing:
         guesses += len(labels) - len(kept)
         entries.append(Entry(name, kept, labelled=bool(kept) or not labels))
     notes = [f"{guesses:,} labels with a confidence below 1 were left out."] if guesses else []
-    return Listing(entries, [Term(name) for name in classes], notes=notes)
+    return KeywordFile(entries, [Term(name) for name in classes], notes=notes)
 
 
-def write_fiftyone(path: Path, listing: Listing) -> None:
+def write_fiftyone(path: Path, listing: KeywordFile) -> None:
     numbers = {term.keyword: number for number, term in enumerate(listing.terms)}
     stems = [without_extension(entry.name) for entry in listing.entries]
     counts = Counter(stems)

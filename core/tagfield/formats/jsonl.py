@@ -7,10 +7,10 @@ from typing import Any
 
 from tagfield.errors import TagfieldError
 from tagfield.formats.cells import Cell, as_text
-from tagfield.formats.frame import Hints
 from tagfield.formats.headings import KEYWORDS, meaning
-from tagfield.formats.records import Entry, Listing
+from tagfield.formats.records import Entry, KeywordFile
 from tagfield.formats.table import read_table
+from tagfield.formats.table_layout import Hints
 from tagfield.formats.text import LINE_END, write_bytes
 from tagfield.names import LEVEL_SEPARATOR
 
@@ -26,7 +26,7 @@ def parse_json(text: str) -> Any:
     return [_loads(line, n) for n, line in enumerate(LINE_END.split(text)) if line.strip()]
 
 
-def read_records(records: Sequence[Mapping[str, Any]], hints: Hints) -> Listing:
+def read_records(records: Sequence[Mapping[str, Any]], hints: Hints) -> KeywordFile:
     """Records are the rows of a table whose headings are their keys."""
     if any(map(_lists_guesses, records)):
         raise TagfieldError("It lists suggestions, which are not decisions. Accept them instead.")
@@ -35,12 +35,12 @@ def read_records(records: Sequence[Mapping[str, Any]], hints: Hints) -> Listing:
     return read_table([keys, *(row for row in rows if any(row))], hints)
 
 
-def read_mapping(document: Mapping[str, Any], hints: Hints) -> Listing:
+def read_mapping(document: Mapping[str, Any], hints: Hints) -> KeywordFile:
     """An object of keywords by picture."""
     return read_records([{"file": name, "keywords": v} for name, v in document.items()], hints)
 
 
-def write_jsonl(path: Path, listing: Listing) -> None:
+def write_jsonl(path: Path, listing: KeywordFile) -> None:
     suggesting = any(entry.suggestions for entry in listing.entries)
     lines = (json.dumps(_record(e, suggesting), ensure_ascii=False) for e in listing.entries)
     write_bytes(path, "".join(f"{line}\n" for line in lines).encode())

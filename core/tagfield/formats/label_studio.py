@@ -7,20 +7,20 @@ from typing import Any
 from urllib.parse import quote
 
 from tagfield.formats.cells import as_text
-from tagfield.formats.frame import Hints
-from tagfield.formats.records import Entry, Listing
+from tagfield.formats.records import Entry, KeywordFile
+from tagfield.formats.table_layout import Hints
 from tagfield.formats.text import write_json
 from tagfield.names import LEVEL_SEPARATOR
 
 
-def read_tasks(tasks: Sequence[Mapping[str, Any]], hints: Hints) -> Listing:
+def read_tasks(tasks: Sequence[Mapping[str, Any]], hints: Hints) -> KeywordFile:
     entries = [_entry(task, hints) for task in tasks]
     waiting = sum(not entry.labelled for entry in entries)
     notes = [f"{waiting:,} tasks have no annotation yet and were left out."] if waiting else []
-    return Listing(entries, notes=notes)
+    return KeywordFile(entries, notes=notes)
 
 
-def write_tasks(path: Path, listing: Listing) -> None:
+def write_tasks(path: Path, listing: KeywordFile) -> None:
     write_json(path, [_task(entry) for entry in listing.entries])
 
 

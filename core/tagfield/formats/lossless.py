@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tagfield.errors import TagfieldError
-from tagfield.formats.records import Details, Entry, Listing, Term, Verdict
+from tagfield.formats.records import Details, Entry, KeywordFile, Term, Verdict
 from tagfield.formats.text import write_json
 
 TITLE = "Tagfield"
@@ -16,11 +16,11 @@ _SOURCES = ("hand", "imported", "bulk")
 _RULES = ("implies", "excludes", "muted")
 
 
-def read_lossless(document: Mapping[str, Any]) -> Listing:
+def read_lossless(document: Mapping[str, Any]) -> KeywordFile:
     if document["version"] > VERSION:
         raise TagfieldError("It was written by a newer Tagfield. Update Tagfield to read it.")
     scopes = [frozenset(map(str, scope)) for scope in document["scopes"]]
-    return Listing(
+    return KeywordFile(
         [_entry(picture, scopes) for picture in document["pictures"]],
         [_term(each) for each in document["keywords"]],
         [
@@ -31,7 +31,7 @@ def read_lossless(document: Mapping[str, Any]) -> Listing:
     )
 
 
-def write_lossless(path: Path, listing: Listing) -> None:
+def write_lossless(path: Path, listing: KeywordFile) -> None:
     scopes: dict[frozenset[str], int] = {}
     pictures = [_picture(e.name, e.details, scopes) for e in listing.entries if e.details]
     document = {

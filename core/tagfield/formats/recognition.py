@@ -14,12 +14,19 @@ from tagfield.formats.coco import read_coco
 from tagfield.formats.cvat import read_cvat
 from tagfield.formats.delimited import parse_rows
 from tagfield.formats.fiftyone import read_fiftyone
-from tagfield.formats.frame import SAMPLE_ROWS, Hints, Rows, filled, find_frame, is_file_name
 from tagfield.formats.headings import FILES, KEYWORDS, meaning
 from tagfield.formats.jsonl import parse_json, read_mapping, read_records
 from tagfield.formats.label_studio import read_tasks
-from tagfield.formats.records import Listing
+from tagfield.formats.records import KeywordFile
 from tagfield.formats.table import read_table
+from tagfield.formats.table_layout import (
+    SAMPLE_ROWS,
+    Hints,
+    Rows,
+    filled,
+    find_layout,
+    is_file_name,
+)
 from tagfield.formats.text import check_size, decode, parse_xml, read_bytes
 from tagfield.formats.vocabulary_list import read_vocabulary
 from tagfield.formats.workbook import read_sheets
@@ -30,7 +37,7 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 class Recognised(NamedTuple):
     title: str
-    listing: Listing
+    listing: KeywordFile
 
 
 def read_keyword_file(path: Path, hints: Hints) -> Recognised:
@@ -79,7 +86,7 @@ def _from_zip(data: bytes, hints: Hints) -> Recognised:
     return Recognised("Excel workbook", _from_sheets(read_sheets(data), hints))
 
 
-def _from_sheets(sheets: Mapping[str, Rows], hints: Hints) -> Listing:
+def _from_sheets(sheets: Mapping[str, Rows], hints: Hints) -> KeywordFile:
     """Every sheet that is a table of pictures; a workbook with none may be a vocabulary."""
     tables = {title: rows for title, rows in sheets.items() if _is_table(rows, hints)}
     if not tables:
@@ -93,7 +100,7 @@ def _from_sheets(sheets: Mapping[str, Rows], hints: Hints) -> Listing:
     if not listings:
         raise next(iter(failures.values()))
     notes = [f"The sheet “{title}” was left out. {error}" for title, error in failures.items()]
-    return Listing(
+    return KeywordFile(
         [entry for listing in listings for entry in listing.entries],
         [term for listing in listings for term in listing.terms],
         notes=[*notes, *(note for listing in listings for note in listing.notes)],
@@ -160,9 +167,9 @@ def _from_rows(rows: Rows, hints: Hints) -> Recognised:
 def _is_table(rows: Rows, hints: Hints) -> bool:
     """A keyword or two in a vocabulary may happen to be the stems of pictures."""
     wide = [row for row in rows[:SAMPLE_ROWS] if filled(row) > 1]
-    if (frame := find_frame(wide, hints)) is None:
+    if (layout := find_layout(wide, hints)) is None:
         return False
-    if frame.header is not None and meaning(str(wide[frame.header][frame.names])) in FILES:
+    if layout.header is not None and meaning(str(wide[layout.header][layout.names])) in FILES:
         return True
     return 2 * sum(any(map(hints.names_picture, row)) for row in wide) >= len(rows[:SAMPLE_ROWS])
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
-class Suggestion(NamedTuple):
+class Prediction(NamedTuple):
     keyword: str
     probability: float
 
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
     name: str
     keywords: tuple[str, ...] = ()
-    suggestions: tuple[Suggestion, ...] = ()
+    suggestions: tuple[Prediction, ...] = ()
     labelled: bool = True
     """False where nobody has looked yet, so that having no keywords says nothing."""
     size: tuple[int, int] = (0, 0)
@@ -49,7 +49,7 @@ class Term(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listing:
+class KeywordFile:
     entries: Sequence[Entry] = ()
     terms: Sequence[Term] = ()
     rules: Sequence[tuple[str, str, str]] = ()

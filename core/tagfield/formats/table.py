@@ -7,9 +7,9 @@ from typing import NamedTuple
 from tagfield.errors import TagfieldError
 from tagfield.formats import headings
 from tagfield.formats.cells import MARKS, NO, YES, Cell, parse_cell, split_column, uncovered
-from tagfield.formats.frame import Hints, Rows, filled, find_frame
 from tagfield.formats.headings import meaning
-from tagfield.formats.records import Entry, Listing, Term
+from tagfield.formats.records import Entry, KeywordFile, Term
+from tagfield.formats.table_layout import Hints, Rows, filled, find_layout
 from tagfield.names import LEVEL_SEPARATOR, fold
 
 _DENIALS = NO - {""} | {"rejected", "removed"}
@@ -20,12 +20,12 @@ class Column(NamedTuple):
     cells: list[Cell]
 
 
-def read_table(rows: Rows, hints: Hints) -> Listing:
-    frame = find_frame(rows, hints)
-    if frame is None:
+def read_table(rows: Rows, hints: Hints) -> KeywordFile:
+    layout = find_layout(rows, hints)
+    if layout is None:
         raise TagfieldError("No column names pictures. Head that column “file”.")
-    header = [] if frame.header is None else [str(cell) for cell in rows[frame.header]]
-    body = [row for row in rows[frame.first :] if list(row) != header]
+    header = [] if layout.header is None else [str(cell) for cell in rows[layout.header]]
+    body = [row for row in rows[layout.first :] if list(row) != header]
     if not body:
         raise TagfieldError("It has a header but no rows.")
     width = max(map(len, [header, *body]))
@@ -33,7 +33,7 @@ def read_table(rows: Rows, hints: Hints) -> Listing:
         Column(header[i] if i < len(header) else "", [r[i] if i < len(r) else "" for r in body])
         for i in range(width)
     ]
-    names = [str(cell) for cell in columns.pop(frame.names).cells]
+    names = [str(cell) for cell in columns.pop(layout.names).cells]
     columns = [column for column in columns if column.heading or any(column.cells)]
     if not header:
         return _read_lists(names, _headless(columns), hints)
@@ -45,7 +45,7 @@ def read_table(rows: Rows, hints: Hints) -> Listing:
     return _without_guesses(_read_lists(names, _without_denied(chosen, columns), hints), columns)
 
 
-def _without_guesses(listing: Listing, columns: Sequence[Column]) -> Listing:
+def _without_guesses(listing: KeywordFile, columns: Sequence[Column]) -> KeywordFile:
     """A row that is there only for its suggestions does not say that there are no keywords."""
     suggested = next((c.cells for c in columns if meaning(c.heading) == "suggestions"), None)
     if suggested is None:
@@ -90,7 +90,7 @@ def _may_hold_keywords(column: Column) -> bool:
     return meaning(column.heading) not in {*headings.NOT_KEYWORDS, *headings.FILES}
 
 
-def _read_matrix(names: Sequence[str], columns: Sequence[Column]) -> Listing:
+def _read_matrix(names: Sequence[str], columns: Sequence[Column]) -> KeywordFile:
     keywords: list[list[str]] = [[] for _ in names]
     terms, notes = [], []
     for column in columns:
@@ -111,7 +111,7 @@ def _read_matrix(names: Sequence[str], columns: Sequence[Column]) -> Listing:
                 if mark in YES:
                     keywords[row].append(column.heading)
     entries = [Entry(name, tuple(found)) for name, found in zip(names, keywords, strict=True)]
-    return Listing(entries, terms, notes=notes)
+    return KeywordFile(entries, terms, notes=notes)
 
 
 def _headless(columns: Sequence[Column]) -> list[Column]:
@@ -165,7 +165,7 @@ def _without_denied(chosen: Sequence[Column], columns: Sequence[Column]) -> Sequ
     ]
 
 
-def _read_lists(names: Sequence[str], columns: Sequence[Column], hints: Hints) -> Listing:
+def _read_lists(names: Sequence[str], columns: Sequence[Column], hints: Hints) -> KeywordFile:
     keywords: list[list[str]] = [[] for _ in names]
     notes = []
     for column in columns:
@@ -185,7 +185,7 @@ def _read_lists(names: Sequence[str], columns: Sequence[Column], hints: Hints) -
             paths = [keyword for keyword in found if LEVEL_SEPARATOR in keyword]
             found[:] = [*paths, *uncovered(found, paths)]
     entries = [Entry(name, tuple(found)) for name, found in zip(names, keywords, strict=True)]
-    return Listing(entries, notes=notes)
+    return KeywordFile(entries, notes=notes)
 
 
 def _one_to_a_cell(names: Sequence[str], column: Column, columns: int) -> bool:

@@ -1,11 +1,11 @@
 """A vocabulary as a plain list, or indented as Lightroom writes it."""
 
-from tagfield.formats.records import Listing, Term
+from tagfield.formats.records import KeywordFile, Term
 from tagfield.formats.text import LINE_END
 from tagfield.names import LEVEL_SEPARATOR, split_levels
 
 
-def read_vocabulary(text: str) -> Listing:
+def read_vocabulary(text: str) -> KeywordFile:
     """A line is `name` or `name: description`; `{name}` is an alias of the keyword above it."""
     terms: list[Term] = []
     above: list[tuple[int, int]] = []
@@ -25,4 +25,4 @@ def read_vocabulary(text: str) -> Listing:
         path = f"{parent.keyword}{LEVEL_SEPARATOR}{name}" if parent else name
         above.append((indent, len(terms)))
         terms.append(Term(LEVEL_SEPARATOR.join(split_levels(path)), description.strip()))
-    return Listing(terms=terms)
+    return KeywordFile(terms=terms)

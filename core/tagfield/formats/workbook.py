@@ -13,7 +13,7 @@ from openpyxl.cell import WriteOnlyCell
 from tagfield.errors import TagfieldError
 from tagfield.formats.cells import as_text
 from tagfield.formats.delimited import table_of
-from tagfield.formats.records import Listing
+from tagfield.formats.records import KeywordFile
 from tagfield.formats.text import write_bytes
 
 MAX_CELL_LENGTH = 32_767
@@ -30,7 +30,7 @@ def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
         raise TagfieldError(f"It is a damaged workbook ({error}).") from error
 
 
-def write_workbook(path: Path, listing: Listing) -> None:
+def write_workbook(path: Path, listing: KeywordFile) -> None:
     rows = list(table_of(listing.entries))
     for row in rows:
         if max(map(len, row)) > MAX_CELL_LENGTH:

@@ -30,14 +30,14 @@ class Hints:
         return is_file_name(cell) or self.knows(cell)
 
 
-class Frame(NamedTuple):
+class TableLayout(NamedTuple):
     header: int | None
     first: int
     names: int
     """The column of the pictures' names."""
 
 
-def find_frame(rows: Rows, hints: Hints) -> Frame | None:
+def find_layout(rows: Rows, hints: Hints) -> TableLayout | None:
     """Go by familiar headings, or else by where the names of pictures are. No row may be empty."""
     sample = rows[:SAMPLE_ROWS]
     hits = [[i for i, cell in enumerate(row) if hints.names_picture(cell)] for row in sample]
@@ -49,15 +49,15 @@ def find_frame(rows: Rows, hints: Hints) -> Frame | None:
     }
     for number, column in headed.items():
         if _names_keywords(sample[number]):
-            return Frame(number, number + 1, column)
+            return TableLayout(number, number + 1, column)
     if likely:
         first = next(number for number, row in enumerate(hits) if likely[0] in row)
         header = _header_above(sample, first, likely[0])
         if header is None:
-            return Frame(None, first, likely[0])
-        return Frame(header, header + 1, headed.get(header, likely[0]))
+            return TableLayout(None, first, likely[0])
+        return TableLayout(header, header + 1, headed.get(header, likely[0]))
     widest = max(headed, key=lambda number: filled(sample[number]), default=None)
-    return None if widest is None else Frame(widest, widest + 1, headed[widest])
+    return None if widest is None else TableLayout(widest, widest + 1, headed[widest])
 
 
 def filled(row: Sequence[Cell]) -> int:
