@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 
 from tagfield.errors import TagfieldError
 from tagfield.store.backups import Backups
+from tagfield.store.captures import Captures, CaptureTable, time_taken
 from tagfield.store.catalog import Catalog
 from tagfield.store.edit import Edit
 from tagfield.store.features import FeatureCache
@@ -37,6 +38,7 @@ class Project:
         self.database, self.notices = open_database(self.directory / DATABASE_NAME, self.backups)
         self.journal = Journal(self.database)
         self.pictures = Pictures(self.database)
+        self._captures = CaptureTable(self.pictures)
         self.settings = read_settings(self.database)
         self.cache_directory = self.directory / "cache"
         self.cache = FeatureCache(self.cache_directory)
@@ -79,6 +81,17 @@ class Project:
             self.journal.sync()
             self.settings = read_settings(self.database)
             return True
+
+    def file(self, name: str) -> Path:
+        """Where a picture or a sidecar of that name lies. A keyframe's path keeps its `#t=`."""
+        return self.folder / name
+
+    def taken(self, picture: Picture) -> str:
+        """The time of capture in ISO 8601, as a person set it or else as the file has it."""
+        return time_taken(self.catalog, picture)
+
+    def captures(self) -> Captures:
+        return self._captures.current(self.catalog)
 
     def picture(self, name: str) -> Picture:
         """The picture that a person names by its path, relative to the folder or absolute."""

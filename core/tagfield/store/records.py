@@ -41,8 +41,26 @@ class Picture(NamedTuple):
     width: int = 0
     height: int = 0
     taken: str = ""
-    """ISO 8601, or empty."""
+    """The file's own time of capture in ISO 8601, or empty. A person may have set another."""
     problem: str = ""
+    latitude: float | None = None
+    longitude: float | None = None
+    camera: str = ""
+    lens: str = ""
+    rating: int = 0
+    """Stars from 1 to 5; 0 for none, and -1 for rejected."""
+    title: str = ""
+    caption: str = ""
+    touched: int = 0
+    """Differs once the file has been renamed, replaced or written, even at equal size and time."""
+    node: int = 0
+    """The file's identity on disk, which stays through renames and edits in place."""
+    sidecar: int = 0
+    """A stamp of the file's XMP sidecars; 0 if it has none."""
+    noted: int = 0
+    """A stamp of the file and the sidecars that the time, the place and the rest were read from."""
+    replaces: int = 0
+    """The picture whose name this one took, where a scan could not tell whether they are one."""
 
     @property
     def file_name(self) -> str:

@@ -58,6 +58,22 @@ _FORMAT_2 = """
 ALTER TABLE steps ADD COLUMN kind TEXT NOT NULL DEFAULT 'edit';
 ALTER TABLE steps ADD COLUMN subject TEXT NOT NULL DEFAULT '';
 UPDATE steps SET kind = 'import', subject = substr(label, 8) WHERE label GLOB 'Import *';
+ALTER TABLE pictures ADD COLUMN latitude REAL;
+ALTER TABLE pictures ADD COLUMN longitude REAL;
+ALTER TABLE pictures ADD COLUMN camera TEXT NOT NULL DEFAULT '';
+ALTER TABLE pictures ADD COLUMN lens TEXT NOT NULL DEFAULT '';
+ALTER TABLE pictures ADD COLUMN rating INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pictures ADD COLUMN title TEXT NOT NULL DEFAULT '';
+ALTER TABLE pictures ADD COLUMN caption TEXT NOT NULL DEFAULT '';
+ALTER TABLE pictures ADD COLUMN touched INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pictures ADD COLUMN node INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pictures ADD COLUMN sidecar INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pictures ADD COLUMN noted INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pictures ADD COLUMN replaces INTEGER NOT NULL DEFAULT 0;
+-- The dates that a person has set, in ISO 8601.
+CREATE TABLE dates (picture INTEGER PRIMARY KEY, taken TEXT NOT NULL);
+-- A person has said whether `picture` is the one whose name it took.
+CREATE TABLE settled (picture INTEGER, former INTEGER, PRIMARY KEY (picture, former)) WITHOUT ROWID;
 """
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

@@ -13,6 +13,8 @@ COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "done": (("picture",), ("scope",)),
     "held_out": (("picture",), ()),
     "checked": (("picture", "keyword"), ()),
+    "dates": (("picture",), ("taken",)),
+    "settled": (("picture", "former"), ()),
     "rules": (("kind", "keyword", "other"), ()),
     "searches": (("name",), ("query",)),
 }
