@@ -55,14 +55,10 @@ def test_annotate_never_writes_over_a_picture(cli, swatches):
 
 
 def test_the_sample_falls_back_to_classic_features(cli, swatches, monkeypatch):
-    load = kinds.Kind.load
+    def offline(*arguments):
+        raise DownloadFailed("No network.")
 
-    def offline(kind, *arguments):
-        if kind.is_backbone:
-            raise DownloadFailed("No network.")
-        return load(kind, *arguments)
-
-    monkeypatch.setattr(kinds.Kind, "load", offline)
+    monkeypatch.setattr(kinds.Backbone, "load", offline)
     monkeypatch.setattr(sample, "SAMPLE_PICTURES", swatches)
     monkeypatch.setattr(sample, "SAMPLE_LABELS", swatches.parent / "labels.jsonl")
     result = cli("annotate", "--sample", "--json")

@@ -226,9 +226,9 @@ def test_the_published_models_match_transformers():
 def test_the_tokenizer_outlives_a_crash_and_a_damaged_one_is_named(tmp_path):
     folder = save_siglip2(tmp_path / "good", width=64)
     text.embed_texts(["red"], weights=folder)
-    text._encoders[Weights.locate(SIGLIP2, folder)]._tokenizer._process.kill()
+    text._encoders[Weights.locate(SIGLIP2, folder)]._tokenizer._child.close()
     assert text.embed_texts(["fox"], weights=folder).shape == (1, 768)
 
     (save_siglip2(tmp_path / "bad", width=64) / "tokenizer.json").write_text("{")
-    with pytest.raises(TagfieldError, match=r"tokenizer\.json cannot be loaded"):
+    with pytest.raises(TagfieldError, match=r"tokenizer\.json cannot be used \(.*line 1"):
         text.embed_texts(["fox"], weights=tmp_path / "bad")

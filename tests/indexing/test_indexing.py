@@ -1,6 +1,5 @@
 import io
 import json
-import multiprocessing
 import shutil
 import subprocess
 import sys
@@ -22,6 +21,7 @@ from tagfield.indexing import describing, index, scan
 from tagfield.indexing.crashes import CRASHED
 from tagfield.indexing.locking import turn
 from tagfield.project import Project
+from tagfield.runtime import child as child_module
 from tagfield.store.records import Status
 from tests.media import QUARTERS, quartered, quarters_of, save_scene
 from tests.weights import save_dinov2, save_siglip2
@@ -42,6 +42,14 @@ def one_at_a_time(monkeypatch):
     monkeypatch.setattr(workers._Threads, "capacity", lambda self: 1)
 
 
+@pytest.fixture
+def children(monkeypatch):
+    """The child processes that have been started."""
+    started, start = [], child_module._start
+    monkeypatch.setattr(child_module, "_start", lambda: started.append(start()) or started[-1])
+    return started
+
+
 def vectors(project, kind):
     return {p.path: project.cache.vector(kind, p.content) for p in project.pictures if p.content}
 
@@ -59,7 +67,7 @@ def test_a_backbone_gives_unit_vectors_that_do_not_depend_on_company(project, tm
     report = index(project, kind, weights=save(tmp_path / "weights"))
     assert (report.described, project.settings.features) == (COUNT, kind)
     matrix = np.array(list(vectors(project, kind).values()), np.float32)
-    assert matrix.shape == (COUNT, KINDS[kind].blocks[0].size)
+    assert matrix.shape == (COUNT, KINDS[kind].size)
     np.testing.assert_allclose(np.linalg.norm(matrix, axis=1), 1, atol=1e-3)
 
     save_scene(tmp_path / "alone" / "05.jpg", 5)
@@ -228,10 +236,10 @@ def test_a_file_that_crashed_the_program_is_set_aside(project, tmp_path, monkeyp
     assert index(project).pictures == COUNT
 
 
-def test_a_second_process_gives_the_same_vectors_and_ends_with_the_run(project, tmp_path):
+def test_a_second_process_gives_the_same_vectors_and_ends_with_the_run(project, tmp_path, children):
     with pytest.raises(Cancelled):
         index(project, "classic", cancel_after(1), apart=True)
-    assert multiprocessing.active_children() == []
+    assert [child.poll() is None for child in children] == [False]
     assert index(project, apart=True).pictures == COUNT
     with Project(project.folder, tmp_path / "other") as other:
         index(other, "classic")
@@ -247,13 +255,13 @@ def test_a_crash_in_the_second_process_costs_only_that_file(project, tmp_path, m
     assert (report.pictures, report.problems) == (COUNT - 1, {"05.jpg": CRASHED})
 
 
-def test_a_second_process_that_is_killed_blames_no_file(project, monkeypatch):
+def test_a_second_process_that_is_killed_blames_no_file(project, monkeypatch, children):
     def kill(stage, done, total):
         if stage.startswith("Reading") and done == 3:
-            for child in multiprocessing.active_children():
+            for child in children:
                 child.kill()
 
-    monkeypatch.setattr(workers.ChildWorkers, "capacity", lambda self: 1)
+    monkeypatch.setattr(workers.ChildExtractors, "capacity", lambda self: 1)
     with pytest.raises(TagfieldError, match="ended early"):
         index(project, "classic", kill, apart=True)
     report = index(project)

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from tagfield.errors import TagfieldError
-from tagfield.features.extraction import Extracted, Recipe, extract
-from tagfield.features.kinds import Describer
-from tagfield.features.workers import Workers
+from tagfield.features.extraction import Extracted, ExtractionPlan, extract
+from tagfield.features.kind import Describer
+from tagfield.features.workers import Extractors
 from tagfield.progress import Progress, silent
 
 CONNECT_SECONDS = 10
@@ -22,8 +22,8 @@ _backbones: dict[tuple[str, Path | None], Describer] = {}
 
 @contextmanager
 def cluster_workers(
-    address: str, recipe: Recipe, folder: Path, progress: Progress
-) -> Iterator[Workers]:
+    address: str, plan: ExtractionPlan, folder: Path, progress: Progress
+) -> Iterator[Extractors]:
     try:
         import distributed
     except ImportError:
@@ -39,18 +39,18 @@ def cluster_workers(
         while not client.nthreads():
             progress("Waiting for a worker to join the cluster", 0, 0)
             threading.Event().wait(0.2)
-        yield _Cluster(client, recipe, folder)
+        yield _Cluster(client, plan, folder)
 
 
 class _Cluster:
-    def __init__(self, client: Any, recipe: Recipe, folder: Path) -> None:
+    def __init__(self, client: Any, plan: ExtractionPlan, folder: Path) -> None:
         self.device = f"Dask cluster at {client.scheduler.address}"
         self._client = client
         self._folder = folder
         self._executor = client.get_executor(pure=False)
-        # As a task's result the recipe travels once, and is made again if its holder dies.
-        self._recipe = client.submit(
-            Recipe, recipe.kind, recipe.codebook, recipe.weights, pure=False
+        # As a task's result the plan travels once, and is made again if its holder dies.
+        self._plan = client.submit(
+            ExtractionPlan, plan.kind, plan.codebook, plan.weights, pure=False
         )
 
     def capacity(self) -> int:
@@ -61,7 +61,7 @@ class _Cluster:
     def submit(self, file: Path) -> Future[Extracted]:
         with self._explained():
             future: Future[Extracted] = self._executor.submit(
-                _extract_on_worker, file, self._recipe, self._folder
+                _extract_on_worker, file, self._plan, self._folder
             )
         return future
 
@@ -86,13 +86,13 @@ class _Cluster:
             ) from error
 
 
-def _extract_on_worker(file: Path, recipe: Recipe, folder: Path) -> Extracted:
+def _extract_on_worker(file: Path, plan: ExtractionPlan, folder: Path) -> Extracted:
     if not folder.is_dir():
         raise TagfieldError(f"A worker cannot see {folder}. Mount it at that path on every worker.")
-    if recipe.codebook is not None:
-        return extract(file, recipe.load(silent))
-    key = recipe.kind, recipe.weights
+    if plan.codebook is not None:
+        return extract(file, plan.load(silent))
+    key = plan.kind.name, plan.weights
     with _loading:
         if key not in _backbones:
-            _backbones[key] = recipe.load(silent)
+            _backbones[key] = plan.load(silent)
     return extract(file, _backbones[key])

@@ -5,31 +5,19 @@ chi-squared. They release the GIL and use one core, so callers choose their own 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
-from typing import Literal
 
 import numba
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
-
-Metric = Literal["cosine", "l2", "l1", "chi2"]
+from tagfield.features.kind import Block, Metric
 
 _TILE = 64
 """Columns compared with every row before moving on, few enough to stay in the core's cache."""
 
 _EMPTY_BIN = np.float32(1e-20)
 """Keeps a bin that is empty in both histograms from dividing zero by zero."""
-
-
-@dataclass(frozen=True)
-class Block:
-    """One kind of feature within a picture's vector, and how two of them are compared."""
-
-    name: str
-    size: int
-    metric: Metric
 
 
 class FeatureSpace:

@@ -8,7 +8,7 @@ import numpy as np
 
 from tagfield.arrays import Floats
 from tagfield.errors import Cancelled
-from tagfield.features.kinds import KINDS, Describer
+from tagfield.features.kind import Describer, Kind
 from tagfield.imaging import files, video
 from tagfield.imaging.decode import decode, shrink
 from tagfield.imaging.digest import identify
@@ -18,19 +18,19 @@ from tagfield.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
+class ExtractionPlan:
     """All that a worker needs to describe pictures as every other worker does."""
 
-    kind: str
+    kind: Kind
     codebook: Floats | None
     weights: Path | None
 
     def load(self, progress: Progress) -> Describer:
-        return KINDS[self.kind].load(self.codebook, self.weights, progress)
+        return self.kind.load(self.codebook, self.weights, progress)
 
 
 @dataclass(frozen=True)
-class Frame:
+class DescribedPicture:
     """One picture in a file. Only a video's keyframes have `seconds`."""
 
     seconds: float | None
@@ -46,7 +46,7 @@ class Extracted:
     """A file's pictures, or else the reason why it has none."""
 
     digest: str = ""
-    frames: tuple[Frame, ...] = ()
+    frames: tuple[DescribedPicture, ...] = ()
     problem: str = ""
 
 
@@ -73,11 +73,13 @@ def extract(
         return Extracted(problem=f"its features could not be computed ({error!r})")
 
 
-def _frame(file: Path, seconds: float | None, describer: Describer) -> Frame:
+def _frame(file: Path, seconds: float | None, describer: Describer) -> DescribedPicture:
     name = files.keyframe_name(str(file), seconds)
     decoded = decode(Path(name), max(describer.side, THUMBNAIL_SIDE))
     vector = describer.describe(shrink(decoded.pixels, describer.side))
     if not np.isfinite(vector).all():
         raise ValueError("the vector is not finite")
     thumbnail = encode_thumbnail(decoded.pixels)
-    return Frame(seconds, decoded.width, decoded.height, decoded.taken, thumbnail, vector)
+    return DescribedPicture(
+        seconds, decoded.width, decoded.height, decoded.taken, thumbnail, vector
+    )

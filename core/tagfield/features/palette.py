@@ -4,7 +4,6 @@ Backbones are trained to overlook colour, which keywords such as "sunset" and "s
 parts are unit vectors, so one cosine over the two is the weighted sum of two base distances.
 """
 
-import cv2
 import numpy as np
 
 from tagfield.arrays import Floats, Pixels
@@ -18,6 +17,8 @@ _SIDE = 96
 
 def palette(pixels: Pixels) -> Floats:
     """(SIZE,) Fourth roots of a LAB histogram, so that a small patch of colour counts too."""
+    import cv2
+
     small = cv2.resize(pixels, (_SIDE, _SIDE), interpolation=cv2.INTER_NEAREST)
     lab = cv2.cvtColor(small, cv2.COLOR_RGB2LAB).reshape(-1, 3).astype(np.int64)
     bins = ((lab - _LOW) * _BINS // (_HIGH - _LOW)).clip(0, _BINS - 1)

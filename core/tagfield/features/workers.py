@@ -10,16 +10,16 @@ from typing import Protocol
 
 from threadpoolctl import threadpool_limits
 
-from tagfield.features.extraction import Extracted, Recipe, extract
-from tagfield.features.kinds import Describer
+from tagfield.features.extraction import Extracted, ExtractionPlan, extract
+from tagfield.features.kind import Describer
 from tagfield.progress import Progress
 from tagfield.runtime.child import Child
-from tagfield.runtime.parallel import core_count
+from tagfield.runtime.parallel import core_count, one_blas_thread
 
 _HEARTBEAT_SECONDS = 0.2
 
 
-class Workers(Protocol):
+class Extractors(Protocol):
     @property
     def device(self) -> str:
         """Where the work is done, in plain words."""
@@ -33,7 +33,7 @@ class Workers(Protocol):
 
 
 def extract_all(
-    workers: Workers, folder: Path, names: Iterator[str], note: Callable[[list[str]], None]
+    workers: Extractors, folder: Path, names: Iterator[str], note: Callable[[list[str]], None]
 ) -> Iterator[dict[str, Extracted]]:
     """Yields the files that have finished, by name, several times a second even if there are none.
 
@@ -75,20 +75,20 @@ class _Threads:
 
 
 @contextmanager
-def local_workers(describer: Describer) -> Iterator[Workers]:
+def local_workers(describer: Describer) -> Iterator[Extractors]:
     threads = _Threads(describer)
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         try:
             yield threads
         finally:
             threads.close()
 
 
-class ChildWorkers:
+class ChildExtractors:
     """The same threads in a second process."""
 
-    def __init__(self, child: Child, recipe: Recipe, progress: Progress) -> None:
-        self.device = child.run(_load_in_child, recipe, progress=progress)
+    def __init__(self, child: Child, plan: ExtractionPlan, progress: Progress) -> None:
+        self.device = child.run(_load_in_child, plan, progress=progress)
         self._child = child
 
     def capacity(self) -> int:
@@ -104,8 +104,8 @@ class ChildWorkers:
 _loaded_in_child: list[Describer] = []
 
 
-def _load_in_child(recipe: Recipe, progress: Progress) -> str:
-    _loaded_in_child[:] = [recipe.load(progress)]
+def _load_in_child(plan: ExtractionPlan, progress: Progress) -> str:
+    _loaded_in_child[:] = [plan.load(progress)]
     threadpool_limits(1, "blas")
     return _loaded_in_child[0].device
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tagfield.arrays import Floats, Pixels
-from tagfield.features.kinds import Kind
+from tagfield.features.kind import LearnsCodebook
 from tagfield.imaging.decode import read_image
 from tagfield.imaging.files import Unreadable
 from tagfield.indexing.crashes import Note
@@ -28,7 +28,7 @@ _STAGE = "Learning the collection's visual words"
 
 
 def current_codebook(
-    project: Project, kind: Kind, note: Note, child: Child | None, progress: Progress
+    project: Project, kind: LearnsCodebook, note: Note, child: Child | None, progress: Progress
 ) -> Floats:
     names = sorted(p.path for p in project.pictures if p.status == Status.PRESENT)
     known = project.cache.codebook(kind.name)
@@ -43,7 +43,9 @@ def current_codebook(
     return words
 
 
-def _learn(kind: Kind, folder: Path, names: list[str], progress: Progress) -> tuple[Floats, int]:
+def _learn(
+    kind: LearnsCodebook, folder: Path, names: list[str], progress: Progress
+) -> tuple[Floats, int]:
     """The words, and how many of the files could be read."""
 
     def read(name: str) -> Pixels | None:

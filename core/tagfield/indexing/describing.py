@@ -7,9 +7,10 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from tagfield.features.cluster import cluster_workers
-from tagfield.features.extraction import Extracted, Recipe
+from tagfield.features.extraction import Extracted, ExtractionPlan
+from tagfield.features.kind import LearnsCodebook
 from tagfield.features.kinds import KINDS
-from tagfield.features.workers import ChildWorkers, Workers, extract_all, local_workers
+from tagfield.features.workers import ChildExtractors, Extractors, extract_all, local_workers
 from tagfield.imaging.files import split_name
 from tagfield.indexing.codebooks import current_codebook
 from tagfield.indexing.crashes import CRASHED, Note, guarded, set_culprits_aside
@@ -41,15 +42,16 @@ def describe_pictures(
     """
 
     def attempt(note: Note, child: Child | None) -> tuple[int, str]:
-        learns = not KINDS[kind].is_backbone
-        codebook = current_codebook(project, KINDS[kind], note, child, progress) if learns else None
+        features, codebook = KINDS[kind], None
+        if isinstance(features, LearnsCodebook):
+            codebook = current_codebook(project, features, note, child, progress)
         pending = _pending(project, kind)
         if not pending:
             ready()
             return 0, ""
         folder = weights or project.settings.weights
-        recipe = Recipe(kind, codebook, Path(folder) if folder else None)
-        with _workers(project, recipe, scheduler, child, progress) as workers:
+        plan = ExtractionPlan(features, codebook, Path(folder) if folder else None)
+        with _workers(project, plan, scheduler, child, progress) as workers:
             ready()
             names = _in_order(project, pending, first)
             results = extract_all(workers, project.folder, names, note)
@@ -82,13 +84,17 @@ def _pending(project: Project, kind: str) -> Pending:
 
 
 def _workers(
-    project: Project, recipe: Recipe, scheduler: str | None, child: Child | None, progress: Progress
-) -> AbstractContextManager[Workers]:
+    project: Project,
+    plan: ExtractionPlan,
+    scheduler: str | None,
+    child: Child | None,
+    progress: Progress,
+) -> AbstractContextManager[Extractors]:
     if scheduler:
-        return cluster_workers(scheduler, recipe, project.folder, progress)
+        return cluster_workers(scheduler, plan, project.folder, progress)
     if child:
-        return nullcontext(ChildWorkers(child, recipe, progress))
-    return local_workers(recipe.load(progress))
+        return nullcontext(ChildExtractors(child, plan, progress))
+    return local_workers(plan.load(progress))
 
 
 def _in_order(

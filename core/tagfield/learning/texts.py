@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from tagfield.arrays import Floats
-from tagfield.features.backbones import text
+from tagfield.features.kind import ReadsText
 from tagfield.features.kinds import KINDS
-from tagfield.features.palette import colourless
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.store.records import Keyword
@@ -21,7 +20,7 @@ _ANYTHING = (
 
 def reads_text(project: Project) -> bool:
     """Whether the project's features can match pictures against words."""
-    return project.settings.features == "siglip2"
+    return isinstance(KINDS.get(project.settings.features), ReadsText)
 
 
 def subject(keyword: Keyword) -> str:
@@ -33,8 +32,8 @@ def embed(project: Project, subjects: list[str], progress: Progress = silent) ->
     """(subjects, size) Each one's dot product with a picture's vector is their match."""
     settings = project.settings
     prompts = [f"this is a photo of {each}." for each in (*subjects, *_ANYTHING)]
-    vectors = text.embed_texts(
-        prompts, progress, Path(settings.weights) if settings.weights else None
-    )
-    texts = vectors[: len(subjects)] - vectors[len(subjects) :].mean(axis=0)
-    return colourless(texts, KINDS[settings.features].colour_share)
+    kind = KINDS[settings.features]
+    assert isinstance(kind, ReadsText)
+    weights = Path(settings.weights) if settings.weights else None
+    vectors = kind.embed_texts(prompts, weights, progress)
+    return vectors[: len(subjects)] - vectors[len(subjects) :].mean(axis=0)

@@ -56,7 +56,7 @@ class VectorLoader:
         with self._lock:
             source = (kind, self._project.cache.codebook_stamp(kind))
             if source != self._source:
-                self._reset(source, sum(block.size for block in KINDS[kind].blocks))
+                self._reset(source, KINDS[kind].size)
             moved = self._follow_pictures()
             if self._follow_cache() or moved or self._vectors is None:
                 ready = (self._loaded == self._wanted) & (self._wanted != 0)
@@ -116,7 +116,7 @@ class VectorLoader:
         kept, room = self._matrix, count + count // 8
         if count <= len(kept):
             return
-        if KINDS[self._source[0]].is_backbone and count > COMPACT_FROM:
+        if KINDS[self._source[0]].gives_unit_vectors and count > COMPACT_FROM:
             kept = kept if self._is_compact else compacted(kept)
             self._matrix = np.zeros(room, compact_type(self._size))
         else:

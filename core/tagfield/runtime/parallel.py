@@ -1,12 +1,13 @@
 """Spreading array work over the cores. Threads suffice, since the kernels release the GIL."""
 
 import os
+import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
-from functools import cache
-from typing import TypeVar
+from contextlib import contextmanager, nullcontext
+from functools import cache, lru_cache
+from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -21,6 +22,10 @@ BLOCK = 512
 """Pictures that are scored together."""
 MAX_THREADS = 8
 _THREAD_NAME = "parallel"
+
+_blas_lock = threading.Lock()
+_blas_holders = 0
+_blas_before: Any = None
 
 
 def blocks(rows: Ints, size: int = BLOCK) -> list[Ints]:
@@ -47,7 +52,7 @@ def in_parallel(
     results: list[Result] = []
     all_but_one = _turns(max(core_count() - 1, 1))
     pool = ThreadPoolExecutor(min(core_count(), MAX_THREADS), _THREAD_NAME)
-    with _libraries().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         try:
             for result in pool.map(in_turn, items):
                 results.append(result)
@@ -55,6 +60,29 @@ def in_parallel(
         finally:
             pool.shutdown(cancel_futures=True)
     return results
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS has one setting for the whole process, so the last caller to leave puts it back."""
+    global _blas_holders, _blas_before
+    with _blas_lock:
+        if _blas_holders == 0:
+            _blas_before = _on_passing_thread(lambda: _blas(len(sys.modules)).limit(limits=1))
+        _blas_holders += 1
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_holders -= 1
+            if _blas_holders == 0:
+                _on_passing_thread(_blas_before.restore_original_limits)
+
+
+def _on_passing_thread(change: Callable[[], Result]) -> Result:
+    """While a thread that has set OpenBLAS's limit lives, threadpoolctl ignores all others."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(change).result()
 
 
 def core_count() -> int:
@@ -67,6 +95,7 @@ def _turns(count: int) -> threading.Semaphore:
     return threading.Semaphore(count)
 
 
-@cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController()
+@lru_cache(1)
+def _blas(module_count: int) -> ThreadpoolController:
+    """Finding the libraries is slow, and is done again only if an import may have brought one."""
+    return ThreadpoolController().select(user_api="blas")

@@ -1,21 +1,18 @@
 """Texts as unit vectors in the space of SigLIP 2's pictures. Each is computed once and kept."""
 
 import hashlib
-import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from tagfield.arrays import Floats
-from tagfield.errors import TagfieldError
 from tagfield.features.backbones import siglip2
 from tagfield.features.backbones.checkpoint import Checkpoint
 from tagfield.features.backbones.runtime import GRAPH_VERSION, Tower
 from tagfield.features.backbones.tokens import TokenizerProcess
 from tagfield.features.backbones.weights import SIGLIP2, TENSORS, Weights
-from tagfield.features.kinds import EMBEDDING_SIZE
+from tagfield.features.kinds import Siglip2
 from tagfield.progress import Progress, silent
 from tagfield.runtime.atomic import replacing
 from tagfield.runtime.directories import cache_directory
@@ -24,24 +21,14 @@ from tagfield.runtime.parallel import in_parallel
 
 class _Encoder:
     def __init__(self, weights: Weights, progress: Progress) -> None:
-        self._vocabulary = weights.fetch("tokenizer.json", progress)
-        self._tokenizer = TokenizerProcess(self._vocabulary, siglip2.TEXT_TOKENS)
-        self._turn = threading.Lock()
+        vocabulary = weights.fetch("tokenizer.json", progress)
+        self._tokenizer = TokenizerProcess(vocabulary, siglip2.TEXT_TOKENS)
         self._tower = Tower("siglip2-texts", siglip2.build_texts, weights, progress)
         self._table = Checkpoint(weights.fetch(TENSORS, progress))
 
     def __call__(self, text: str) -> Floats:
-        return self._tower({"rows": self._table.rows(siglip2.TOKEN_TABLE, self._ids(text))[None]})
-
-    def _ids(self, text: str) -> list[int]:
-        with self._turn:
-            with suppress(OSError):
-                return self._tokenizer.encode(text)
-            # Its process may have ended on Ctrl+C or for lack of memory, so it gets one more try.
-            self._tokenizer = TokenizerProcess(self._vocabulary, siglip2.TEXT_TOKENS)
-            with suppress(OSError):
-                return self._tokenizer.encode(text)
-        raise TagfieldError(f"The tokenizer {self._vocabulary} cannot be loaded. Is it damaged?")
+        rows = self._table.rows(siglip2.TOKEN_TABLE, self._tokenizer.encode(text))
+        return self._tower({"rows": rows[None]})
 
 
 _encoders: dict[Weights, _Encoder] = {}
@@ -59,11 +46,11 @@ def embed_texts(
         directory.mkdir(exist_ok=True)
         _compute(new, source, progress)
     stored = bytearray().join(files[text].read_bytes() for text in lowered)
-    return np.frombuffer(stored, "<f4").reshape(len(texts), EMBEDDING_SIZE)
+    return np.frombuffer(stored, "<f4").reshape(len(texts), Siglip2.embedding_size)
 
 
 def _is_whole(file: Path) -> bool:
-    return file.is_file() and file.stat().st_size == 4 * EMBEDDING_SIZE
+    return file.is_file() and file.stat().st_size == 4 * Siglip2.embedding_size
 
 
 def _compute(files: dict[str, Path], source: Weights, progress: Progress) -> None:

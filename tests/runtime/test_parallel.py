@@ -1,0 +1,32 @@
+import threading
+
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from tagfield.runtime.parallel import _on_passing_thread, in_parallel
+
+
+def blas_threads():
+    return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+
+def test_overlapping_calls_hold_blas_to_one_thread_until_the_last_has_ended():
+    first_in, second_in = threading.Event(), threading.Event()
+
+    def first_work(item):
+        first_in.set()
+        second_in.wait(10)
+
+    def second_work(item):
+        second_in.set()
+        first.join(10)
+        return blas_threads()
+
+    first = threading.Thread(target=in_parallel, args=(first_work, [1, 2]))
+    before = _on_passing_thread(lambda: threadpool_limits(2, "blas"))
+    try:
+        first.start()
+        first_in.wait(10)
+        assert in_parallel(second_work, [1, 2]) == [{1}, {1}]
+        assert blas_threads() == {2}
+    finally:
+        _on_passing_thread(before.restore_original_limits)
