@@ -10,8 +10,8 @@ import numpy as np
 from benchmarks.projects import import_labels, indexed, keyword_ids
 from benchmarks.scoring import FIGURES, Answers, answers_of, corel5k_parser
 from tagfield.cli.console import print_table
-from tagfield.learning import vectors
 from tagfield.learning.training import train
+from tagfield.memory import vectors
 from tagfield_datasets.collection import LabelledCollection
 
 LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)

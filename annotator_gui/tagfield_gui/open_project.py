@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from tagfield.arrays import Ints
 from tagfield.browsing.changes import Changes, ChangeWatcher
 from tagfield.errors import Cancelled, TagfieldError
+from tagfield.evaluation.quality import QualityMeter
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield.store.records import Step
@@ -57,6 +58,7 @@ class OpenProject(QObject):
     def __init__(self, project: Project, is_live: bool = True) -> None:
         super().__init__()
         self.project = project
+        self.quality = QualityMeter()
         self.tasks: list[Task] = []
         self.on_screen: Sequence[int] = ()
         self.undo_label = self.redo_label = ""

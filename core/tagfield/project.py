@@ -1,12 +1,16 @@
-"""An open project: the one thing that every workflow takes."""
+"""An open project: the one thing that every room takes."""
 
+import threading
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from tagfield.errors import TagfieldError
+from tagfield.memory.memo import Memo
+from tagfield.memory.present import Present
 from tagfield.store.backups import Backups
 from tagfield.store.captures import Captures, CaptureTable, time_taken
 from tagfield.store.catalog import Catalog
@@ -14,15 +18,34 @@ from tagfield.store.edit import Edit
 from tagfield.store.features import FeatureCache
 from tagfield.store.journal import Journal
 from tagfield.store.pictures import Pictures
-from tagfield.store.records import Picture, StepKind
+from tagfield.store.records import Picture, Source, State, StepKind
 from tagfield.store.recovery import open_database
 from tagfield.store.settings import read_settings, write_settings
 from tagfield.store.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from tagfield.arrays import Floats
+    from tagfield.memory.labels import LabelGatherer
+    from tagfield.memory.predictor import Predictor
+    from tagfield.memory.scores import Scores
+    from tagfield.memory.trainer import Trainer
+    from tagfield.memory.vectors import VectorLoader
+    from tagfield.models.field import Evidence
 
 PROJECT_DIRECTORY = ".tagfield"
 DATABASE_NAME = "project.sqlite"
 
 T = TypeVar("T")
+
+
+class _Part(cached_property[T]):
+    """Made once, also when two threads ask together."""
+
+    _making = threading.RLock()
+
+    def __get__(self, instance: Any, owner: Any = None) -> T:  # type: ignore[override]
+        with self._making:
+            return super().__get__(instance, owner)
 
 
 class Project:
@@ -43,7 +66,13 @@ class Project:
         self.cache_directory = self.directory / "cache"
         self.cache = FeatureCache(self.cache_directory)
         self._version = self.database.outside_version()
-        self._parts: dict[Callable[[Any], Any], Any] = {}
+        self.evidence: Memo[Evidence] = Memo()
+        self.region_words: Memo[Floats] = Memo()
+        self.out_of_fold: Memo[Predictor] = Memo()
+        self.text_vectors: dict[str, Floats] = {}
+        self.decided: dict[tuple[int, State | Source], tuple[int, frozenset[int]]] = {}
+        """By keyword and state or source: a revision, and the pictures so decided at it."""
+        self._present: Present | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -59,6 +88,13 @@ class Project:
     @property
     def vocabulary(self) -> Vocabulary:
         return self.journal.catalog.vocabulary
+
+    def present(self) -> Present:
+        """The pictures that can be browsed now."""
+        last = self._present
+        if last is None or last.revision != self.pictures.revision:
+            last = self._present = (last and last.following(self.pictures)) or Present(self)
+        return last
 
     @contextmanager
     def edit(self, label: str, kind: StepKind = StepKind.EDIT, subject: str = "") -> Iterator[Edit]:
@@ -106,15 +142,42 @@ class Project:
                 return picture
         raise TagfieldError(f"There is no picture “{name}” in this project. Has it been indexed?")
 
-    def part(self, make: Callable[[Self], T]) -> T:
-        """The project's one `make(self)`, in which a workflow keeps what it has worked out."""
-        if make not in self._parts:
-            self._parts.setdefault(make, make(self))
-        part: T = self._parts[make]
-        return part
+    # Each part is imported on first use, so that a command that needs no model loads none.
+
+    @_Part
+    def vectors(self) -> "VectorLoader":
+        from tagfield.memory.vectors import VectorLoader
+
+        return VectorLoader(self)
+
+    @_Part
+    def region_vectors(self) -> "VectorLoader":
+        from tagfield.memory.vectors import VectorLoader
+
+        return VectorLoader(self)
+
+    @_Part
+    def labels(self) -> "LabelGatherer":
+        from tagfield.memory.labels import LabelGatherer
+
+        return LabelGatherer()
+
+    @_Part
+    def trainer(self) -> "Trainer":
+        from tagfield.memory.trainer import Trainer
+
+        return Trainer(self)
+
+    @_Part
+    def scores(self) -> "Scores":
+        from tagfield.memory.scores import Scores
+
+        return Scores(self, self.trainer)
 
     def close(self) -> None:
-        self._parts.clear()
+        for name, attribute in vars(Project).items():
+            if isinstance(attribute, _Part):  # They refer back here, and would outlive the project.
+                vars(self).pop(name, None)
         self.cache.close()
         # A project that is already closed, or whose drive has gone, has nothing to back up.
         with suppress(TagfieldError, OSError):

@@ -9,7 +9,7 @@ from tagfield.errors import TagfieldError
 from tagfield.evaluation.advice import advise
 from tagfield.evaluation.cross_validation import cross_validate, deal_folds
 from tagfield.evaluation.judging import Basis, Outcome, judge
-from tagfield.evaluation.quality import Stage, measure_quality, stages
+from tagfield.evaluation.quality import QualityMeter, Stage, measure_quality, stages
 from tagfield.learning import training
 from tagfield.learning.held_out import HeldOutScores
 from tagfield.store.records import Source, State
@@ -43,8 +43,9 @@ def test_figures_match_scikit_learn_and_name_their_pictures(zoo):
 
 
 def test_a_report_is_kept_until_a_decision_makes_it_stale(zoo):
-    report = measure_quality(zoo.project)
-    assert measure_quality(zoo.project) is report
+    meter = QualityMeter()
+    report = meter.measure(zoo.project)
+    assert meter.measure(zoo.project) is report is meter.latest
     tag(zoo.project, zoo.having("jet"), confirm=["jet"])
     assert report.is_stale(zoo.project)
     caveats = " ".join(measure_quality(zoo.project).caveats)

@@ -131,7 +131,7 @@ def test_nothing_is_measured_while_it_is_hidden(view, opened, settle, monkeypatc
     view.hide()
     opened.edit(lambda project: tag(project, [1], confirm=["shell"]))
     settle(opened)
-    assert view_module.latest_quality(opened.project) is before
+    assert opened.quality.latest is before
     view.show()
     settle(opened)
     assert "shell" in column(view.page.table, NAME) and view.minimumSizeHint().width() < 600

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialogButtonBox, QWidget
 
 from tagfield.editing.tagging import tag
-from tagfield.learning.training import MODELS, Trainer
+from tagfield.memory.trainer import MODELS
 from tagfield.project import Project
 from tagfield_gui.shell.features import FeaturesDialog
 from tagfield_gui.shell.history import HistoryDialog
@@ -78,7 +78,7 @@ def test_settings_change_the_model_and_its_parameters(person):
     dialog.model.options["mmcrf"].click()
     dialog.parameters[parameter.name].setValue(2 * parameter.default)
     person.click(ok(dialog))
-    fitting = person.project.part(Trainer).trained.fitting
+    fitting = person.project.trainer.trained.fitting
     assert fitting.recipe.model == "mmcrf"
     assert fitting.parameters == {parameter.name: 2 * parameter.default}
     assert not person.bench.sidebar.eagerness.slider.isEnabled()

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 
 from tagfield.features.compact import CompactSpace
-from tagfield.learning import vectors
 from tagfield.learning.evidence import project_vectors
 from tagfield.learning.suggesting import suggest
 from tagfield.learning.training import train
+from tagfield.memory import vectors
 from tagfield.project import Project
-from tagfield.search.listing import listing
 from tagfield.store.records import Picture, Status
 from tests.zoo import PICTURES
 
@@ -61,9 +60,9 @@ def test_bytes_give_all_but_the_same_suggestions(zoo, monkeypatch):
     "change",
     [{"taken": "1900"}, {"path": "0.jpg"}, {"status": Status.MISSING}, {"id": 0, "path": "z.jpg"}],
 )
-def test_a_listing_that_follows_a_change_equals_a_fresh_one(zoo, change):
+def test_present_pictures_that_follow_a_change_equal_fresh_ones(zoo, change):
     def facts(project):
-        shown = listing(project)
+        shown = project.present()
         return shown.by_name.tolist(), shown.by_date.tolist(), shown.problems
 
     before = facts(zoo.project)

@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import Signal
 
-from tagfield.evaluation.quality import latest_quality, measure_quality
 from tagfield.graph.pictures import pictures_with
 from tagfield.wording import counted
 from tagfield_gui.graph.atlas import Atlas
@@ -63,13 +62,20 @@ class NodeCard(Card):
         self.neighbours.fill(rows)
         self.lonely.setVisible(not rows)
         project = self._opened.project
-        if count and project.settings.features and not (latest_quality(project) or self._measuring):
+        if (
+            count
+            and project.settings.features
+            and not (self._opened.quality.latest or self._measuring)
+        ):
             self._measure()
         self._show_quality()
 
     def _show_quality(self) -> None:
         project = self._opened.project
-        report, running = latest_quality(project), self._measuring and not self._measuring.ending
+        report, running = (
+            self._opened.quality.latest,
+            self._measuring and not self._measuring.ending,
+        )
         quality = report.keywords.get(self._keyword) if report else None
         stale = report is None or report.is_stale(project)
         self.measure.setVisible(stale and not running and bool(project.settings.features))
@@ -85,7 +91,7 @@ class NodeCard(Card):
         self.figures.setText(" ".join(lines))
 
     def _measure(self) -> None:
-        self._measuring = self._opened.start("Measuring quality", measure_quality)
+        self._measuring = self._opened.start("Measuring quality", self._opened.quality.measure)
         self._measuring.ended.connect(self._show_quality)
         self._show_quality()
 

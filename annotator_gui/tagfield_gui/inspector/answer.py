@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from tagfield.browsing.topics import picture_topics
 from tagfield.errors import TagfieldError
 from tagfield.learning.explaining import Explanation, explain
-from tagfield.learning.scores import Scores
-from tagfield.learning.suggesting import latest_on
-from tagfield.learning.training import Trainer
+from tagfield.learning.suggesting import cutoff_of, latest_on
+from tagfield.learning.training import is_trained
 from tagfield.project import Project
 from tagfield_gui.inspector.terms import Line, waterfall_lines
 from tagfield_gui.widgets.wording import chance
@@ -36,7 +35,7 @@ class Answer:
 
 
 def answer_why(project: Project, picture: int, keyword: int) -> Answer:
-    if project.part(Trainer).trained is None:
+    if not is_trained(project):
         raise TagfieldError("The explanation follows once the pictures have been read and learned.")
     explanation = explain(project, picture, keyword)
     latest = next((each for each in latest_on(project, picture) if each.keyword == keyword), None)
@@ -51,7 +50,7 @@ def answer_why(project: Project, picture: int, keyword: int) -> Answer:
 
 
 def _threshold(project: Project, explanation: Explanation, suggested: bool) -> str:
-    cutoff = project.part(Scores).cutoffs().get(explanation.keyword)
+    cutoff = cutoff_of(project, explanation.keyword)
     if cutoff is None or suggested == (explanation.score >= 0):
         return ""
     lead = "Unlikely, but worth a look" if suggested else "Likely, but not sure enough"

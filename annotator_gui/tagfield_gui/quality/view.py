@@ -4,7 +4,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.evaluation.quality import Stage, latest_quality, measure_quality, stages
+from tagfield.evaluation.quality import Stage, stages
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.quality.page import ReportPage
 from tagfield_gui.quality.summary import Summary
@@ -48,7 +48,7 @@ class QualityView(QWidget):
             changed.connect(self._recount)
 
     def showEvent(self, event: QShowEvent) -> None:
-        project, report = self._opened.project, latest_quality(self._opened.project)
+        project, report = self._opened.project, self._opened.quality.latest
         if not self._running:
             self._measuring, self._problem = None, ""
         if report and report.is_stale(project) and report.seconds <= _QUICK_SECONDS:
@@ -76,7 +76,7 @@ class QualityView(QWidget):
     def _counted(self, found: dict[Stage, list[int]]) -> None:
         self._stages = found
         self.summary.show_stages({stage: len(pictures) for stage, pictures in found.items()})
-        report = latest_quality(self._opened.project)
+        report = self._opened.quality.latest
         nothing_yet = report is None or report.overall.examples == 0
         if nothing_yet and self._measuring is None and self._measurable and self.isVisible():
             self._measure()
@@ -91,7 +91,7 @@ class QualityView(QWidget):
         if not self._running:
             self._problem = ""
             self._measuring = self._opened.start(
-                "Measuring quality", measure_quality, failed=self._fail
+                "Measuring quality", self._opened.quality.measure, failed=self._fail
             )
             self._measuring.ended.connect(self._show)
             self._show()
@@ -101,7 +101,7 @@ class QualityView(QWidget):
         self._show()
 
     def _show(self) -> None:
-        project, report = self._opened.project, latest_quality(self._opened.project)
+        project, report = self._opened.project, self._opened.quality.latest
         usable = report is not None and report.overall.examples > 0
         self.banner.setVisible(usable and report is not None and report.is_stale(project))
         self.notes.setVisible(usable)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from tagfield.features.kinds import KINDS
-from tagfield.learning.training import MODELS
+from tagfield.memory.trainer import MODELS
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.indexer import Indexer
 from tagfield_gui.widgets.controls import button, label

@@ -9,7 +9,6 @@ from tagfield.learning.suggesting import latest_on
 from tagfield.project import Project
 from tagfield.runtime.parallel import core_count
 from tagfield.search.finding import search
-from tagfield.search.listing import listing
 from tagfield.store.records import Source, State, Status
 
 UNTAGGED = "is:untagged"
@@ -47,7 +46,7 @@ class Tally:
 
 def counts(project: Project) -> Counts:
     everything, untagged, to_review = (len(search(project, q)) for q in ("", UNTAGGED, TO_REVIEW))
-    return Counts(everything, untagged, to_review, listing(project).problems)
+    return Counts(everything, untagged, to_review, project.present().problems)
 
 
 def problems(project: Project) -> dict[str, str]:

@@ -7,7 +7,7 @@ from tagfield.cli.options import Folder, Json, ProjectDirectory
 from tagfield.learning.evidence import project_vectors
 from tagfield.learning.training import stale_keywords
 from tagfield.project import Project
-from tagfield.search.listing import pictures_with_any
+from tagfield.search.decided import pictures_with_any
 from tagfield.store.records import State, Status
 
 

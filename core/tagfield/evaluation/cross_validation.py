@@ -10,8 +10,8 @@ from tagfield.evaluation.judging import Basis, Judgement, judge
 from tagfield.evaluation.metrics import AnnotationQuality, annotation_quality, top_k
 from tagfield.learning.evidence import gather_evidence, project_rules
 from tagfield.learning.held_out import MAX_PICTURES, HeldOutScores, score_as_untagged
-from tagfield.learning.inference import Predictor
 from tagfield.learning.training import model_named
+from tagfield.memory.predictor import Predictor
 from tagfield.models.kernels import mean_distances
 from tagfield.models.labels import Decided, Labels, scramble
 from tagfield.models.likeness import near_duplicate_groups

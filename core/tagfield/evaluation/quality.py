@@ -1,6 +1,5 @@
 """How well each keyword is learned, and how far the keywording of the collection has come."""
 
-import threading
 import time
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,9 +9,10 @@ import numpy as np
 from tagfield.evaluation.advice import Advice, advise
 from tagfield.evaluation.judging import Basis, Figures, Judgement, judge
 from tagfield.learning.held_out import MAX_PICTURES, held_out_scores
+from tagfield.memory.memo import Memo
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
-from tagfield.search.listing import listing, pictures_with_any
+from tagfield.search.decided import pictures_with_any
 from tagfield.store.records import Source, State
 
 
@@ -54,23 +54,23 @@ class QualityReport:
         return self.made_from != _circumstances(project)
 
 
-def measure_quality(project: Project, progress: Progress = silent) -> QualityReport:
-    """From held-out scores. It takes about as long as training, so the result is kept."""
-    kept = project.part(_Kept)
-    with kept.lock:
-        if kept.report is None or kept.report.is_stale(project):
-            kept.report = _measured(project, progress)
-        return kept.report
+class QualityMeter:
+    """Keeps one project's last report."""
 
+    def __init__(self) -> None:
+        self._report = Memo[QualityReport]()
 
-def latest_quality(project: Project) -> QualityReport | None:
-    """The last report, stale or not. Instant."""
-    return project.part(_Kept).report
+    @property
+    def latest(self) -> QualityReport | None:
+        return self._report.latest
+
+    def measure(self, project: Project, progress: Progress = silent) -> QualityReport:
+        return self._report.get(_circumstances(project), lambda: measure_quality(project, progress))
 
 
 def stages(project: Project) -> dict[Stage, list[int]]:
     """Every picture, under how far it has come."""
-    shown = listing(project)
+    shown = project.present()
     decided = pictures_with_any(project, Source.HAND) | pictures_with_any(project, Source.IMPORTED)
     tagged = shown.flags(pictures_with_any(project, State.CONFIRMED))
     reached = [shown.flags(project.catalog.done.copy()), tagged & shown.flags(decided), tagged]
@@ -100,7 +100,8 @@ def caveats(project: Project, judgement: Judgement) -> list[str]:
     return found
 
 
-def _measured(project: Project, progress: Progress) -> QualityReport:
+def measure_quality(project: Project, progress: Progress = silent) -> QualityReport:
+    """From out-of-fold scores. It takes about as long as training."""
     started, made_from = time.perf_counter(), _circumstances(project)
     scores = held_out_scores(project, lambda _, *count: progress("Measuring quality", *count))
     judgement = judge(scores)
@@ -125,9 +126,3 @@ def _measured(project: Project, progress: Progress) -> QualityReport:
 def _circumstances(project: Project) -> tuple[object, ...]:
     tables = ("decisions", "done", "held_out", "keywords", "rules")
     return (*map(project.catalog.revision_of, tables), project.pictures.revision, project.settings)
-
-
-class _Kept:
-    def __init__(self, project: Project) -> None:
-        self.lock = threading.Lock()
-        self.report: QualityReport | None = None

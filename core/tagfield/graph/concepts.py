@@ -14,7 +14,7 @@ from tagfield.models.graph import cooccurrence
 from tagfield.models.labels import Decided, Labels
 from tagfield.models.ngd import normalised_google_distance
 from tagfield.project import Project
-from tagfield.search.listing import decided_pictures, listing
+from tagfield.search.decided import decided_pictures
 from tagfield.store.records import Rule, State
 
 MAX_KEYWORDS = 3000
@@ -110,7 +110,7 @@ def concept_graph(project: Project) -> ConceptGraph:
 
 
 def _most_used(project: Project, keywords: list[int]) -> Labels:
-    vocabulary, shown, none = project.vocabulary, listing(project), np.empty(0, np.int64)
+    vocabulary, shown, none = project.vocabulary, project.present(), np.empty(0, np.int64)
     present, confirmed = shown.flags(shown.ids.tolist()), {}
     for keyword in keywords:
         flags = shown.flags(decided_pictures(project, keyword, State.CONFIRMED))

@@ -11,7 +11,6 @@ from tagfield.arrays import Floats, Ints
 from tagfield.errors import TagfieldError
 from tagfield.graph.concepts import ConceptGraph
 from tagfield.learning.evidence import gather_evidence
-from tagfield.learning.training import Trainer
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.parallel import blocks
@@ -79,7 +78,7 @@ def weigh(
 
 def _learned(project: Project, graph: ConceptGraph, progress: Progress) -> Links:
     """An edge can depend on the picture, so this is its mean over examples of its site."""
-    if not project.settings.features or (trained := project.part(Trainer).trained) is None:
+    if not project.settings.features or (trained := project.trainer.trained) is None:
         raise TagfieldError("There are no learned edges until the model has been trained.")
     evidence = gather_evidence(project, progress)
     labels, size = evidence.labels, len(graph.keywords)

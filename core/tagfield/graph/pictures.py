@@ -7,9 +7,8 @@ import numpy as np
 from tagfield.arrays import Ints
 from tagfield.learning.evidence import gather_evidence
 from tagfield.learning.suggesting import latest_for
-from tagfield.learning.training import Trainer
 from tagfield.project import Project
-from tagfield.search.listing import decided_pictures, listing
+from tagfield.search.decided import decided_pictures
 from tagfield.store.records import State
 
 _RANKED = 300
@@ -26,7 +25,7 @@ class Showcase:
 
 def pictures_with(project: Project, *keywords: int) -> list[int]:
     """The pictures on which all of `keywords` are confirmed."""
-    shown = listing(project)
+    shown = project.present()
     sets = (decided_pictures(project, keyword, State.CONFIRMED) for keyword in keywords)
     return shown.ids[shown.flags(set.intersection(*sets))[shown.ids]].tolist()
 
@@ -42,7 +41,7 @@ def showcase(project: Project, *keywords: int) -> Showcase:
 
 
 def _best_first(project: Project, pictures: Ints, keywords: Ints) -> Ints:
-    if not project.settings.features or (trained := project.part(Trainer).trained) is None:
+    if not project.settings.features or (trained := project.trainer.trained) is None:
         return pictures
     evidence = gather_evidence(project)
     rows = np.intersect1d(pictures, evidence.rows)

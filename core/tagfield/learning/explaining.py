@@ -9,7 +9,8 @@ import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.errors import TagfieldError
-from tagfield.learning.inference import Predictor, predictor
+from tagfield.learning.inference import predictor
+from tagfield.memory.predictor import Predictor
 from tagfield.models.field import Inference, Potentials
 from tagfield.models.icm import icm_sweeps
 from tagfield.models.kernels import mean_distances

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.learning.inference import Predictor, predictor
+from tagfield.learning.inference import predictor
+from tagfield.memory.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.parallel import blocks, in_parallel
@@ -29,11 +30,11 @@ class HeldOutScores:
 
 def held_out_predictor(project: Project, progress: Progress = silent) -> Predictor:
     """Solving every site's folds takes seconds, so it is kept until the project changes."""
-    model, kept = predictor(project, progress), project.part(_Kept)
-    if kept.model is None or kept.made_from != (model.evidence, model.fitting):
-        kept.model = replace(model, field=model.field.held_out(model.evidence, progress))
-        kept.made_from = model.evidence, model.fitting
-    return kept.model
+    model = predictor(project, progress)
+    return project.out_of_fold.get(
+        (model.evidence, model.fitting),
+        lambda: replace(model, field=model.field.held_out(model.evidence, progress)),
+    )
 
 
 def held_out_scores(project: Project, progress: Progress = silent) -> HeldOutScores:
@@ -55,9 +56,3 @@ def score_as_untagged(
     suggested = on if cutoffs is None else probability >= cutoffs
     taught, done = labels.taught(rows), labels.covered(rows)
     return HeldOutScores(rows, labels.keywords, taught, probability, suggested, done)
-
-
-class _Kept:
-    def __init__(self, project: Project) -> None:
-        self.model: Predictor | None = None
-        self.made_from: tuple[object, ...] = ()

@@ -17,10 +17,9 @@ from tagfield.arrays import Ints
 from tagfield.errors import Cancelled, TagfieldError
 from tagfield.learning.events import Event, Failed, Idle, Learned, Rescored, Stale, Working
 from tagfield.learning.evidence import gather_evidence
-from tagfield.learning.inference import Predictor, predictor
-from tagfield.learning.scores import Scores
+from tagfield.learning.inference import predictor
 from tagfield.learning.suggesting import latest_for
-from tagfield.learning.training import Trainer
+from tagfield.memory.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 
@@ -45,7 +44,7 @@ class LiveTraining:
     ) -> None:
         """Without `begin`, nothing happens until the first call of `changed`."""
         self._project, self._listen = project, listen
-        self._trainer, self._scores = project.part(Trainer), project.part(Scores)
+        self._trainer, self._scores = project.trainer, project.scores
         self._live = live
         self._turn = threading.Condition()
         self._corrected: set[int] = set()

@@ -4,23 +4,19 @@ import numpy as np
 
 from tagfield.arrays import Floats
 from tagfield.indexing.describing import describe_pictures
-from tagfield.learning.vectors import VectorLoader, Vectors
+from tagfield.memory.vectors import Vectors
 from tagfield.progress import Progress
 from tagfield.project import Project
 
 KIND = "regions"
 
 
-class RegionWords:
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._loader = VectorLoader(project)
-        self._last: tuple[Vectors, Floats] | None = None
+def region_words(project: Project, vectors: Vectors, progress: Progress) -> Floats:
+    """(picture ids, words) For the pictures of `vectors`, reading those that lack them."""
 
-    def counts(self, vectors: Vectors, progress: Progress) -> Floats:
-        """(picture ids, words) For the pictures of `vectors`, reading those that lack them."""
-        if self._last is None or self._last[0] is not vectors:
-            describe_pictures(self._project, KIND, progress)
-            rows = np.arange(len(vectors.ready))
-            self._last = vectors, self._loader.current(KIND).space.block(KIND, rows)
-        return self._last[1]
+    def count() -> Floats:
+        describe_pictures(project, KIND, progress)
+        rows = np.arange(len(vectors.ready))
+        return project.region_vectors.current(KIND).space.block(KIND, rows)
+
+    return project.region_words.get(vectors, count)

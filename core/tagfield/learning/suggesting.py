@@ -11,7 +11,7 @@ import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.learning.inference import predictor
-from tagfield.learning.scores import SCALE, Scores
+from tagfield.memory.scores import SCALE
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.foreground import give_way
@@ -57,14 +57,14 @@ def suggest(
 
 def refresh_scores(project: Project, progress: Progress = silent) -> None:
     """Bring the latest scores up to the model, where no live training does."""
-    scores = project.part(Scores)
+    scores = project.scores
     scores.refresh(predictor(project, progress), progress)
     scores.save()
 
 
 def latest_on(project: Project, picture: int, top: int | None = None) -> list[Suggestion]:
     """A picture's undecided keywords by the latest scores, most probable first. Instant."""
-    scores, catalog = project.part(Scores), project.catalog
+    scores, catalog = project.scores, project.catalog
     sheet, cutoffs, vocabulary = scores.sheet, scores.cutoffs(), catalog.vocabulary
     if picture >= len(sheet.picture_stamps):
         return []
@@ -88,7 +88,7 @@ def latest_on(project: Project, picture: int, top: int | None = None) -> list[Su
 
 def latest_for(project: Project, keyword: int) -> tuple[Floats, Bools]:
     """By picture id, a keyword's latest probability (0 where decided) and if it is suggested."""
-    scores, count = project.part(Scores), project.pictures.id_limit
+    scores, count = project.scores, project.pictures.id_limit
     sheet, probability, marked = scores.sheet, np.zeros(count, np.float32), np.zeros(count, bool)
     if (at := sheet.row(keyword)) is not None and project.vocabulary[keyword].suggestible:
         levels, cutoff = sheet.levels[at, :count], scores.cutoffs().get(keyword)
@@ -101,7 +101,7 @@ def latest_for(project: Project, keyword: int) -> tuple[Floats, Bools]:
 
 def latest_peaks(project: Project) -> tuple[Floats, Bools]:
     """By picture id, the highest latest probability and whether anything is suggested."""
-    scores, count = project.part(Scores), project.pictures.id_limit
+    scores, count = project.scores, project.pictures.id_limit
     sheet, cutoffs = scores.sheet, scores.cutoffs()
     size = min(count, len(sheet.picture_stamps))
     peak, marked = np.zeros(count, np.uint16), np.zeros(count, bool)
@@ -127,3 +127,8 @@ def _ranked(
     order = candidates[np.argsort(-probability[candidates], kind="stable")[:top]]
     columns = (values[order].tolist() for values in (keywords, probability, marked))
     return list(map(Suggestion, *columns))
+
+
+def cutoff_of(project: Project, keyword: int) -> float | None:
+    """The probability from which a keyword is suggested; None where being on decides."""
+    return project.scores.cutoffs().get(keyword)

@@ -1,54 +1,14 @@
 """Keeping a project's model up with its decisions."""
 
-import secrets
-import threading
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tagfield.errors import TagfieldError
 from tagfield.learning.evidence import gather_evidence
-from tagfield.models.field import Evidence, Field
-from tagfield.models.fused.model import Fused
-from tagfield.models.mmcrf.model import Mmcrf
-from tagfield.models.plsa_crf.model import PlsaCrf
+from tagfield.memory.trainer import MODELS
+from tagfield.models.field import Field
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
-from tagfield.store.snapshots import load_snapshot, save_snapshot
-
-MODELS: dict[str, type[Field]] = {"fused": Fused, "mmcrf": Mmcrf, "plsa-crf": PlsaCrf}
-
-REFIT_SHARE = 0.25
-REFIT_AT_LEAST = 10
-"""The shared parts are fitted again once the labels change by this share and this number."""
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """What a model must have been made from in order to be used at all."""
-
-    model: str
-    features: str
-    codebook: int
-    edition: int = 2
-    """Raised whenever a model's stored arrays change their meaning, to retire those in caches."""
-
-
-@dataclass(frozen=True)
-class Fitting:
-    """The circumstances in which the shared parts were last fitted."""
-
-    id: int
-    recipe: Recipe
-    parameters: dict[str, float]
-    labels: int
-    pictures: int
-
-
-@dataclass(frozen=True)
-class Trained:
-    fitting: Fitting
-    field: Field
 
 
 @dataclass(frozen=True)
@@ -71,7 +31,7 @@ def train(
         choose_model(project, model)
     if not project.settings.features and not len(project.pictures):
         return TrainingReport([], time.perf_counter() - started, refitted=False)
-    evidence, trainer = gather_evidence(project, progress), project.part(Trainer)
+    evidence, trainer = gather_evidence(project, progress), project.trainer
     keywords = evidence.labels.keywords.tolist()
     if refitted := everything or trainer.needs_refit(evidence):
         before = trainer.trained
@@ -109,81 +69,14 @@ def set_parameter(project: Project, name: str, value: float | None) -> None:
     project.configure(parameters=parameters)
 
 
+def is_trained(project: Project) -> bool:
+    return project.trainer.trained is not None
+
+
 def stale_keywords(project: Project) -> list[int]:
     """The keywords with decisions that the model has not learned from yet."""
-    evidence, trained = gather_evidence(project), project.part(Trainer).trained
+    evidence, trained = gather_evidence(project), project.trainer.trained
     keywords = evidence.labels.keywords.tolist()
     if trained is None:
         return [k for k in keywords if len(evidence.labels.positives(k))]
     return trained.field.stale(evidence, keywords)
-
-
-class Trainer:
-    """Holds a project's model. Models are immutable, so one can be read while the next is made."""
-
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._path = project.cache_directory / "model.safetensors"
-        self._lock = threading.Lock()
-        self._trained: Trained | None = None
-        self._saved: Trained | None = None
-        self._sought: Recipe | None = None
-
-    @property
-    def trained(self) -> Trained | None:
-        """The model that suits the project's settings, read from the cache at first."""
-        recipe = self._recipe()
-        with self._lock:
-            if self._sought != recipe:
-                self._sought = recipe
-                self._trained = self._saved = load_snapshot(self._path, _stored(recipe.model))
-            trained = self._trained
-        return trained if trained and trained.fitting.recipe == recipe else None
-
-    def needs_refit(self, evidence: Evidence) -> bool:
-        if (trained := self.trained) is None:
-            return True
-        fitting, labels = trained.fitting, evidence.labels.size
-        return (
-            fitting.parameters != self._project.settings.parameters
-            or (fitting.labels == 0 and labels > 0)
-            or abs(labels - fitting.labels) >= max(REFIT_SHARE * fitting.labels, REFIT_AT_LEAST)
-            or len(evidence.rows) > 1.5 * fitting.pictures
-        )
-
-    def refit(self, evidence: Evidence, progress: Progress) -> Trained:
-        """Fit all sites and what they share. `retrain` may run meanwhile, on the old model."""
-        recipe, parameters = self._recipe(), self._project.settings.parameters
-        sizes = evidence.labels.size, len(evidence.rows)
-        fitting = Fitting(secrets.randbits(62), recipe, parameters, *sizes)
-        trained = Trained(fitting, MODELS[recipe.model].fit(evidence, parameters, progress))
-        with self._lock:
-            self._trained, self._sought = trained, recipe
-        return trained
-
-    def retrain(self, evidence: Evidence, keywords: Sequence[int], progress: Progress) -> list[int]:
-        """Retrain the stale ones among `keywords`, and say which they were."""
-        if (before := self.trained) is None:
-            return []
-        if stale := before.field.stale(evidence, keywords):
-            after = replace(before, field=before.field.retrained(evidence, stale, progress))
-            with self._lock:
-                if self._trained is before:
-                    self._trained = after
-        return stale
-
-    def save(self) -> None:
-        if (trained := self._trained) is not self._saved:
-            save_snapshot(self._path, trained)
-            self._saved = trained
-
-    def _recipe(self) -> Recipe:
-        settings = self._project.settings
-        codebook = self._project.cache.codebook_stamp(settings.features)
-        return Recipe(settings.model, settings.features, codebook)
-
-
-def _stored(model: str) -> type[Trained]:
-    """`Trained` with its field's class spelled out, which is what reading a snapshot goes by."""
-    annotations = {"field": MODELS[model]}
-    return dataclass(frozen=True)(type("Trained", (Trained,), {"__annotations__": annotations}))

@@ -6,7 +6,7 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.learning.evidence import gather_evidence
-from tagfield.learning.scores import SCALE, Scores, Sheet
+from tagfield.memory.scores import SCALE, Sheet
 from tagfield.models.kernels import mean_distances
 from tagfield.models.labels import Labels, scramble
 from tagfield.models.likeness import relative_distances, representative
@@ -37,7 +37,7 @@ def review_queue(
     apart = unlikeness(rows.copy())
     np.fill_diagonal(apart, 1)
     nearest = unlikeness(_some(evidence.rows[seen[evidence.rows]], _SURVEYED)).min(0, initial=1)
-    merit = np.sqrt(_novelty(project.part(Scores).sheet, labels, rows))
+    merit = np.sqrt(_novelty(project.scores.sheet, labels, rows))
     return rows[representative(apart, nearest, count, merit)].tolist()
 
 

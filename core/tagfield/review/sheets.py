@@ -8,9 +8,7 @@ import numpy as np
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.learning.evidence import gather_evidence
 from tagfield.learning.inference import predictor
-from tagfield.learning.scores import Scores
 from tagfield.learning.suggesting import latest_for
-from tagfield.learning.training import Trainer
 from tagfield.models.field import Evidence
 from tagfield.models.kernels import mean_distances
 from tagfield.models.labels import scramble
@@ -67,9 +65,9 @@ def keyword_candidates(
 
 def is_caught_up(project: Project, keyword: int) -> bool:
     """Whether the latest scores of `keyword` reflect every decision about it."""
-    if project.part(Trainer).trained is None:
+    if project.trainer.trained is None:
         return False
-    model, sheet = predictor(project), project.part(Scores).sheet
+    model, sheet = predictor(project), project.scores.sheet
     if (at := sheet.row(keyword)) is None or model.field.stale(model.evidence, [keyword]):
         return False
     rows = model.evidence.rows

@@ -10,7 +10,7 @@ import numpy as np
 
 from tagfield.arrays import Ints
 from tagfield.learning.held_out import held_out_predictor
-from tagfield.learning.inference import Predictor
+from tagfield.memory.predictor import Predictor
 from tagfield.models.graph import Cooccurrence, cooccurrence
 from tagfield.models.labels import Labels
 from tagfield.progress import Progress, silent

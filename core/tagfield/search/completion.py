@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from tagfield.names import fold
 from tagfield.project import Project
-from tagfield.search.listing import listing
 from tagfield.search.query import FIELDS, KEYWORD_FIELDS, ORDERS, STATES, quote
 
 _LAST_TERM = re.compile(r'(?:(\w+):)?("[^"]*|[^\s()"<>:-][^\s()"<>:]*|)$')
@@ -36,5 +35,5 @@ def _values(project: Project, field: str) -> list[str]:
     if field in ("", *KEYWORD_FIELDS):
         return [project.vocabulary.label(keyword) for keyword in project.vocabulary.ids()]
     if field == "folder":
-        return list({path.rpartition("/")[0] for path in listing(project).paths} - {""})
+        return list({path.rpartition("/")[0] for path in project.present().paths} - {""})
     return list({"is": STATES, "sort": ORDERS}.get(field, ()))

@@ -15,7 +15,7 @@ from tagfield.learning.suggesting import latest_for, latest_peaks, refresh_score
 from tagfield.learning.texts import reads_text
 from tagfield.names import fold
 from tagfield.project import Project
-from tagfield.search.listing import decided_pictures, listing, pictures_with_any
+from tagfield.search.decided import decided_pictures, pictures_with_any
 from tagfield.search.query import ORDERS, STATES, All, AnyOf, Not, Query, Term, parse, quote
 from tagfield.search.similar import likeness_to_picture, likeness_to_text
 from tagfield.store.records import Source, State
@@ -60,7 +60,7 @@ def forget_search(project: Project, name: str) -> None:
 
 class _Finder:
     def __init__(self, project: Project) -> None:
-        self._project, self._listing = project, listing(project)
+        self._project, self._present = project, project.present()
         self._likeness: Floats | None = None
 
     def matches(self, query: Query) -> Bools:
@@ -74,7 +74,7 @@ class _Finder:
         return self._term(query)
 
     def ordered(self, matches: Bools, query: Query, order: str) -> Ints:
-        ids = self._listing.by_date if order == "date" else self._listing.by_name
+        ids = self._present.by_date if order == "date" else self._present.by_name
         ids = ids[matches[ids]]
         if order == "similarity" or (not order and self._likeness is not None):
             if self._likeness is None:
@@ -102,14 +102,14 @@ class _Finder:
             return _COMPARISONS[term.comparison](self._probability(keyword), term.probability)
         if term.field in ("confirmed", "rejected"):
             return self._decided(keyword, State[term.field.upper()])
-        suggested = self._listing.fitted(latest_for(self._project, keyword)[1])
+        suggested = self._present.fitted(latest_for(self._project, keyword)[1])
         return suggested if term.field else suggested | self._decided(keyword, State.CONFIRMED)
 
     def _state(self, state: str) -> Bools:
-        project, flags = self._project, self._listing.flags
+        project, flags = self._project, self._present.flags
         match state:
             case "suggested":
-                return self._listing.fitted(latest_peaks(project)[1])
+                return self._present.fitted(latest_peaks(project)[1])
             case "done":
                 return flags(project.catalog.done.copy())
             case "held-out":
@@ -120,7 +120,7 @@ class _Finder:
         return flags(pictures_with_any(project, kind))
 
     def _path(self, term: Term) -> Bools:
-        wanted, paths = fold(term.value).replace("\\", "/"), self._listing.paths
+        wanted, paths = fold(term.value).replace("\\", "/"), self._present.paths
         if term.field == "folder":
             wanted = f"/{wanted.strip('/')}/"
             found = [wanted in f"/{path}" for path in paths]
@@ -129,7 +129,7 @@ class _Finder:
             found = [bool(pattern.match(path, path.rfind("/") + 1)) for path in paths]
         else:
             found = [wanted in path and wanted in path.rpartition("/")[2] for path in paths]
-        return self._listing.flags(self._listing.ids[np.array(found, bool)].tolist())
+        return self._present.flags(self._present.ids[np.array(found, bool)].tolist())
 
     def _alike(self, term: Term) -> Bools:
         try:
@@ -139,9 +139,9 @@ class _Finder:
                 likeness = likeness_to_text(self._project, term.value)
         except TagfieldError as error:
             raise term.error(str(error).rstrip(".")) from error
-        self._likeness = likeness = self._listing.fitted(likeness)
+        self._likeness = likeness = self._present.fitted(likeness)
         best = np.argsort(-likeness, kind="stable")[:MOST_ALIKE]
-        return self._listing.flags(best[likeness[best] > 0].tolist())
+        return self._present.flags(best[likeness[best] > 0].tolist())
 
     def _keyword(self, term: Term) -> int:
         vocabulary = self._project.vocabulary
@@ -158,21 +158,21 @@ class _Finder:
         raise term.error(problem)
 
     def _decided(self, keyword: int, state: State) -> Bools:
-        return self._listing.flags(decided_pictures(self._project, keyword, state))
+        return self._present.flags(decided_pictures(self._project, keyword, state))
 
     def _probability(self, keyword: int) -> Floats:
-        latest = self._listing.fitted(latest_for(self._project, keyword)[0])
+        latest = self._present.fitted(latest_for(self._project, keyword)[0])
         return np.maximum(latest, self._decided(keyword, State.CONFIRMED))
 
     def _wanted_probability(self, query: Query) -> Floats:
         """That of the keywords that the query asks for, or else of each picture's likeliest."""
         wanted = [t for t, asked in _terms(query) if asked and t.field in ("", "suggested")]
         if not wanted:
-            return self._listing.fitted(latest_peaks(self._project)[0])
+            return self._present.fitted(latest_peaks(self._project)[0])
         return reduce(np.maximum, (self._probability(self._keyword(term)) for term in wanted))
 
     def _everything(self) -> Bools:
-        return np.ones(self._listing.size, bool)
+        return np.ones(self._present.size, bool)
 
 
 def _terms(query: Query, asked: bool = True) -> Iterator[tuple[Term, bool]]:

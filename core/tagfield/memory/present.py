@@ -1,4 +1,4 @@
-"""The pictures that can be browsed, in their orders, and which of them carry which decisions."""
+"""The pictures that can be browsed, in their orders."""
 
 import re
 from collections.abc import Iterable
@@ -8,19 +8,18 @@ from functools import cached_property
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
+from tagfield.memory.stored import Stored
 from tagfield.names import fold
-from tagfield.project import Project
-from tagfield.runtime.foreground import give_way
 from tagfield.store.pictures import Pictures
-from tagfield.store.records import Picture, Source, State, Status
+from tagfield.store.records import Picture, Status
 
 _NUMBER = re.compile(r"[0-9]+")
 
 
-class Listing:
+class Present:
     """The present pictures at one moment. Arrays of flags are indexed by picture id."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Stored) -> None:
         self.revision = project.pictures.revision
         self._pictures: dict[int, Picture] = {}
         self._absent: dict[int, Status] = {}
@@ -55,8 +54,8 @@ class Listing:
         taken = {picture.id: picture.taken or "~" for picture in self._pictures.values()}
         return np.array(sorted(self.by_name.tolist(), key=taken.__getitem__), np.int64)
 
-    def following(self, pictures: Pictures) -> "Listing | None":
-        """This listing with its order by name, if none came, went or moved; as after most batches
+    def following(self, pictures: Pictures) -> "Present | None":
+        """These with their order by name, if none came, went or moved; as after most batches
         of an index.
         """
         revision, saved = pictures.saved_since(self.revision)
@@ -81,52 +80,3 @@ class Listing:
     def fitted(self, values: np.ndarray) -> np.ndarray:
         """An array by picture id from another moment, cut or padded to this one's length."""
         return np.pad(values[: self.size], (0, max(self.size - len(values), 0)))
-
-
-def listing(project: Project) -> Listing:
-    kept = project.part(_Kept)
-    if kept.listing.revision != project.pictures.revision:
-        kept.listing = kept.listing.following(project.pictures) or Listing(project)
-    return kept.listing
-
-
-def decided_pictures(project: Project, keyword: int, state: State) -> set[int]:
-    """Where a keyword is confirmed or rejected, directly or through the hierarchy."""
-    vocabulary = project.vocabulary
-    if state == State.CONFIRMED:
-        return _any_of(project, [keyword, *vocabulary.descendants(keyword)], state)
-    rejected = _any_of(project, [keyword, *vocabulary.ancestors(keyword)], state)
-    return rejected - decided_pictures(project, keyword, State.CONFIRMED)
-
-
-def pictures_with_any(project: Project, kind: State | Source) -> set[int]:
-    """The pictures with at least one decision of this state, or from this source."""
-    return _any_of(project, project.vocabulary.ids(), kind)
-
-
-def keyword_counts(project: Project) -> dict[int, int]:
-    """On how many pictures each keyword is confirmed, directly or through a child."""
-    return {k: len(decided_pictures(project, k, State.CONFIRMED)) for k in project.vocabulary.ids()}
-
-
-def _any_of(project: Project, keywords: Iterable[int], kind: State | Source) -> set[int]:
-    pictures: set[int] = set()
-    for keyword in keywords:  # In one call, the union would hold the interpreter's lock too long.
-        give_way()
-        pictures |= _stored(project, keyword, kind)
-    return pictures
-
-
-def _stored(project: Project, keyword: int, kind: State | Source) -> frozenset[int]:
-    catalog, kept = project.catalog, project.part(_Kept).decided
-    revision = catalog.revision_of(keyword)
-    if (entry := kept.get((keyword, kind))) is None or entry[0] != revision:
-        decisions = catalog.decisions_about(keyword).items()
-        entry = kept[keyword, kind] = revision, frozenset(p for p, d in decisions if kind in d)
-    return entry[1]
-
-
-class _Kept:
-    def __init__(self, project: Project) -> None:
-        self.listing = Listing(project)
-        self.decided: dict[tuple[int, State | Source], tuple[int, frozenset[int]]] = {}

@@ -10,9 +10,9 @@ from tagfield.arrays import Bools, Floats, Ints
 from tagfield.features.compact import CompactSpace, compact_type, compacted
 from tagfield.features.distances import FeatureSpace
 from tagfield.features.kinds import KINDS
+from tagfield.memory.stored import Stored
 from tagfield.models.field import Space
 from tagfield.models.remembering import MAX_PICTURES, remembering
-from tagfield.project import Project
 from tagfield.runtime.foreground import politely
 from tagfield.store.records import Picture, Status
 
@@ -33,7 +33,7 @@ class Vectors:
 
 
 class VectorLoader:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Stored) -> None:
         self._project = project
         self._lock = threading.Lock()
         self._reset(("", 0), size=0)

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.learning.inference import Predictor
-from tagfield.learning.training import Trainer
+from tagfield.memory.predictor import Predictor
+from tagfield.memory.stored import Stored
+from tagfield.memory.trainer import Trainer
 from tagfield.models.field import Field
 from tagfield.progress import Progress, silent
-from tagfield.project import Project
 from tagfield.runtime.parallel import BLOCK, blocks, in_parallel
 from tagfield.store.snapshots import load_snapshot, save_snapshot
 
@@ -65,7 +65,8 @@ class Sheet:
 class Scores:
     """Any thread may read `sheet` and `cutoffs` at any time."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Stored, trainer: Trainer) -> None:
+        self._trainer = trainer
         self._project = project
         self._path = project.cache_directory / "scores.safetensors"
         self._lock = threading.RLock()
@@ -77,7 +78,7 @@ class Scores:
     def recall(self) -> bool:
         """Show the scores that were saved, which takes no features. True if that is news."""
         with self._lock:
-            if self._field is None and (trained := self._project.part(Trainer).trained):
+            if self._field is None and (trained := self._trainer.trained):
                 self._field = trained.field
                 self.sheet = load_snapshot(self._path, Sheet) or self.sheet
                 return True

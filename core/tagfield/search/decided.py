@@ -1,0 +1,43 @@
+"""Which pictures carry which decisions."""
+
+from collections.abc import Iterable
+
+from tagfield.project import Project
+from tagfield.runtime.foreground import give_way
+from tagfield.store.records import Source, State
+
+
+def decided_pictures(project: Project, keyword: int, state: State) -> set[int]:
+    """Where a keyword is confirmed or rejected, directly or through the hierarchy."""
+    vocabulary = project.vocabulary
+    if state == State.CONFIRMED:
+        return _any_of(project, [keyword, *vocabulary.descendants(keyword)], state)
+    rejected = _any_of(project, [keyword, *vocabulary.ancestors(keyword)], state)
+    return rejected - decided_pictures(project, keyword, State.CONFIRMED)
+
+
+def pictures_with_any(project: Project, kind: State | Source) -> set[int]:
+    """The pictures with at least one decision of this state, or from this source."""
+    return _any_of(project, project.vocabulary.ids(), kind)
+
+
+def keyword_counts(project: Project) -> dict[int, int]:
+    """On how many pictures each keyword is confirmed, directly or through a child."""
+    return {k: len(decided_pictures(project, k, State.CONFIRMED)) for k in project.vocabulary.ids()}
+
+
+def _any_of(project: Project, keywords: Iterable[int], kind: State | Source) -> set[int]:
+    pictures: set[int] = set()
+    for keyword in keywords:  # In one call, the union would hold the interpreter's lock too long.
+        give_way()
+        pictures |= _stored(project, keyword, kind)
+    return pictures
+
+
+def _stored(project: Project, keyword: int, kind: State | Source) -> frozenset[int]:
+    catalog, kept = project.catalog, project.decided
+    revision = catalog.revision_of(keyword)
+    if (entry := kept.get((keyword, kind))) is None or entry[0] != revision:
+        decisions = catalog.decisions_about(keyword).items()
+        entry = kept[keyword, kind] = revision, frozenset(p for p, d in decisions if kind in d)
+    return entry[1]
