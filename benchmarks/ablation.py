@@ -55,7 +55,7 @@ def ablate(collection: LabelledCollection, features: str) -> list[list[str]]:
 
     model, evidence, rows = before.field, before.evidence, []
     assert isinstance(model, Fused)
-    pairs = model.held_out(evidence, silent).rehearse(
+    pairs = model.out_of_fold(evidence, silent).rehearse(
         evidence, calibration_rows(evidence.labels), silent
     )
     for name, signals in WITHOUT.items():

@@ -11,7 +11,7 @@ from tagfield.evaluation.cross_validation import cross_validate, deal_folds
 from tagfield.evaluation.judging import Basis, Outcome, judge
 from tagfield.evaluation.quality import QualityMeter, Stage, measure_quality, stages
 from tagfield.learning import training
-from tagfield.learning.held_out import HeldOutScores
+from tagfield.learning.out_of_fold import OutOfFoldScores
 from tagfield.store.records import Source, State
 from tests.zoo import DONE, PICTURES, make_zoo
 
@@ -22,7 +22,7 @@ def judged(*groups):
     labels, probability, done = (np.repeat(column, counts, axis=0) for column in columns)
     done = np.broadcast_to(done[:, None], labels.shape)
     pictures, keywords = (np.arange(size) for size in labels.shape)
-    return judge(HeldOutScores(pictures, keywords, labels, probability, probability > 0.5, done))
+    return judge(OutOfFoldScores(pictures, keywords, labels, probability, probability > 0.5, done))
 
 
 def test_figures_match_scikit_learn_and_name_their_pictures(zoo):

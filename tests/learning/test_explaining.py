@@ -34,8 +34,9 @@ def test_the_examples_that_push_are_of_the_right_kind(zoo):
 
 def test_an_untagged_picture_is_not_held_against_itself(zoo):
     (keyword,) = tag(zoo.project, zoo.having("tiger")[:3], confirm=["stripes"])
-    site = predictor(zoo.project).field.sites.trained[keyword]
-    stand_in = int(site.support[site.weights[:, 0].argmin()])
+    sites = predictor(zoo.project).field.sites
+    site = sites.trained[keyword]
+    stand_in = int(sites.exemplars.origins[site.support[site.weights[:, 0].argmin()]])
     opposing = explain(zoo.project, stand_in, keyword).opposing
     assert opposing
     assert stand_in not in dict(opposing)

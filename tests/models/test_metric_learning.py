@@ -72,7 +72,7 @@ def test_an_edge_uses_its_neighbours_kernel():
     evidence, _ = two_senses()
     field = Mmcrf.fit(evidence, {"edge_penalty": 5, "negatives": 100}, silent)
     site, fresh = field.sites.trained[0], np.arange(400, 420)
-    distances = evidence.space.distances(site.support, fresh)
+    distances = field.sites.exemplars.distances(evidence, fresh, site.support)
     kernel = np.exp(-np.einsum("b,bsp->sp", field.sites.kernels.own[1], distances))
     edges = field.potentials(evidence, fresh, np.arange(3)).edges["svm"]
     found = edges.on[:, (edges.site == 0) & (edges.neighbour == 1)].ravel()

@@ -153,7 +153,7 @@ def test_a_keyword_added_after_fitting_is_learned_without_new_topics():
     assert mean_average_precision(truth[~done, 2:], result.probability[:, 2:]) > 0.85
 
 
-def test_held_out_scores_have_not_seen_their_labels():
+def test_out_of_fold_scores_have_not_seen_their_labels():
     vectors, truth = scenes(300)
     noise = np.random.default_rng(5).permutation(truth)
     evidence = labelled(vectors, noise, 300)
@@ -161,7 +161,7 @@ def test_held_out_scores_have_not_seen_their_labels():
         PlsaCrf.fit(evidence, {}, silent),
         replace(evidence, labels=evidence.labels.blank()),
     )
-    _, result = run(model.held_out(evidence, silent), blank, evidence.rows)
+    _, result = run(model.out_of_fold(evidence, silent), blank, evidence.rows)
     assert mean_average_precision(noise, result.probability) < noise.mean() + 0.06
 
 
@@ -189,7 +189,7 @@ def test_the_smallest_projects(pictures, keywords):
     present[:1] = True
     evidence = labelled(scenes(3)[0][:pictures], present, 1)
     model = PlsaCrf.fit(evidence, {}, silent)
-    for each in (model, model.held_out(evidence, silent)):
+    for each in (model, model.out_of_fold(evidence, silent)):
         probability = run(each, evidence, evidence.rows)[1].probability
         assert probability.shape == present.shape
         assert np.isfinite(probability).all()

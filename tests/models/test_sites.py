@@ -5,11 +5,11 @@ import pytest
 from sklearn.svm import SVC
 
 from tagfield.features.distances import Block
+from tagfield.models.distance_table import with_distance_table
 from tagfield.models.examples import Sampling
 from tagfield.models.graph import cooccurrence, neighbourhoods
 from tagfield.models.kernels import Kernels
 from tagfield.models.labels import Labels
-from tagfield.models.remembering import remembering
 from tagfield.models.site import SiteProblem
 from tagfield.models.sites import Sites
 from tagfield.progress import silent
@@ -107,7 +107,7 @@ def test_a_retrained_site_matches_a_fresh_solve():
         np.testing.assert_allclose(total, svm.decision_function(kernel), atol=1e-2)
 
 
-def test_held_out_scores_do_not_know_their_own_label():
+def test_out_of_fold_scores_do_not_know_their_own_label():
     vectors, _ = scenes()
     noise = np.random.default_rng(5).random((160, 1)) < 0.3
     evidence = labelled(vectors, noise, 160, blocks=BLOCKS)
@@ -133,8 +133,8 @@ def test_bulk_acceptances_are_no_examples():
 def test_remembered_distances_equal_fresh_ones(square_first):
     vectors, truth = scenes(50)
     space = labelled(vectors, truth, 50, blocks=BLOCKS).space
-    kept, rows, columns = remembering(space, 50), np.arange(5, 40), np.array([49, 0, 7])
+    kept, rows, columns = with_distance_table(space, 50), np.arange(5, 40), np.array([49, 0, 7])
     if square_first:
-        kept.distances(rows[:30], rows[:30])
+        kept.distances_among(rows[:30])
     for pair in ((rows, columns), (rows, rows)):
         np.testing.assert_allclose(kept.distances(*pair), space.distances(*pair), atol=1e-3)

@@ -28,4 +28,5 @@ def test_terms_are_plain_sums_however_the_examples_are_tiled(monkeypatch, tile):
         for column, keyword in enumerate([site.keyword, *site.neighbours]):
             kernel = np.exp(-np.tensordot(KERNELS.metric(keyword), distances, 1))
             expected.append(site.weights[:, column] @ kernel + site.bias * (column == 0))
-    np.testing.assert_allclose(terms.site_terms(space, sites, KERNELS, rows), expected, atol=1e-5)
+    found = terms.site_terms(sites, KERNELS, len(rows), lambda some: space.distances(some, rows))
+    np.testing.assert_allclose(found, expected, atol=1e-5)

@@ -8,7 +8,7 @@ from tagfield.models.mmcrf.tuning import (
     EDGE_PENALTIES,
     NEGATIVES,
     climb,
-    held_out_f1,
+    out_of_fold_f1,
     sampling_with,
 )
 from tagfield.progress import silent
@@ -25,14 +25,14 @@ def test_climbing_stays_put_on_level_ground():
     assert climb((1, 2, 4), 2, lambda rung: 0.5) == 2
 
 
-def test_held_out_f1_does_not_reward_memorising():
+def test_out_of_fold_f1_does_not_reward_memorising():
     vectors, truth = scenes(300)
     shuffled = np.random.default_rng(0).permutation(truth)
 
     def f1(labels):
         evidence = labelled(vectors, labels, 300)
         sites = Mmcrf.untrained(evidence, {"cost": 1000, "negatives": 300}, silent).sites
-        return held_out_f1(sites, evidence, evidence.rows, evidence.labels.keywords, silent)
+        return out_of_fold_f1(sites, evidence, evidence.rows, evidence.labels.keywords, silent)
 
     assert f1(truth) > 0.9
     assert f1(shuffled) < 0.4
@@ -47,7 +47,7 @@ def test_tuning_beats_too_few_negatives():
     assert sites.edge_penalty in EDGE_PENALTIES
     scored = evidence, evidence.rows, evidence.labels.keywords, silent
     starved = replace(sites, sampling=sampling_with(20))
-    assert held_out_f1(sites, *scored) > held_out_f1(starved, *scored)
+    assert out_of_fold_f1(sites, *scored) > out_of_fold_f1(starved, *scored)
 
 
 def test_what_a_person_set_is_not_tuned():

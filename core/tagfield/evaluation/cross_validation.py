@@ -9,7 +9,7 @@ from tagfield.errors import TagfieldError
 from tagfield.evaluation.judging import Basis, Judgement, judge
 from tagfield.evaluation.metrics import AnnotationQuality, annotation_quality, top_k
 from tagfield.learning.evidence import gather_evidence, project_rules
-from tagfield.learning.held_out import MAX_PICTURES, HeldOutScores, score_as_untagged
+from tagfield.learning.out_of_fold import MAX_PICTURES, OutOfFoldScores, score_as_untagged
 from tagfield.learning.training import model_named
 from tagfield.memory.predictor import Predictor
 from tagfield.models.kernels import mean_distances
@@ -109,7 +109,7 @@ def _within_fold(progress: Progress, fold: str) -> Progress:
     return lambda stage, done, total: progress(f"{fold}: {stage.lower()}", done, total)
 
 
-def _joined(parts: list[HeldOutScores]) -> HeldOutScores:
+def _joined(parts: list[OutOfFoldScores]) -> OutOfFoldScores:
     by_picture = vars(parts[0]).keys() - {"keywords"}
     arrays = {name: np.concatenate([vars(part)[name] for part in parts]) for name in by_picture}
     return replace(parts[0], **arrays)

@@ -1,4 +1,4 @@
-"""Judging held-out scores against a person's answers, and finding the pictures behind a figure.
+"""Judging out-of-fold scores against a person's answers, and finding the pictures behind a figure.
 
 Confirmations outside done pictures lean one way: a partial import never says "no". So a keyword is
 judged on done pictures where it has enough of them, and its precision is left unknown where there
@@ -14,7 +14,7 @@ import numpy as np
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.evaluation import curves
 from tagfield.evaluation.metrics import average_precisions
-from tagfield.learning.held_out import HeldOutScores
+from tagfield.learning.out_of_fold import OutOfFoldScores
 
 _ENOUGH_DONE = 5
 """Confirmations on done pictures."""
@@ -73,7 +73,7 @@ class Cases:
 class Judgement:
     """Where a method takes a keyword, None stands for all of them."""
 
-    scores: HeldOutScores
+    scores: OutOfFoldScores
     basis: Ints
     """(keywords,)"""
     counted: Bools
@@ -165,7 +165,7 @@ class Judgement:
         return Cases(pictures, keywords, scores.probability[cell], self.truth[cell])
 
 
-def judge(scores: HeldOutScores) -> Judgement:
+def judge(scores: OutOfFoldScores) -> Judgement:
     yes, no = scores.labels > 0, scores.labels < 0
     positives, done_positives = yes.sum(axis=0), (yes & scores.done).sum(axis=0)
     on_done = done_positives >= np.minimum(_ENOUGH_DONE, positives)

@@ -8,7 +8,7 @@ import numpy as np
 
 from tagfield.evaluation.advice import Advice, advise
 from tagfield.evaluation.judging import Basis, Figures, Judgement, judge
-from tagfield.learning.held_out import MAX_PICTURES, held_out_scores
+from tagfield.learning.out_of_fold import MAX_PICTURES, out_of_fold_scores
 from tagfield.memory.memo import Memo
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
@@ -103,7 +103,7 @@ def caveats(project: Project, judgement: Judgement) -> list[str]:
 def measure_quality(project: Project, progress: Progress = silent) -> QualityReport:
     """From out-of-fold scores. It takes about as long as training."""
     started, made_from = time.perf_counter(), _circumstances(project)
-    scores = held_out_scores(project, lambda _, *count: progress("Measuring quality", *count))
+    scores = out_of_fold_scores(project, lambda _, *count: progress("Measuring quality", *count))
     judgement = judge(scores)
     with project.database.lock:
         names = {k: project.vocabulary.label(k) for k in project.vocabulary.ids()}

@@ -11,7 +11,6 @@ import numpy as np
 import onnxruntime
 
 from tagfield.arrays import Floats, Ints
-from tagfield.runtime.foreground import give_way
 
 GRAPH = Path(__file__).with_name("cosine.onnx")
 
@@ -46,14 +45,23 @@ class CompactSpace:
         return vectors
 
     def distances(self, rows: Ints, columns: Ints) -> Floats:
-        if len(rows) == 0 or len(columns) == 0:
-            return np.empty((1, len(rows), len(columns)), np.float32)
-        give_way()
+        return self._distances(self._codes[rows], self._scales[rows], columns)
+
+    def distances_from(self, vectors: Floats, columns: Ints) -> Floats:
+        records = compacted(vectors)
+        return self._distances(records["codes"].copy(), records["scale"].copy(), columns)
+
+    def distances_among(self, rows: Ints) -> Floats:
+        return self.distances(rows, rows)
+
+    def _distances(self, codes: Ints, scales: Floats, columns: Ints) -> Floats:
+        if len(codes) == 0 or len(columns) == 0:
+            return np.empty((1, len(codes), len(columns)), np.float32)
         inputs = {
-            "left": self._codes[rows],
+            "left": codes,
             "left_zero": np.array(_STEPS, np.uint8),
             "right": np.ascontiguousarray((self._codes[columns] - _STEPS).T).view(np.int8),
-            "left_scales": self._scales[rows, None],
+            "left_scales": scales[:, None],
             "right_scales": self._scales[columns],
         }
         distances: Floats = _cosine_distances().run(None, inputs)[0][None]

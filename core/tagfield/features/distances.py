@@ -4,7 +4,7 @@ The loops are compiled because SciPy and scikit-learn take many times longer ove
 chi-squared. They release the GIL and use one core, so callers choose their own threads.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 
 import numba
@@ -47,10 +47,23 @@ class FeatureSpace:
 
         Where `rows` and `columns` are the same pictures, each pair is computed once.
         """
-        result = np.empty((len(self.blocks), len(rows), len(columns)), np.float32)
-        symmetric = np.array_equal(rows, columns)
-        for block, out in zip(self.blocks, result, strict=True):
-            left = self.block(block.name, rows)
+        lefts = (self.block(name, rows) for name in self.names)
+        return self._compared(lefts, len(rows), columns, np.array_equal(rows, columns))
+
+    def distances_from(self, vectors: Floats, columns: Ints) -> Floats:
+        lefts = (
+            np.ascontiguousarray(vectors[:, span], np.float32) for span in self._spans.values()
+        )
+        return self._compared(lefts, len(vectors), columns, symmetric=False)
+
+    def distances_among(self, rows: Ints) -> Floats:
+        return self.distances(rows, rows)
+
+    def _compared(
+        self, lefts: Iterable[Floats], count: int, columns: Ints, symmetric: bool
+    ) -> Floats:
+        result = np.empty((len(self.blocks), count, len(columns)), np.float32)
+        for block, left, out in zip(self.blocks, lefts, result, strict=True):
             right = left if symmetric else self.block(block.name, columns)
             _METRICS[block.metric](left, right, out)
         return result

@@ -6,10 +6,10 @@ from tagfield.arrays import Floats
 from tagfield.errors import TagfieldError
 from tagfield.learning.regions import region_words
 from tagfield.learning.texts import embed, reads_text, subject
+from tagfield.memory.trainer import MODELS
 from tagfield.memory.vectors import Vectors
-from tagfield.models.field import Evidence
+from tagfield.models.field import Evidence, Need
 from tagfield.models.labels import Labels
-from tagfield.models.plsa_crf.model import REGION_WORDS
 from tagfield.models.rules import Pairs, Rules
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
@@ -18,10 +18,10 @@ from tagfield.store.records import RuleKind
 
 def gather_evidence(project: Project, progress: Progress = silent, model: str = "") -> Evidence:
     """For `model`, or the project's own. The same object until something in it has changed."""
-    model, vectors = model or project.settings.model, project_vectors(project)
-    wants_text = reads_text(project) and model == "fused"
-    wants_regions = model == "plsa-crf" and project.settings.parameters.get(REGION_WORDS)
-    regions = region_words(project, vectors, progress) if wants_regions else None
+    settings, vectors = project.settings, project_vectors(project)
+    needs = MODELS[model or settings.model].needs(settings.parameters)
+    wants_text = Need.TEXTS in needs and reads_text(project)
+    regions = region_words(project, vectors, progress) if Need.REGION_WORDS in needs else None
 
     def gather() -> Evidence:
         with project.database.lock:  # No gesture is halfway while this is held.

@@ -13,8 +13,6 @@ from tagfield.learning.inference import predictor
 from tagfield.memory.predictor import Predictor
 from tagfield.models.field import Inference, Potentials
 from tagfield.models.icm import icm_sweeps
-from tagfield.models.kernels import mean_distances
-from tagfield.models.sites import Sites
 from tagfield.project import Project
 
 PART_TITLES = {
@@ -115,7 +113,7 @@ def explain(project: Project, picture: int, keyword: int) -> Explanation:
         edges=_edge_terms(potentials, result.on[0], known[0], keyword),
         supporting=[each for each in ranked if each[1] > 0][:_EXAMPLES_SHOWN],
         opposing=[each for each in reversed(ranked) if each[1] < 0][:_EXAMPLES_SHOWN],
-        reliance=_reliance(model, keyword),
+        reliance=model.field.reliance(model.evidence, keyword),
         stale=bool(model.field.stale(model.evidence, [keyword])),
     )
 
@@ -215,11 +213,3 @@ def _edge_terms(
         for (owner, column), values in parts.items()
     ]
     return sorted(terms, key=lambda term: -abs(term.value))
-
-
-def _reliance(model: Predictor, keyword: int) -> dict[str, float]:
-    sites, names = getattr(model.field, "sites", None), model.evidence.space.names
-    if not isinstance(sites, Sites) or len(names) < 2:
-        return {}
-    shares = sites.kernels.metric(keyword) * mean_distances(model.evidence)
-    return dict(zip(names, (shares / shares.sum()).tolist(), strict=True))

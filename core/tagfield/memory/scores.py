@@ -147,8 +147,9 @@ class Scores:
             rows = rows[sheet.picture_stamps[rows] != 0]
             if behind.sum() > _MOST_KEYWORDS_SWEPT:
                 sheet.picture_stamps[rows] = _UNSETTLED
-            elif predictor.field.SITES_COMPETE:
+            elif (sheet.keyword_stamps != stamps).all():
                 self.settle(predictor, rows, progress)
+                behind[:] = True
             else:
                 sites = np.flatnonzero(behind)
                 in_parallel(

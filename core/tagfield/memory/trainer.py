@@ -21,13 +21,13 @@ REFIT_AT_LEAST = 10
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ModelKey:
     """What a model must have been made from in order to be used at all."""
 
     model: str
     features: str
     codebook: int
-    edition: int = 2
+    edition: int = 3
     """Raised whenever a model's stored arrays change their meaning, to retire those in caches."""
 
 
@@ -36,7 +36,7 @@ class Fitting:
     """The circumstances in which the shared parts were last fitted."""
 
     id: int
-    recipe: Recipe
+    key: ModelKey
     parameters: dict[str, float]
     labels: int
     pictures: int
@@ -57,18 +57,20 @@ class Trainer:
         self._lock = threading.Lock()
         self._trained: Trained | None = None
         self._saved: Trained | None = None
-        self._sought: Recipe | None = None
+        self._sought: ModelKey | None = None
 
     @property
     def trained(self) -> Trained | None:
         """The model that suits the project's settings, read from the cache at first."""
-        recipe = self._recipe()
+        key = self._key()
         with self._lock:
-            if self._sought != recipe:
-                self._sought = recipe
-                self._trained = self._saved = load_snapshot(self._path, _stored(recipe.model))
+            if self._sought != key:
+                self._sought = key
+                self._trained = self._saved = load_snapshot(
+                    self._path, Trained, field=MODELS[key.model]
+                )
             trained = self._trained
-        return trained if trained and trained.fitting.recipe == recipe else None
+        return trained if trained and trained.fitting.key == key else None
 
     def needs_refit(self, evidence: Evidence) -> bool:
         if (trained := self.trained) is None:
@@ -83,12 +85,12 @@ class Trainer:
 
     def refit(self, evidence: Evidence, progress: Progress) -> Trained:
         """Fit all sites and what they share. `retrain` may run meanwhile, on the old model."""
-        recipe, parameters = self._recipe(), self._project.settings.parameters
+        key, parameters = self._key(), self._project.settings.parameters
         sizes = evidence.labels.size, len(evidence.rows)
-        fitting = Fitting(secrets.randbits(62), recipe, parameters, *sizes)
-        trained = Trained(fitting, MODELS[recipe.model].fit(evidence, parameters, progress))
+        fitting = Fitting(secrets.randbits(62), key, parameters, *sizes)
+        trained = Trained(fitting, MODELS[key.model].fit(evidence, parameters, progress))
         with self._lock:
-            self._trained, self._sought = trained, recipe
+            self._trained, self._sought = trained, key
         return trained
 
     def retrain(self, evidence: Evidence, keywords: Sequence[int], progress: Progress) -> list[int]:
@@ -107,13 +109,7 @@ class Trainer:
             save_snapshot(self._path, trained)
             self._saved = trained
 
-    def _recipe(self) -> Recipe:
+    def _key(self) -> ModelKey:
         settings = self._project.settings
         codebook = self._project.cache.codebook_stamp(settings.features)
-        return Recipe(settings.model, settings.features, codebook)
-
-
-def _stored(model: str) -> type[Trained]:
-    """`Trained` with its field's class spelled out, which is what reading a snapshot goes by."""
-    annotations = {"field": MODELS[model]}
-    return dataclass(frozen=True)(type("Trained", (Trained,), {"__annotations__": annotations}))
+        return ModelKey(settings.model, settings.features, codebook)

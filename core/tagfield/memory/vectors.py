@@ -11,8 +11,8 @@ from tagfield.features.compact import CompactSpace, compact_type, compacted
 from tagfield.features.distances import FeatureSpace
 from tagfield.features.kinds import KINDS
 from tagfield.memory.stored import Stored
+from tagfield.models.distance_table import MAX_PICTURES, with_distance_table
 from tagfield.models.field import Space
-from tagfield.models.remembering import MAX_PICTURES, remembering
 from tagfield.runtime.foreground import politely
 from tagfield.store.records import Picture, Status
 
@@ -67,7 +67,7 @@ class VectorLoader:
         kind, count = KINDS[self._source[0]], len(self._loaded)
         if self._is_compact:
             return CompactSpace(self._matrix[:count], kind.name)
-        return remembering(FeatureSpace(self._matrix[:count], kind.blocks), count)
+        return with_distance_table(FeatureSpace(self._matrix[:count], kind.blocks), count)
 
     @property
     def _is_compact(self) -> bool:

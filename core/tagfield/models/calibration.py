@@ -1,6 +1,4 @@
-"""Turning held-out scores into probabilities, by logistic regression with a Gaussian prior."""
-
-from collections.abc import Iterator
+"""Turning out-of-fold scores into probabilities, by logistic regression with a Gaussian prior."""
 
 import numpy as np
 from scipy.special import expit
@@ -46,33 +44,27 @@ def fit_logistic(
     precision: Floats,
     start: Floats | None = None,
 ) -> Floats:
-    """The most probable coefficients (terms,) for `features` (pairs, terms), by Newton's method.
+    """The most probable coefficients (terms,) for `features` (pairs, terms).
 
     The Gaussian prior has mean `prior` and a `precision` for each term; with no pairs it decides.
     """
-    features = features.astype(np.float64)
+    from scipy.optimize import minimize  # Slow to load, and only fitting needs it.
 
-    def loss(coefficients: Floats) -> float:
-        margins = np.where(answers, 1, -1) * (features @ coefficients)
-        penalty = precision @ (coefficients - prior) ** 2 / 2
-        return float(weights @ np.logaddexp(0, -margins) + penalty)
+    features, signs = features.astype(np.float64), np.where(answers, 1, -1)
 
-    coefficients: Floats = (prior if start is None else start).astype(np.float64)
-    current = loss(coefficients)
-    for _ in range(50):
+    def loss(coefficients: Floats) -> tuple[float, Floats]:
+        log_odds, departure = features @ coefficients, coefficients - prior
+        value = weights @ np.logaddexp(0, -signs * log_odds) + precision @ departure**2 / 2
+        return float(value), features.T @ (
+            weights * (expit(log_odds) - answers)
+        ) + precision * departure
+
+    def curvature(coefficients: Floats) -> Floats:
         predicted = expit(features @ coefficients)
-        gradient = features.T @ (weights * (predicted - answers))
-        gradient += precision * (coefficients - prior)
-        curvature = (features.T * (weights * predicted * (1 - predicted))) @ features
-        step = np.linalg.solve(curvature + np.diag(precision), gradient)
-        if gradient @ step < 1e-4:
-            break
-        for trial in _shortened(coefficients, step):
-            if (value := loss(trial)) < current:
-                coefficients, current = trial, value
-                break
-    return coefficients
+        spread = weights * predicted * (1 - predicted)
+        hessian: Floats = (features.T * spread) @ features + np.diag(precision)
+        return hessian
 
-
-def _shortened(start: Floats, step: Floats) -> Iterator[Floats]:
-    return (start - step / 2**halvings for halvings in range(12))
+    first = prior if start is None else start
+    fitted: Floats = minimize(loss, first, jac=True, hess=curvature, method="trust-exact").x
+    return fitted

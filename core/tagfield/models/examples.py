@@ -12,7 +12,6 @@ import numpy as np
 from tagfield.arrays import Ints
 from tagfield.models.field import Evidence
 from tagfield.models.labels import Labels
-from tagfield.runtime.foreground import give_way
 
 _MAX_SEARCHED = 10_000
 """Also bounds the pictures that all sites together rest on, and so the cost of scoring one."""
@@ -51,7 +50,6 @@ def choose_examples(
     evidence: Evidence, keyword: int, neighbours: Ints, nearest: Ints, sampling: Sampling
 ) -> Examples:
     """Positives, rejections, the `nearest` rows and random negatives, topped up with unknowns."""
-    give_way()
     labels, cap = evidence.labels, sampling.max_per_class
     column = labels.pool_labels(keyword)
     positives = np.flatnonzero(column > 0)[:cap]

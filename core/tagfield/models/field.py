@@ -7,6 +7,8 @@ adds to its site's score when the neighbour is on and when it is off. Above zero
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
 from typing import ClassVar, Protocol, Self
 
 import numba
@@ -29,6 +31,19 @@ class Space(Protocol):
     def distances(self, rows: Ints, columns: Ints) -> Floats:
         """(blocks, rows, columns), in a new array."""
 
+    def distances_from(self, vectors: Floats, columns: Ints) -> Floats:
+        """(blocks, vectors, columns) From pictures that are given as their blocks end to end."""
+
+    def distances_among(self, rows: Ints) -> Floats:
+        """(blocks, rows, rows) For examples, whose distances will be asked for again."""
+
+
+class Need(Enum):
+    """What a model may ask for in its `Evidence`, beyond vectors and labels."""
+
+    TEXTS = auto()
+    REGION_WORDS = auto()
+
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
@@ -44,6 +59,21 @@ class Evidence:
     """Each keyword's embedding, where the features have a text tower."""
     regions: Floats | None = None
     """(pictures, words) The region words of Tian 2017, where a model has asked for them."""
+
+    @classmethod
+    def from_space(cls, space: Space, labels: Labels) -> Self:
+        """Plain arrays, with a row of `space` for each picture of `labels`, and no project."""
+        count = len(labels.scope)
+        # Stamps that nothing else has, so that no model takes these for pictures it has seen.
+        contents = np.random.default_rng().integers(1, 1 << 62, count, np.uint64)
+        return cls(space, labels, np.arange(count), contents)
+
+    @cached_property
+    def has_features(self) -> Bools:
+        """(pictures,)"""
+        flags = np.zeros(len(self.contents), bool)
+        flags[self.rows] = True
+        return flags
 
     def text_stamp(self, keyword: int) -> int:
         """Changes with a keyword's name or description, where the model reads them."""
@@ -129,12 +159,15 @@ class Parameter:
 class Field(Protocol):
     """A trained model: a frozen dataclass of numbers, arrays, dicts and other such dataclasses.
 
-    It must also answer for keywords and pictures that were added after it was fitted.
+    It holds all that it scores by, so it answers for any evidence with the same kind of features,
+    and for keywords that were added after it was fitted. It knows no rules and no hierarchy.
     """
 
-    SITES_COMPETE: ClassVar[bool]
-    """Whether keywords vie for a fixed number of places, so that none can be updated alone."""
     PARAMETERS: ClassVar[tuple[Parameter, ...]]
+
+    @classmethod
+    def needs(cls, parameters: Mapping[str, float]) -> frozenset[Need]:
+        """What to put in its evidence, where the features can give it."""
 
     @classmethod
     def fit(cls, evidence: Evidence, parameters: Mapping[str, float], progress: Progress) -> Self:
@@ -149,7 +182,7 @@ class Field(Protocol):
     def stamp(self, keyword: int) -> int:
         """Changes whenever `retrained` changes this keyword's potentials."""
 
-    def held_out(self, evidence: Evidence, progress: Progress) -> "Field":
+    def out_of_fold(self, evidence: Evidence, progress: Progress) -> "Field":
         """A model whose potentials on a training picture come from not having seen it."""
 
     def potentials(self, evidence: Evidence, rows: Ints, keywords: Ints) -> Potentials: ...
@@ -165,3 +198,6 @@ class Field(Protocol):
 
     def influences(self, evidence: Evidence, row: int, keyword: int) -> tuple[Ints, Floats]:
         """The training pictures behind a site's score on a picture, and how hard each pushes."""
+
+    def reliance(self, evidence: Evidence, keyword: int) -> dict[str, float]:
+        """Each block's share in a keyword's own metric; empty where there is no choice."""

@@ -8,7 +8,6 @@ import numpy as np
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Evidence
 from tagfield.models.labels import scramble
-from tagfield.runtime.foreground import give_way
 
 _SCALE_SAMPLE = 400
 
@@ -34,14 +33,13 @@ class Kernels:
 def mean_distances(evidence: Evidence) -> Floats:
     """(blocks,) The mean of each base distance between different pictures; 1 if all are alike."""
     rows = evidence.rows[np.argsort(scramble(evidence.rows))[:_SCALE_SAMPLE]]
-    totals = evidence.space.distances(rows, rows.copy()).sum(axis=(1, 2), dtype=np.float64)
+    totals = evidence.space.distances(rows, rows).sum(axis=(1, 2), dtype=np.float64)
     means = totals / max(len(rows) * (len(rows) - 1), 1)
     return np.where(means > 1e-5, means, 1).astype(np.float32)
 
 
 def gaussian(distances: Floats, metric: Floats) -> Floats:
     """Eq. 20 and 21: (blocks, n, m) distances to an (n, m) kernel."""
-    give_way()
     weights = -metric.astype(np.float32)
     alone = len(weights) == 1  # BLAS is slow over an inner dimension of one.
     exponent = distances[0] * weights[0] if alone else np.tensordot(weights, distances, 1)

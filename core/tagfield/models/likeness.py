@@ -66,7 +66,7 @@ def near_duplicate_groups(
     """
 
     def pairs(cell: Ints) -> Ints:
-        close = relative_distances(space, scales, cell, cell.copy()) < NEAR_DUPLICATE
+        close = relative_distances(space, scales, cell, cell) < NEAR_DUPLICATE
         return cell[np.array([np.arange(len(cell)), close.argmax(axis=1)])]
 
     if len(rows) == 0:

@@ -1,6 +1,6 @@
 """One site with its edges: an SVM with the contextual kernel (Xiang 2010, eq. 17 to 19 and 26)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from tagfield.models.examples import Examples
 from tagfield.models.field import Space
 from tagfield.models.kernels import Kernels, context_columns, contextual_kernel, gaussian
 from tagfield.models.svm import solve
-from tagfield.runtime.foreground import give_way
 
 FOLDS = 5
 UNKNOWN_COST = 0.1
@@ -24,7 +23,7 @@ class Site:
     keyword: int
     neighbours: Ints
     support: Ints
-    """The rows of the examples that matter, ascending."""
+    """The examples that matter, ascending: rows of the evidence, until `renumbered`."""
     weights: Floats
     """(support, 1 + neighbours) Of the site's own term, then of each edge when it is on."""
     bias: float
@@ -34,9 +33,14 @@ class Site:
     negatives: int
     """Real ones among the examples."""
 
+    def renumbered(self, positions: Ints) -> "Site":
+        """The same site, its support being at these `positions` among a model's exemplars."""
+        order = np.argsort(positions)
+        return replace(self, support=positions[order], weights=self.weights[order])
+
 
 @dataclass(frozen=True)
-class HeldOut:
+class OutOfFold:
     """A site's terms on each of its examples, from the fold that left the example out."""
 
     rows: Ints
@@ -59,7 +63,7 @@ class SiteProblem:
     ) -> None:
         """`cost` is the paper's C and `edge_penalty` its lambda."""
         self._keyword, self._examples = keyword, examples
-        distances = space.distances(examples.rows, examples.rows)
+        distances = space.distances_among(examples.rows)
         groups = kernels.groups([keyword, *examples.neighbours.tolist()])
         self._terms = [(gaussian(distances, metric), columns) for metric, columns in groups]
         self._own = next(kernel for kernel, columns in self._terms if 0 in columns)
@@ -87,7 +91,7 @@ class SiteProblem:
             negatives=int((examples.labels < 0).sum()),
         )
 
-    def held_out(self) -> HeldOut:
+    def out_of_fold(self) -> OutOfFold:
         folds = self._folds()
         terms = np.empty(self._shared_context.shape[::-1], np.float32)
         for fold in np.unique(folds):
@@ -98,10 +102,9 @@ class SiteProblem:
                 terms[np.c_[columns], left_out] = (kernel[left_out] @ weighted[:, columns]).T
             terms[0, left_out] += bias
         order = np.argsort(self._examples.rows)
-        return HeldOut(self._examples.rows[order], terms[:, order])
+        return OutOfFold(self._examples.rows[order], terms[:, order])
 
     def _solve(self, costs: Floats, tolerance: float) -> tuple[Floats, float]:
-        give_way()
         if (self.labels > 0).any():
             solution = solve(self.kernel, self.labels, costs, tolerance)
             return solution.weights, solution.bias

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 from typing import Self
 
@@ -9,9 +10,10 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.examples import Examples, Sampling, choose_examples, rivals
+from tagfield.models.exemplars import Exemplars
 from tagfield.models.field import Edges, Evidence
-from tagfield.models.kernels import Kernels, gaussian
-from tagfield.models.site import HeldOut, Site, SiteProblem
+from tagfield.models.kernels import Kernels, gaussian, mean_distances
+from tagfield.models.site import OutOfFold, Site, SiteProblem
 from tagfield.models.terms import first_terms, site_terms
 from tagfield.progress import Progress
 from tagfield.runtime.parallel import in_parallel
@@ -37,9 +39,11 @@ class Sites:
     """The paper's lambda: how much harder edges are regularised than sites (eq. 14)."""
     trained: dict[int, Site] = field(default_factory=dict)
     """Only keywords with examples have one."""
+    exemplars: Exemplars = field(default_factory=Exemplars)
+    """The pictures that the sites' support is numbered by."""
     nearest: dict[int, Ints] = field(default_factory=dict)
     """The nearest negatives that each site found when it was trained."""
-    held_out: dict[int, HeldOut] = field(default_factory=dict)
+    out_of_fold: dict[int, OutOfFold] = field(default_factory=dict)
     """Where present, these stand in for a site's terms on its own examples."""
 
     def stamp(self, keyword: int) -> int:
@@ -59,9 +63,9 @@ class Sites:
     def retrained(
         self, evidence: Evidence, keywords: Sequence[int], progress: Progress, folds: bool = False
     ) -> Self:
-        """With `keywords` trained afresh and, if `folds`, with their held-out terms."""
+        """With `keywords` trained afresh and, if `folds`, with their out-of-fold terms."""
 
-        def train(keyword: int) -> tuple[Site | None, Ints, HeldOut | None]:
+        def train(keyword: int) -> tuple[Site | None, Ints, OutOfFold | None]:
             nearest = self._hardest_negatives(evidence, keyword)
             examples = self.examples(evidence, keyword, nearest)
             if len(examples.rows) == 0:
@@ -69,18 +73,26 @@ class Sites:
             problem = SiteProblem(
                 evidence.space, keyword, examples, self.kernels, self.cost, self.edge_penalty
             )
-            return problem.site(), nearest, problem.held_out() if folds else None
+            return problem.site(), nearest, problem.out_of_fold() if folds else None
 
         results = in_parallel(train, keywords, progress, "Training keywords")
         kept = evidence.labels.decided.keys() - set(keywords)
         trained = {k: site for k, site in self.trained.items() if k in kept}
-        nearest, held_out = dict(self.nearest), {}
+        nearest, out_of_fold = dict(self.nearest), {}
+        fresh = []
         for keyword, (site, nearest[keyword], terms) in zip(keywords, results, strict=True):
             if site:
-                trained[keyword] = site
+                fresh.append(site)
             if terms:
-                held_out[keyword] = terms
-        return replace(self, trained=trained, nearest=nearest, held_out=held_out)
+                out_of_fold[keyword] = terms
+        support = np.concatenate([_NONE, *(site.support for site in fresh)])
+        exemplars, positions = self.exemplars.adding(evidence, support)
+        ends = np.cumsum([len(site.support) for site in fresh], dtype=int)
+        for site, own in zip(fresh, np.split(positions, ends), strict=False):
+            trained[site.keyword] = site.renumbered(own)
+        return replace(
+            self, trained=trained, exemplars=exemplars, nearest=nearest, out_of_fold=out_of_fold
+        )
 
     def _hardest_negatives(self, evidence: Evidence, keyword: int) -> Ints:
         """With these, a site is nearly what it would be with every negative."""
@@ -96,11 +108,12 @@ class Sites:
             return candidates
         examples = choose_examples(evidence, keyword, _NONE, _NONE, self.sampling)
         draft = SiteProblem(evidence.space, keyword, examples, self.kernels, self.cost, 1).site()
-        (scores,) = site_terms(evidence.space, [draft], self.kernels, candidates)
+        distances_to = partial(evidence.space.distances, columns=candidates)
+        (scores,) = site_terms([draft], self.kernels, len(candidates), distances_to)
         return candidates[np.argpartition(-scores, count)[:count]]
 
     def without_folds(self) -> Self:
-        return replace(self, held_out={})
+        return replace(self, out_of_fold={})
 
     def positives(self, keywords: Ints) -> Ints:
         """How many each of `keywords` was trained on."""
@@ -111,9 +124,10 @@ class Sites:
         """The site scores (rows, keywords), and the edges of those sites (eq. 26)."""
         is_trained = np.array([k in self.trained for k in keywords.tolist()], bool)
         sites = [self.trained[k] for k in keywords[is_trained].tolist()]
-        terms, starts = site_terms(evidence.space, sites, self.kernels, rows), first_terms(sites)
+        distances_to = partial(self.exemplars.distances, evidence, rows)
+        terms, starts = site_terms(sites, self.kernels, len(rows), distances_to), first_terms(sites)
         for site, (start, stop) in zip(sites, pairwise(starts), strict=True):
-            if folds := self.held_out.get(site.keyword):
+            if folds := self.out_of_fold.get(site.keyword):
                 at = folds.rows.searchsorted(rows).clip(max=len(folds.rows) - 1)
                 seen = folds.rows[at] == rows
                 terms[start:stop, seen] = folds.terms[:, at[seen]]
@@ -127,7 +141,15 @@ class Sites:
     def influences(self, evidence: Evidence, row: int, keyword: int) -> tuple[Ints, Floats]:
         if (site := self.trained.get(keyword)) is None:
             return _NONE, np.empty(0, np.float32)
-        distances = evidence.space.distances(site.support, np.array([row]))
+        distances = self.exemplars.distances(evidence, np.array([row]), site.support)
         likeness = gaussian(distances, self.kernels.metric(keyword))[:, 0]
         # The weights sum to zero, so a likeness that all examples share pushes neither way.
-        return site.support, site.weights[:, 0] * (likeness - np.median(likeness)).clip(min=0)
+        pushes = site.weights[:, 0] * (likeness - np.median(likeness)).clip(min=0)
+        rows = self.exemplars.rows_in(evidence)[site.support]
+        return rows[rows >= 0], pushes[rows >= 0]
+
+    def reliance(self, evidence: Evidence, keyword: int) -> dict[str, float]:
+        if len(names := evidence.space.names) < 2:
+            return {}
+        shares = self.kernels.metric(keyword) * mean_distances(evidence)
+        return dict(zip(names, (shares / shares.sum()).tolist(), strict=True))

@@ -5,16 +5,14 @@ go by in tiles that stay in the processor's cache, and each site takes what it n
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numba
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
-from tagfield.models.field import Space
 from tagfield.models.kernels import Kernels, gaussian
 from tagfield.models.site import Site
-from tagfield.runtime.foreground import give_way
 from tagfield.runtime.parallel import blocks
 
 _TILE = 1 << 19
@@ -23,22 +21,26 @@ _LEAST_EXAMPLES = 512
 _MOST_EXAMPLES = 4096
 
 
-def site_terms(space: Space, sites: Sequence[Site], kernels: Kernels, rows: Ints) -> Floats:
-    """(terms, rows) For each site in turn, its own term and then that of each of its edges."""
+def site_terms(
+    sites: Sequence[Site], kernels: Kernels, pictures: int, distances_to: Callable[[Ints], Floats]
+) -> Floats:
+    """(terms, pictures) For each site in turn, its own term and then that of each of its edges.
+
+    `distances_to` gives the distances (blocks, examples, pictures) for some of the sites' support.
+    """
     starts = first_terms(sites)
-    terms = np.zeros((starts[-1], len(rows)), np.float32)
+    terms = np.zeros((starts[-1], pictures), np.float32)
     if not sites:
         return terms
     users: dict[bytes, list[tuple[Site, list[int], int]]] = defaultdict(list)
     for site, start in zip(sites, starts.tolist(), strict=False):
-        give_way()
         for metric, columns in kernels.groups([site.keyword, *site.neighbours.tolist()]):
             users[metric.astype(np.float32).tobytes()].append((site, columns, start))
     sums = [_Sums(np.frombuffer(key, np.float32), group) for key, group in users.items()]
     support = np.flatnonzero(np.bincount(np.concatenate([each.support for each in sums])))
-    size = np.clip(_TILE // max(len(rows), 1), _LEAST_EXAMPLES, _MOST_EXAMPLES)
+    size = np.clip(_TILE // max(pictures, 1), _LEAST_EXAMPLES, _MOST_EXAMPLES)
     for tile in blocks(support, int(size)):
-        distances = space.distances(tile, rows)
+        distances = distances_to(tile)
         for each in sums:
             each.add(terms, tile, distances)
     terms[starts[:-1]] += np.array([[site.bias] for site in sites], np.float32)

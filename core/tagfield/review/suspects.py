@@ -1,4 +1,4 @@
-"""Keywords that are probably wrong or missing, by held-out scores and the concept graph."""
+"""Keywords that are probably wrong or missing, by out-of-fold scores and the concept graph."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tagfield.arrays import Ints
-from tagfield.learning.held_out import held_out_predictor
+from tagfield.learning.out_of_fold import out_of_fold_predictor
 from tagfield.memory.predictor import Predictor
 from tagfield.models.graph import Cooccurrence, cooccurrence
 from tagfield.models.labels import Labels
@@ -49,7 +49,7 @@ def find_suspects(
     progress: Progress = silent,
 ) -> list[Suspect]:
     """Worst first. A keyword is missing only from a done picture on which it was not rejected."""
-    model = held_out_predictor(project, progress)
+    model = out_of_fold_predictor(project, progress)
     labels = model.evidence.labels
     together = cooccurrence(labels)
     judged = blocks(labels.labelled) if len(model.keywords) else []
@@ -96,7 +96,7 @@ def settle_suspects(project: Project, fixed: Sequence[Suspect], right: Sequence[
 
 
 def _doubts(model: Predictor, together: Cooccurrence, rows: Ints) -> list[_Doubt]:
-    """Each keyword's held-out probability is given all the picture's other labels."""
+    """Each keyword's out-of-fold probability is given all the picture's other labels."""
     labels = model.evidence.labels
     probability, taught = model.infer(rows).probability, labels.taught(rows)
     wrong = chance_of_mistake(labels, together, rows, probability)

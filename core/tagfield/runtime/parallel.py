@@ -13,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 
 from tagfield.arrays import Ints
 from tagfield.progress import Progress, silent
-from tagfield.runtime.foreground import is_in_use
+from tagfield.runtime.foreground import give_way, is_in_use
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -40,14 +40,19 @@ def in_parallel(
 ) -> list[Result]:
     """`work` on each item, in order. Cancelling drops the items that have not begun.
 
-    While a window is in use, all callers together leave it a core.
+    Each item waits while a window is late. While one is in use, all callers leave it a core.
     """
+
+    def after_the_window(item: Item) -> Result:
+        give_way()
+        return work(item)
+
     if len(items) < 2 or threading.current_thread().name.startswith(_THREAD_NAME):
-        return [work(item) for item in items]
+        return [after_the_window(item) for item in items]
 
     def in_turn(item: Item) -> Result:
         with all_but_one if is_in_use() else nullcontext():
-            return work(item)
+            return after_the_window(item)
 
     results: list[Result] = []
     all_but_one = _turns(max(core_count() - 1, 1))

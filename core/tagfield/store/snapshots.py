@@ -38,15 +38,19 @@ def save_snapshot(path: Path, value: object) -> None:
         raise TagfieldError(f"Cannot write {path}: {error}") from error
 
 
-def load_snapshot(path: Path, kind: type[T]) -> T | None:
-    """None if the file is absent, damaged, or holds another shape: it is only a cache."""
+def load_snapshot(path: Path, kind: type[T], **field_types: type) -> T | None:
+    """None if the file is absent, damaged, or holds another shape: it is only a cache.
+
+    `field_types` gives the class of any field of `kind` that is annotated with a protocol.
+    """
+    hints = {kind: get_type_hints(kind) | field_types}
     try:
         with safe_open(path, "numpy") as file:
             header = file.metadata()
             arrays = [_read(file, str(at)) for at in range(len(file.keys()))]
         if header["checksum"] != _checksum(header["outline"], arrays):
             return None
-        value: T = _build(kind, json.loads(header["outline"]), arrays, {})
+        value: T = _build(kind, json.loads(header["outline"]), arrays, hints)
     except (OSError, SafetensorError, LookupError, TypeError, ValueError):
         return None
     return value

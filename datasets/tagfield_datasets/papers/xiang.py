@@ -13,11 +13,11 @@ from tagfield.evaluation.metrics import (
 )
 from tagfield.features import classic
 from tagfield.features.distances import FeatureSpace
+from tagfield.models.distance_table import with_distance_table
 from tagfield.models.examples import Sampling
 from tagfield.models.field import Evidence
 from tagfield.models.metric_learning import equal_kernels
 from tagfield.models.mmcrf.model import Mmcrf
-from tagfield.models.remembering import remembering
 from tagfield.models.sites import Sites
 from tagfield_datasets.papers.bench import Bench
 from tagfield_datasets.papers.tables import Figure, Table
@@ -58,7 +58,7 @@ class _Experiment:
         rows, done = np.arange(len(order)), labels.trainable
         space = FeatureSpace(bench.space(classic).vectors[order], classic.BLOCKS)
         self.bench, self.test, self.truth = bench, rows[~done], bench.labels[bench.test]
-        self.evidence = Evidence(remembering(space, len(rows)), labels, rows[done], rows)
+        self.evidence = Evidence(with_distance_table(space, len(rows)), labels, rows[done], rows)
         self.field = Mmcrf.untrained(self.evidence, {}, bench.progress)
 
     def annotate(self, sites: Sites) -> _Annotation:

@@ -10,7 +10,7 @@ from scipy.special import expit
 from tagfield.arrays import Floats, Ints
 from tagfield.models.calibration import calibration_rows
 from tagfield.models.examples import Sampling
-from tagfield.models.field import Evidence, Inference, Parameter, Potentials
+from tagfield.models.field import Evidence, Inference, Need, Parameter, Potentials
 from tagfield.models.fused.company import Company
 from tagfield.models.fused.rehearsal import Rehearsal, joined, rehearse
 from tagfield.models.fused.signals import Signals, svm_signals
@@ -42,13 +42,16 @@ class Fused:
     weights: Floats
     standing: dict[int, Standing]
 
-    SITES_COMPETE: ClassVar[bool] = False
     PARAMETERS: ClassVar[tuple[Parameter, ...]] = (
         Parameter("cost", "Cost of a training error (C)", 3, 0.01, 1000),
         Parameter("edge_penalty", "Penalty on edges (λ)", 80, 1, 10_000),
         Parameter("width", "Sharpness of the kernel (g)", 2.4, 0.1, 20),
         Parameter("neighbour_share", "Least share for an edge (P₀)", 0.15, 0.01, 1),
     )
+
+    @classmethod
+    def needs(cls, parameters: Mapping[str, float]) -> frozenset[Need]:
+        return frozenset({Need.TEXTS})
 
     @classmethod
     def fit(cls, evidence: Evidence, parameters: Mapping[str, float], progress: Progress) -> Self:
@@ -94,7 +97,7 @@ class Fused:
     def stamp(self, keyword: int) -> int:
         return self.sites.stamp(keyword) ^ hash(self.standing.get(keyword, 0))
 
-    def held_out(self, evidence: Evidence, progress: Progress) -> Self:
+    def out_of_fold(self, evidence: Evidence, progress: Progress) -> Self:
         keywords = evidence.labels.keywords.tolist()
         sites = self.sites.retrained(evidence, keywords, progress, folds=True)
         topics = Topics.fit(evidence, sites.kernels.shared) if self.topics else None
@@ -124,6 +127,9 @@ class Fused:
 
     def influences(self, evidence: Evidence, row: int, keyword: int) -> tuple[Ints, Floats]:
         return self.sites.influences(evidence, row, keyword)
+
+    def reliance(self, evidence: Evidence, keyword: int) -> dict[str, float]:
+        return self.sites.reliance(evidence, keyword)
 
     def signals(self, evidence: Evidence, rows: Ints, keywords: Ints) -> Signals:
         scores, edges = self.sites.evaluate(evidence, rows, keywords)

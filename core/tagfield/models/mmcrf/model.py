@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.calibration import calibration_rows, fit_logistic, sample_pairs
-from tagfield.models.field import Evidence, Inference, Parameter, Potentials
+from tagfield.models.field import Evidence, Inference, Need, Parameter, Potentials
 from tagfield.models.graph import cooccurrence, neighbourhoods
 from tagfield.models.icm import icm
 from tagfield.models.metric_learning import learn_kernels
@@ -29,7 +29,6 @@ class Mmcrf:
     sites: Sites
     calibration: Floats
 
-    SITES_COMPETE: ClassVar[bool] = False
     PARAMETERS: ClassVar[tuple[Parameter, ...]] = (
         Parameter("cost", "Cost of a training error (C)", 3, 0.01, 1000),
         Parameter("width", "Sharpness of the kernel (g)", 2, 0.1, 20),
@@ -39,9 +38,13 @@ class Mmcrf:
     )
 
     @classmethod
+    def needs(cls, parameters: Mapping[str, float]) -> frozenset[Need]:
+        return frozenset()
+
+    @classmethod
     def fit(cls, evidence: Evidence, parameters: Mapping[str, float], progress: Progress) -> Self:
-        held_out = cls.untrained(evidence, parameters, progress).held_out(evidence, progress)
-        return cls(held_out.sites.without_folds(), held_out._calibrated(evidence, progress))
+        model = cls.untrained(evidence, parameters, progress).out_of_fold(evidence, progress)
+        return cls(model.sites.without_folds(), model._calibrated(evidence, progress))
 
     @classmethod
     def untrained(
@@ -68,7 +71,7 @@ class Mmcrf:
     def stamp(self, keyword: int) -> int:
         return self.sites.stamp(keyword)
 
-    def held_out(self, evidence: Evidence, progress: Progress) -> Self:
+    def out_of_fold(self, evidence: Evidence, progress: Progress) -> Self:
         keywords = evidence.labels.keywords.tolist()
         return replace(self, sites=self.sites.retrained(evidence, keywords, progress, folds=True))
 
@@ -93,8 +96,11 @@ class Mmcrf:
     def influences(self, evidence: Evidence, row: int, keyword: int) -> tuple[Ints, Floats]:
         return self.sites.influences(evidence, row, keyword)
 
+    def reliance(self, evidence: Evidence, keyword: int) -> dict[str, float]:
+        return self.sites.reliance(evidence, keyword)
+
     def _calibrated(self, evidence: Evidence, progress: Progress) -> Floats:
-        """Fitted on what inference will see: held-out scores, with the neighbours guessed."""
+        """Fitted on what inference will see: out-of-fold scores, with the neighbours guessed."""
         labels, done = evidence.labels, calibration_rows(evidence.labels)
         if len(done) == 0 or len(labels.keywords) == 0:
             return _PRIOR

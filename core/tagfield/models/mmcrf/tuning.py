@@ -63,7 +63,7 @@ def tuned(
     @cache
     def f1(sampling: Sampling, penalty: float) -> float:
         candidate = replace(sites, sampling=sampling, edge_penalty=penalty)
-        return held_out_f1(candidate, evidence, rows, keywords, report)
+        return out_of_fold_f1(candidate, evidence, rows, keywords, report)
 
     sampling, penalty = sites.sampling, sites.edge_penalty
     if negatives:
@@ -90,7 +90,7 @@ def climb(ladder: tuple[float, ...], start: float, quality: Callable[[float], fl
     return ladder[rung]
 
 
-def held_out_f1(
+def out_of_fold_f1(
     sites: Sites, evidence: Evidence, rows: Ints, keywords: Ints, progress: Progress
 ) -> float:
     """The F1 of ICM's states on `rows`, in a field of `keywords` alone.

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import ceil
 from typing import ClassVar, Self
 
@@ -10,11 +11,11 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from tagfield.arrays import Floats, Ints
-from tagfield.models.field import Evidence, Inference, Parameter, Potentials
+from tagfield.models.field import Evidence, Inference, Need, Parameter, Potentials
 from tagfield.models.labels import Labels, scramble
 from tagfield.models.plsa_crf import candidates, presence
+from tagfield.models.plsa_crf.corrections import Correction, examples_stamp, learn_correction
 from tagfield.models.plsa_crf.crf import PRIOR_WEIGHTS, Validation, learn_weights
-from tagfield.models.plsa_crf.lessons import Lesson, examples_stamp, learn_lesson
 from tagfield.models.plsa_crf.topics import Topics, TopicSettings
 from tagfield.models.plsa_crf.words import VisualWords, representative_rows
 from tagfield.progress import Progress
@@ -42,16 +43,19 @@ class PlsaCrf:
     seen: dict[int, Ints]
     """Each keyword's positives when the topics were fitted."""
     stamps: dict[int, int] = field(default_factory=dict)
-    lessons: dict[int, Lesson] = field(default_factory=dict)
+    corrections: dict[int, Correction] = field(default_factory=dict)
     folds: tuple[Topics, ...] = ()
     """Where present, each stands in for `topics` on the pictures that it was fitted without."""
 
-    SITES_COMPETE: ClassVar[bool] = True
     PARAMETERS: ClassVar[tuple[Parameter, ...]] = (
         Parameter("topics", "Most topics (K)", 800, 2, 2000),
         Parameter("folding_steps", "Steps of folding-in", 1, 1, 100),
         Parameter(REGION_WORDS, "Share of region words among the visual words", 0, 0, 1),
     )
+
+    @classmethod
+    def needs(cls, parameters: Mapping[str, float]) -> frozenset[Need]:
+        return frozenset([Need.REGION_WORDS] if parameters.get(REGION_WORDS) else [])
 
     @classmethod
     def fit(
@@ -61,33 +65,41 @@ class PlsaCrf:
         steps = parameters.get("folding_steps", max(1, _STEPS_FOR_REGIONS * chosen[REGION_WORDS]))
         settings = TopicSettings(round(chosen["topics"]), round(steps), seed)
         labels, words = evidence.labels, VisualWords.fit(evidence, chosen[REGION_WORDS], progress)
-        counts = words.taught_by(evidence, words.exemplars, progress)
+        rows = words.exemplars.origins
+        counts = words.taught_by(evidence, rows, progress)
         progress("Learning topics", 0, 0)
-        hidden, seen = np.zeros(len(words.exemplars), bool), _positives(labels)
-        topics = Topics.fit(labels, words.exemplars, counts, hidden, settings)
+        hidden, seen = np.zeros(len(rows), bool), _positives(labels)
+        topics = Topics.fit(labels, rows, counts, hidden, settings)
         model = cls(settings, words, topics, presence.UNCALIBRATED, PRIOR_WEIGHTS, seen)
         model = model._weighted(model._validation(evidence, progress))
         return model.retrained(evidence, labels.keywords.tolist(), progress)
 
     def stale(self, evidence: Evidence, keywords: Sequence[int]) -> list[int]:
-        return [k for k in keywords if examples_stamp(evidence, k) != self.stamp(k)]
+        return [k for k in keywords if examples_stamp(evidence, k) != self.stamps.get(k, 0)]
 
     def retrained(self, evidence: Evidence, keywords: Sequence[int], progress: Progress) -> Self:
-        stamps, lessons = dict(self.stamps), dict(self.lessons)
+        stamps, corrections = dict(self.stamps), dict(self.corrections)
         for done, keyword in enumerate(keywords):
             progress("Training keywords", done, len(keywords))
             stamps[keyword], seen = examples_stamp(evidence, keyword), self.seen.get(keyword, _NONE)
-            lessons.pop(keyword, None)
-            if lesson := learn_lesson(evidence, keyword, seen, self.words, self.topics.usage):
-                lessons[keyword] = lesson
-        return replace(self, stamps=stamps, lessons=lessons)
+            corrections.pop(keyword, None)
+            if correction := learn_correction(
+                evidence, keyword, seen, self.words, self.topics.usage
+            ):
+                corrections[keyword] = correction
+        return replace(self, stamps=stamps, corrections=corrections)
 
     def stamp(self, keyword: int) -> int:
-        return self.stamps.get(keyword, 0)
+        """Keywords vie for the ten places, so retraining any of them bears on all."""
+        return self._joint_stamp
 
-    def held_out(self, evidence: Evidence, progress: Progress) -> Self:
+    @cached_property
+    def _joint_stamp(self) -> int:
+        return hash(frozenset(item for item in self.stamps.items() if item[1])) % (1 << 32)
+
+    def out_of_fold(self, evidence: Evidence, progress: Progress) -> Self:
         folds, labels = self._fit_folds(evidence, FOLDS, progress), evidence.labels
-        return replace(self, folds=folds, seen=_positives(labels), lessons={})
+        return replace(self, folds=folds, seen=_positives(labels), corrections={})
 
     def potentials(self, evidence: Evidence, rows: Ints, keywords: Ints) -> Potentials:
         # Every keyword competes to be a candidate, whichever of them are asked for.
@@ -121,11 +133,14 @@ class PlsaCrf:
 
     def influences(self, evidence: Evidence, row: int, keyword: int) -> tuple[Ints, Floats]:
         """The exemplars among the picture's visual words, each with its count times its label."""
-        exemplars = self.words.exemplars
+        exemplars = self.words.exemplars.rows_in(evidence)
         counts = self.words.of(evidence, np.array([row])).toarray()[0, : len(exemplars)]
         near = np.flatnonzero(counts * np.isin(exemplars, evidence.labels.labelled))
         labels = evidence.labels.taught(exemplars[near], np.array([keyword]))[:, 0]
         return exemplars[near], counts[near] * labels
+
+    def reliance(self, evidence: Evidence, keyword: int) -> dict[str, float]:
+        return {}
 
     def mixtures(self, evidence: Evidence, rows: Ints) -> Floats:
         """P(z|d) (rows, topics)."""
@@ -135,16 +150,19 @@ class PlsaCrf:
         """Eq. 9 for a keyword that is on, less eq. 9 for one that is off: (pictures, keywords)."""
         expected, answered = topics.votes(topics.mixtures(words, self.settings), keywords)
         for column, keyword in enumerate(keywords.tolist()):
-            if lesson := self.lessons.get(keyword):
-                expected[:, column] += words @ lesson.expected
-                answered[:, column] += words @ lesson.answered
+            if correction := self.corrections.get(keyword):
+                expected[:, column] += words @ correction.expected
+                answered[:, column] += words @ correction.answered
         odds = presence.calibrated(presence.log_odds(expected, answered), self.calibration)
         return np.where(np.isin(keywords, self._taught), odds, presence.UNTAUGHT)
 
     @property
     def _taught(self) -> list[int]:
         """The keywords that have had a positive."""
-        return [*self.seen, *(k for k, lesson in self.lessons.items() if lesson.expected.any())]
+        return [
+            *self.seen,
+            *(k for k, correction in self.corrections.items() if correction.expected.any()),
+        ]
 
     def _weighted(self, validation: Validation) -> Self:
         calibration = presence.fit_calibration(validation)
@@ -162,7 +180,7 @@ class PlsaCrf:
 
     def _validation(self, evidence: Evidence, progress: Progress) -> Validation:
         """Algorithm 1. One fold is the validation set, or more of them where pictures are few."""
-        labels, keywords, rows = evidence.labels, self.topics.keywords, self.words.exemplars
+        labels, keywords, rows = evidence.labels, self.topics.keywords, self.words.exemplars.origins
         done = rows[labels.scope[rows] > 0]
         count = min(FOLDS, ceil(FOLDS * _ENOUGH_TO_VALIDATE / len(done))) if len(done) else 1
         parts = []

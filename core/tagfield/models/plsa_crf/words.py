@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from tagfield.arrays import Floats, Ints
+from tagfield.models.exemplars import Exemplars
 from tagfield.models.field import Evidence
 from tagfield.models.kernels import mean_distances
 from tagfield.models.labels import Labels
@@ -29,8 +30,8 @@ _METRIC_PICTURES = 2500
 
 @dataclass(frozen=True)
 class VisualWords:
-    exemplars: Ints
-    """Ascending rows. They are the first words; those of the regions follow."""
+    exemplars: Exemplars
+    """They are the first words; those of the regions follow."""
     metric: Floats
     """(blocks,) Weights on the base distances."""
     region_share: float
@@ -38,7 +39,7 @@ class VisualWords:
 
     @classmethod
     def fit(cls, evidence: Evidence, region_share: float, progress: Progress) -> Self:
-        exemplars = representative_rows(evidence.labels)
+        exemplars = Exemplars.of(evidence, representative_rows(evidence.labels))
         if evidence.regions is None or not region_share:
             return cls(exemplars, _metric(evidence, progress), 0.0, 0)
         metric = _metric(evidence, progress) if region_share < 1 else np.empty(0, np.float32)
@@ -53,9 +54,14 @@ class VisualWords:
     ) -> sparse.csr_array:
         """Counts (rows, words) for pictures that are learned from."""
         nearest = self._nearest(evidence, rows, progress)
-        _, pictures, words = np.intersect1d(rows, self.exemplars, return_indices=True)
+        pictures, words = self._themselves(evidence, rows)
         own = sparse.csr_array((np.ones(len(words), np.float32), (pictures, words)), nearest.shape)
         return self._with_regions(evidence, rows, (1 - OWN_SHARE) * nearest + OWN_SHARE * own)
+
+    def _themselves(self, evidence: Evidence, rows: Ints) -> tuple[Ints, Ints]:
+        """Which of `rows` are exemplars, and which exemplars those are."""
+        positions = self.exemplars.positions(evidence, rows)
+        return np.flatnonzero(positions >= 0), positions[positions >= 0]
 
     def _with_regions(
         self, evidence: Evidence, rows: Ints, nearest: sparse.csr_array
@@ -73,13 +79,13 @@ class VisualWords:
 
     def _nearest(self, evidence: Evidence, rows: Ints, progress: Progress) -> sparse.csr_array:
         """Kept, since every corrected keyword needs them again for every picture."""
-        stamps, columns, counts = self._memory.covering(len(evidence.contents))
+        stamps, columns, counts = self._cache.covering(len(evidence.contents))
         width = columns.shape[1]
 
         def search(some: Ints) -> None:
-            distances = evidence.space.distances(self.exemplars, some)
+            distances = self.exemplars.distances(evidence, some)
             combined = np.ascontiguousarray(np.einsum("b,bij->ji", self.metric, distances))
-            _, pictures, own = np.intersect1d(some, self.exemplars, return_indices=True)
+            pictures, own = self._themselves(evidence, some)
             combined[pictures, own] = combined[pictures].max(axis=1)
             words = exemplar_words(combined, width, SHARPNESS)
             columns[some] = words.indices.reshape(-1, width)
@@ -93,10 +99,10 @@ class VisualWords:
         return sparse.csr_array(entries, shape=(len(rows), max(len(self.exemplars), 1)))
 
     @cached_property
-    def _memory(self) -> "_Memory":
+    def _cache(self) -> "_NearestCache":
         # In a small collection, sixty exemplars would span pictures that have nothing in common.
         width = min(NEAREST, max(len(self.exemplars) // 6, 4), len(self.exemplars))
-        return _Memory(width if self.region_share < 1 else 0)
+        return _NearestCache(width if self.region_share < 1 else 0)
 
 
 def representative_rows(labels: Labels) -> Ints:
@@ -119,7 +125,7 @@ def _metric(evidence: Evidence, progress: Progress) -> Floats:
     return ((shared_weights(nearest, present) + 1e-3) / scales).astype(np.float32)
 
 
-class _Memory:
+class _NearestCache:
     def __init__(self, width: int) -> None:
         self._lock = threading.Lock()
         self._stamps: Ints = np.zeros(0, np.uint64)

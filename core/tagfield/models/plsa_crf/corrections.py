@@ -18,7 +18,7 @@ _MOST_PICTURES = 1000
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Correction:
     """What each visual word (words,) adds to a keyword's expected count, and to its answers."""
 
     expected: Floats
@@ -34,9 +34,9 @@ def examples_stamp(evidence: Evidence, keyword: int) -> int:
     return 1 + zlib.crc32(b"".join(np.array(part, np.uint64).tobytes() for part in parts))
 
 
-def learn_lesson(
+def learn_correction(
     evidence: Evidence, keyword: int, seen: Ints, words: VisualWords, usage: Floats
-) -> Lesson | None:
+) -> Correction | None:
     """`seen` are the keyword's positives when the topics were fitted. None if nothing is new."""
     positives = evidence.labels.positives(keyword)
     gained, lost = np.setdiff1d(positives, seen), np.setdiff1d(seen, positives)
@@ -49,7 +49,7 @@ def learn_lesson(
     total = np.maximum(usage, counts.sum(axis=0)) + np.float32(1e-6)
     change = np.isin(rows, gained).astype(np.float32) - np.isin(rows, lost)
     newly_answered = np.isin(rows, lost, invert=True).astype(np.float32)
-    return Lesson(change @ counts / total, newly_answered @ counts / total)
+    return Correction(change @ counts / total, newly_answered @ counts / total)
 
 
 def _rejections(labels: Labels, keyword: int) -> Ints:

@@ -15,7 +15,7 @@ MAX_PICTURES = 10_000
 
 
 @dataclass(frozen=True)
-class HeldOutScores:
+class OutOfFoldScores:
     """Arrays are (pictures, keywords)."""
 
     pictures: Ints
@@ -28,25 +28,25 @@ class HeldOutScores:
     """Where a done mark covers the keyword."""
 
 
-def held_out_predictor(project: Project, progress: Progress = silent) -> Predictor:
+def out_of_fold_predictor(project: Project, progress: Progress = silent) -> Predictor:
     """Solving every site's folds takes seconds, so it is kept until the project changes."""
     model = predictor(project, progress)
     return project.out_of_fold.get(
         (model.evidence, model.fitting),
-        lambda: replace(model, field=model.field.held_out(model.evidence, progress)),
+        lambda: replace(model, field=model.field.out_of_fold(model.evidence, progress)),
     )
 
 
-def held_out_scores(project: Project, progress: Progress = silent) -> HeldOutScores:
+def out_of_fold_scores(project: Project, progress: Progress = silent) -> OutOfFoldScores:
     """What would be suggested for the labelled pictures, or a sample, were they untagged."""
-    model = held_out_predictor(project, progress)
+    model = out_of_fold_predictor(project, progress)
     rows = model.evidence.labels.labelled[:MAX_PICTURES]
     return score_as_untagged(model, rows, model.cutoffs(project), progress)
 
 
 def score_as_untagged(
     model: Predictor, rows: Ints, cutoffs: Floats | None, progress: Progress
-) -> HeldOutScores:
+) -> OutOfFoldScores:
     labels = model.evidence.labels
     untagged = model.under(labels.blank())
     results = in_parallel(untagged.infer, blocks(rows), progress, "Scoring labelled pictures")
@@ -55,4 +55,4 @@ def score_as_untagged(
     on = np.concatenate([nothing, *(each.on for each in results)])
     suggested = on if cutoffs is None else probability >= cutoffs
     taught, done = labels.taught(rows), labels.covered(rows)
-    return HeldOutScores(rows, labels.keywords, taught, probability, suggested, done)
+    return OutOfFoldScores(rows, labels.keywords, taught, probability, suggested, done)
