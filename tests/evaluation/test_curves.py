@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy.stats import binomtest
 from sklearn.calibration import calibration_curve
 
 from tagfield.evaluation.curves import calibration, precision_recall
@@ -25,13 +24,13 @@ def test_each_point_is_the_precision_and_recall_of_its_threshold(cases):
     assert curve.recall[-1] == 1
 
 
-def test_calibration_matches_scikit_learn_and_scipy(cases):
+def test_calibration_matches_scikit_learn_and_wilsons_formula(cases):
     curve = calibration(*cases)
     observed, predicted = calibration_curve(*cases, n_bins=10)
     np.testing.assert_allclose([curve.observed, curve.predicted], [observed, predicted])
-    right, count = round(curve.observed[3] * curve.cases[3]), curve.cases[3]
-    interval = binomtest(right, count).proportion_ci(method="wilson")
-    assert (curve.low[3], curve.high[3]) == pytest.approx(tuple(interval), abs=1e-4)
+    for end in (curve.low, curve.high):
+        deviations = abs(curve.observed - end) / np.sqrt(end * (1 - end) / curve.cases)
+        np.testing.assert_allclose(deviations, 1.96, atol=1e-3)
 
 
 def test_no_cases_give_no_points():

@@ -1,9 +1,9 @@
 """Precision against recall, and probabilities against how often they come true."""
 
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
+import scipy
 
 from tagfield.arrays import Bools, Floats, Ints
 
@@ -36,29 +36,32 @@ class Calibration:
 
 def precision_recall(truth: Bools, scores: Floats) -> PrecisionRecall:
     """At the score of each true case (cases,), or of a hundred evenly spaced ones."""
+    from sklearn.metrics import precision_recall_curve
+
     positives = np.sort(scores[truth])
     if len(positives) == 0:
         return PrecisionRecall(*np.empty((3, 0)))
+    precision, recall, threshold = precision_recall_curve(truth, scores)
     picks = np.linspace(0, len(positives) - 1, _RECALLS).round().astype(int)
-    threshold = np.unique(positives[picks])[::-1]
-    found = len(positives) - positives.searchsorted(threshold)
-    retrieved = len(scores) - np.sort(scores).searchsorted(threshold)
-    return PrecisionRecall(found / len(positives), found / retrieved, threshold)
+    at = threshold.searchsorted(np.unique(positives[picks])[::-1])
+    return PrecisionRecall(recall[at], precision[at], threshold[at])
 
 
 def calibration(truth: Bools, probability: Floats) -> Calibration:
-    """From the truth and the probability of some cases (cases,)."""
+    """From the truth and the probability of some cases (cases,).
+
+    scikit-learn's `calibration_curve` gives neither the levels nor their numbers of cases.
+    """
     levels = np.minimum((probability * LEVELS).astype(np.int8), LEVELS - 1)
     cases = np.bincount(levels)
     level = np.flatnonzero(cases)
-    cases = cases[level]
-    predicted, observed = (np.bincount(levels, of)[level] / cases for of in (probability, truth))
-    return Calibration(level, cases, predicted, observed, *wilson_interval(observed, cases, 0.95))
+    cases, right = cases[level], np.bincount(levels[truth], minlength=LEVELS)[level]
+    predicted = np.bincount(levels, probability)[level] / cases
+    intervals = [wilson_interval(*counts, 0.95) for counts in zip(right, cases, strict=True)]
+    return Calibration(level, cases, predicted, right / cases, *np.reshape(intervals, (-1, 2)).T)
 
 
-def wilson_interval(observed: Floats, cases: Ints, confidence: float) -> tuple[Floats, Floats]:
-    """The least and greatest true share, given that `observed` among `cases` (Wilson 1927)."""
-    share = NormalDist().inv_cdf((1 + confidence) / 2) ** 2 / cases
-    middle = (observed + share / 2) / (1 + share)
-    reach = np.sqrt(share * observed * (1 - observed) + share**2 / 4) / (1 + share)
-    return (middle - reach).clip(0, 1), (middle + reach).clip(0, 1)
+def wilson_interval(right: int, cases: int, confidence: float) -> tuple[float, float]:
+    """The least and greatest true share, given `right` among `cases` (Wilson 1927)."""
+    low, high = scipy.stats.binomtest(right, cases).proportion_ci(confidence, method="wilson")
+    return float(low), float(high)

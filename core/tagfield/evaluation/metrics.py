@@ -80,13 +80,12 @@ def mean_average_precision(truth: Bools, scores: Floats, known: Bools | None = N
 
 
 def _average_precision(truth: Bools, scores: Floats) -> float:
-    """The mean precision at each positive. Pictures of equal score are retrieved together."""
+    from sklearn.metrics import average_precision_score
+
     if not truth.any():
         return np.nan
-    positives = np.sort(scores[truth])
-    found = len(positives) - np.searchsorted(positives, positives)
-    retrieved = len(scores) - np.searchsorted(np.sort(scores), positives)
-    return float(np.mean(found / retrieved))
+    # Ranks, because a certainty is an infinite score, which scikit-learn refuses.
+    return float(average_precision_score(truth, np.unique(scores, return_inverse=True)[1]))
 
 
 def _ratio(above: Floats | Ints, below: Floats | Ints) -> Floats:

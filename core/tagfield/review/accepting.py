@@ -50,8 +50,7 @@ def plan_acceptance(
 
 def precision_range(right: int, checked: int) -> tuple[float, float]:
     """Where the true precision lies, with 90% confidence, given a checked sample (Wilson)."""
-    low, high = wilson_interval(np.array(right / checked), np.array(checked), 0.9)
-    return float(low), float(high)
+    return wilson_interval(right, checked, 0.9)
 
 
 def accept(project: Project, plan: Acceptance, checked: Mapping[Pair, bool] | None = None) -> int:
