@@ -1,17 +1,16 @@
 """What the person is looking at: a list of pictures, a selection among them, and a keyword."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from tagfield.arrays import Ints
 from tagfield.errors import TagfieldError
+from tagfield.project import Project
 from tagfield.search.finding import search
-
-if TYPE_CHECKING:
-    from tagfield_gui.open_project import OpenProject
+from tagfield_gui.background import Workers
+from tagfield_gui.queries import Latest
 
 PICTURES_MIME = "application/x-tagfield-pictures"
 """A drag that carries it means the selection."""
@@ -27,8 +26,8 @@ class Focus(QObject):
     selection_changed = Signal()
     keyword_changed = Signal()
 
-    def __init__(self, opened: "OpenProject") -> None:
-        super().__init__(opened)
+    def __init__(self, project: Project, workers: Workers, parent: QObject) -> None:
+        super().__init__(parent)
         self.query = self.order = ""
         self.title = ""
         """Names a list that was handed over; empty for a search."""
@@ -41,12 +40,8 @@ class Focus(QObject):
         """The one picture that is shown large and explained."""
         self.keyword: int | None = None
         self._asked = True
-        self._opened = opened
-        self._search = opened.latest(self, self._found, self._refused)
-        opened.pictures_changed.connect(self._search.ask_again)
-        opened.decisions_changed.connect(self._recheck)
-        opened.scores_changed.connect(self._recheck)
-        opened.vocabulary_changed.connect(self._follow_vocabulary)
+        self._project = project
+        self._search = Latest(project, workers, self._found, self._refused, self)
         self.search("")
 
     @property
@@ -92,14 +87,18 @@ class Focus(QObject):
             self.keyword = keyword
             self.keyword_changed.emit()
 
-    def _recheck(self) -> None:
+    def follow_pictures(self) -> None:
+        self._search.ask_again()
+
+    def follow_decisions(self) -> None:
+        """Or the scores."""
         if self.query or self.order in ("probability", "uncertainty"):
             self._search.ask_again()
 
-    def _follow_vocabulary(self) -> None:
-        if self.keyword not in self._opened.project.vocabulary:
+    def follow_vocabulary(self) -> None:
+        if self.keyword not in self._project.vocabulary:
             self.set_keyword(None)
-        self._recheck()
+        self.follow_decisions()
 
     def _found(self, pictures: Ints) -> None:
         differs = not np.array_equal(pictures, self.pictures)

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from tagfield_gui.failures import log_path
 from tagfield_gui.open_project import OpenProject
+from tagfield_gui.preferences import Preferences
 from tagfield_gui.review.actions import actions as review_actions
 from tagfield_gui.shell.history import HistoryDialog
 from tagfield_gui.shell.settings import SettingsDialog
@@ -23,22 +24,30 @@ from tagfield_gui.transfer.actions import actions as transfer_actions
 from tagfield_gui.vocabulary.actions import actions as vocabulary_actions
 from tagfield_gui.widgets.controls import action, menu_text
 
-if TYPE_CHECKING:
-    from tagfield_gui.shell.window import MainWindow
-
 _LONGEST_LABEL = 60
 
 
-def fill_menus(window: "MainWindow") -> None:
-    bar, bench = window.menuBar(), window.workbench
+class Folders(NamedTuple):
+    """What the File menu asks of the window."""
+
+    ask: Callable[[], None]
+    open: Callable[[Path, Path], None]
+    open_sample: Callable[[], None]
+    close: Callable[[], None]
+
+
+def fill_menus(
+    window: QMainWindow, bench: Workbench | None, preferences: Preferences, folders: Folders
+) -> None:
+    bar = window.menuBar()
     for menu in bar.findChildren(QMenu):
         if menu.menuAction() in bar.actions():
             menu.deleteLater()
     bar.clear()
-    _file(bar.addMenu("&File"), window, bench)
+    _file(bar.addMenu("&File"), window, bench, preferences, folders)
     if bench:
         _edit(bar.addMenu("&Edit"), bench)
-    _view(bar.addMenu("&View"), window, bench)
+    _view(bar.addMenu("&View"), window, bench, preferences)
     if bench:
         bar.addMenu("&Picture").addActions(bench.commands.actions)
         bar.addMenu("&Keywords").addActions(vocabulary_actions(bench.opened, bench))
@@ -61,20 +70,26 @@ def _add_switch(menu: QMenu, text: str, on: bool, do: Callable[[bool], object]) 
     return switch
 
 
-def _file(menu: QMenu, window: "MainWindow", bench: Workbench | None) -> None:
-    _add(menu, "Open folder…", window.ask_for_folder, "Ctrl+O", "folder-open-outline")
+def _file(
+    menu: QMenu,
+    window: QMainWindow,
+    bench: Workbench | None,
+    preferences: Preferences,
+    folders: Folders,
+) -> None:
+    _add(menu, "Open folder…", folders.ask, "Ctrl+O", "folder-open-outline")
     recent = menu.addMenu("Open recent")
-    recent.setEnabled(bool(window.preferences.recent))
-    for folder, directory in window.preferences.recent:
-        _add(recent, menu_text(folder), partial(window.open_folder, Path(folder), Path(directory)))
-    _add(menu, "Open the sample", window.open_sample)
+    recent.setEnabled(bool(preferences.recent))
+    for folder, directory in preferences.recent:
+        _add(recent, menu_text(folder), partial(folders.open, Path(folder), Path(directory)))
+    _add(menu, "Open the sample", folders.open_sample)
     menu.addSeparator()
     if bench:
         _add(menu, "Rescan folder", bench.indexer.rescan, "Ctrl+F5", "folder-refresh-outline")
         menu.addSeparator()
         menu.addActions(transfer_actions(bench.opened, bench))
         menu.addSeparator()
-        _add(menu, "Close folder", window.close_project, "Ctrl+W")
+        _add(menu, "Close folder", folders.close, "Ctrl+W")
     _add(menu, "Quit", window.close, "Ctrl+Q")
 
 
@@ -89,7 +104,9 @@ def _edit(menu: QMenu, bench: Workbench) -> None:
     _add(menu, "Refresh the search", opened.focus.refresh, "F5", "refresh")
 
 
-def _view(menu: QMenu, window: "MainWindow", bench: Workbench | None) -> None:
+def _view(
+    menu: QMenu, window: QMainWindow, bench: Workbench | None, preferences: Preferences
+) -> None:
     if bench:
         for number, view in enumerate(VIEWS, 1):
             _add(menu, view.capitalize(), partial(bench.opened.show_view, view), f"Ctrl+{number}")
@@ -100,7 +117,7 @@ def _view(menu: QMenu, window: "MainWindow", bench: Workbench | None) -> None:
         menu.addSeparator()
     themes, group = menu.addMenu("Theme"), QActionGroup(menu)
     for mode in MODES:
-        choice = _add(themes, mode.capitalize(), partial(_set_theme, window, mode))
+        choice = _add(themes, mode.capitalize(), partial(_set_theme, preferences, mode))
         choice.setCheckable(True)
         choice.setChecked(mode == theme().mode)
         group.addAction(choice)
@@ -124,7 +141,7 @@ def _model(menu: QMenu, bench: Workbench) -> None:
     _add(menu, "Model and settings…", lambda: settings().open(), "Ctrl+,", "cog-outline")
 
 
-def _help(menu: QMenu, window: "MainWindow") -> None:
+def _help(menu: QMenu, window: QMainWindow) -> None:
     about = f"Tagfield {version('tagfield')}\nKeyword suggestions that explain themselves."
     _add(
         menu, "Keyboard shortcuts", lambda: ShortcutsDialog(window).show(), "F1", "keyboard-outline"
@@ -133,12 +150,12 @@ def _help(menu: QMenu, window: "MainWindow") -> None:
     _add(menu, "About Tagfield", lambda: QMessageBox.about(window, "About Tagfield", about))
 
 
-def _set_theme(window: "MainWindow", mode: str) -> None:
-    window.preferences.theme = mode
+def _set_theme(preferences: Preferences, mode: str) -> None:
+    preferences.theme = mode
     theme().apply(mode)
 
 
-def _toggle_full_screen(window: "MainWindow") -> None:
+def _toggle_full_screen(window: QMainWindow) -> None:
     window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
 
 
