@@ -64,6 +64,7 @@ def everything(project):
         "held_out": set(map(name, catalog.held_out)),
         "checked": {(name(p), path(k)) for p, k in catalog.checked()},
         "rules": {(kind, path(a), path(b)) for kind, a, b in catalog.rules()},
+        "distinct": {frozenset(map(path, pair)) for pair in catalog.distinct_pairs()},
         "searches": catalog.searches(),
     }
 
@@ -83,6 +84,7 @@ def populate(project):
         edit.decide(third, sky, State.CONFIRMED, Source.BULK)
         edit.decide(third, edit.new_keyword("heron", None), State.CONFIRMED, Source.HAND)
         edit.put("checked", (cafe, sky), ())
+        edit.tell_apart(sky, texas)
         edit.put("searches", ("Skies",), ("sky -cat",))
     tag(project, [beach], confirm=["undone"])
     project.journal.undo()

@@ -115,7 +115,7 @@ def test_a_vocabulary_in_one_column(tmp_path):
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.json", {"images": [{}], "categories": [], "annotations": []}, "'id' is missing"),
         ("a.json", {"classes": ["sea"], "labels": {"a": 3}}, "class 3"),
-        ("a.json", {"format": "tagfield", "version": 2}, "newer"),
+        ("a.json", {"format": "tagfield", "version": 99}, "newer"),
         ("a.xml", "<annotations><image>", "not valid XML"),
         ("a.xml", "<a>" * 1000 + "</a>" * 1000, "not valid XML"),
         ("a.xml", '<!DOCTYPE a [<!ENTITY e "sea">]><annotations>&e;</annotations>', "entities"),

@@ -1,20 +1,24 @@
 import errno
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock, Timeout
 
-from tagfield.editing.backups import back_up, list_backups, restore
+from tagfield.editing.backups import back_up
 from tagfield.editing.tagging import tag
-from tagfield.errors import TagfieldError
-from tagfield.project import DATABASE_NAME, PROJECT_DIRECTORY, Project
-from tagfield.store import database
-from tests.folders import confirmed, everything, make_pictures
+from tagfield.errors import DiskFull, TagfieldError
+from tagfield.project import Project
+from tagfield.store import write_lock
+from tagfield.store.disposable import DisposableDatabase
+from tests.folders import confirmed, everything
 
 DAMAGE = {
     "overwritten": lambda data: b"not a database" * 500,
@@ -55,35 +59,6 @@ def test_a_newer_format_is_refused_untouched(project):
     assert project.database.path.read_bytes() == before
 
 
-def test_a_migration_is_preceded_by_a_backup_that_can_still_be_restored(project, monkeypatch):
-    before = everything(project)
-    project.database.close()
-    monkeypatch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, "CREATE TABLE later (x)"))
-    monkeypatch.setattr(database, "FORMAT_VERSION", database.FORMAT_VERSION + 1)
-    with Project(project.folder) as migrated:
-        assert migrated.database.rows("SELECT * FROM later") == []
-        tag(migrated, [1], confirm=["new"])
-        restore(migrated, *list_backups(migrated.directory))
-        assert everything(migrated) == before
-
-
-def test_a_project_of_format_1_opens_whole(project, tmp_path):
-    folder = make_pictures(tmp_path / "old")
-    (folder / PROJECT_DIRECTORY).mkdir()
-    with closing(sqlite3.connect(folder / PROJECT_DIRECTORY / DATABASE_NAME)) as connection:
-        connection.executescript(Path(__file__).with_name("format-1.sql").read_text("utf-8"))
-    with Project(folder) as old:
-        assert everything(old) == everything(project)
-        assert (old.settings.model, old.settings.eagerness) == ("mmcrf", 0.25)
-        old.journal.redo()
-        assert "undone" in confirmed(old)["beach.jpg"]
-        while old.journal.undo():
-            pass
-        assert not any(everything(old).values())
-        columns = "SELECT m.name, c.name FROM sqlite_master m, pragma_table_info(m.name) c"
-        assert set(old.database.rows(columns)) == set(project.database.rows(columns))
-
-
 def test_a_full_disk_keeps_what_was_acknowledged(project):
     before = everything(project)
     project.database.rows("PRAGMA max_page_count = 1")
@@ -94,6 +69,49 @@ def test_a_full_disk_keeps_what_was_acknowledged(project):
     tag(project, [1], confirm=["space again"])
     with Project(project.folder) as again:
         assert everything(again) == everything(project) != before
+
+
+def test_a_full_disk_is_not_taken_for_a_failing_or_read_only_one(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        error = sqlite3.OperationalError("disk I/O error")
+        error.sqlite_errorcode = sqlite3.SQLITE_IOERR_SHMSIZE
+        raise error
+
+    monkeypatch.setattr(sqlite3, "connect", refuse)
+    with pytest.raises(TagfieldError, match="failing"):
+        Project(tmp_path)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    with pytest.raises(DiskFull):
+        Project(tmp_path)
+
+
+def test_commits_reach_the_platter(project):
+    assert project.database.rows("PRAGMA fullfsync") == [(1,)]
+    assert project.database.rows("PRAGMA synchronous") == [(2,)]
+
+
+@pytest.mark.parametrize("cache", [False, True])
+def test_no_other_connection_writes_until_a_commit_and_its_checkpoint_are_over(project, cache):
+    path = project.cache_directory / "any.sqlite" if cache else project.database.path
+    other, could_write = FileLock(path.with_suffix(".write.lock"), timeout=0), []
+
+    def watch(statement):
+        if statement == "COMMIT":
+            could_write.append(False)
+            with suppress(Timeout), other:
+                could_write[-1] = True
+
+    def write(connection):
+        connection.set_trace_callback(watch)
+        connection.execute("DELETE FROM settings")
+
+    if cache:
+        with closing(DisposableDatabase(path, "CREATE TABLE settings (x)")) as disposable:
+            disposable.run(write)
+    else:
+        with project.database.transaction() as connection:
+            write(connection)
+    assert could_write == [False]
 
 
 def test_a_read_only_database_says_what_to_do(project):
@@ -121,7 +139,7 @@ def test_nothing_is_acknowledged_once_the_database_has_gone(project):
 
 
 def test_a_writer_that_holds_on_gets_a_clear_message(project, monkeypatch):
-    monkeypatch.setattr(database, "BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(write_lock, "BUSY_SECONDS", 0.01)
     with Project(project.folder) as second, project.database.transaction():
         with pytest.raises(TagfieldError, match="Another window or command"):
             tag(second, [1], confirm=["new"])

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 from tagfield.project import Project
 
 _DECISION_TABLES = ("decisions", "done", "held_out", "checked")
-_VOCABULARY_TABLES = ("keywords", "aliases", "rules", "searches")
+_VOCABULARY_TABLES = ("keywords", "aliases", "rules", "distinct_pairs", "searches")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from tagfield.errors import TagfieldError
 from tagfield.project import DATABASE_NAME, Project
 from tagfield.store.backups import Backup, Backups, opened
 from tagfield.store.catalog import Catalog
-from tagfield.store.database import Damaged
+from tagfield.store.failures import Damaged
 from tagfield.store.tables import COLUMNS
 
 __all__ = ["Backup", "back_up", "list_backups", "restore"]

@@ -48,6 +48,9 @@ def _merge(edit: Edit, keyword: int, into: int) -> None:
         kept = catalog.decision(picture, into) or decision
         edit.put("decisions", (picture, into), max(kept, decision, key=_standing))
     _hand_over_rules(edit, keyword, into)
+    for pair in catalog.distinct_pairs():
+        if keyword in pair:
+            edit.tell_apart(*(into if end == keyword else end for end in pair))
     _erase(edit, keyword)
     _hand_over_children(edit, keyword, into)
     for name in names:
@@ -89,6 +92,9 @@ def _erase(edit: Edit, keyword: int) -> None:
     for rule in catalog.rules():
         if keyword in (rule.keyword, rule.other):
             edit.put("rules", rule, None)
+    for pair in catalog.distinct_pairs():
+        if keyword in pair:
+            edit.put("distinct_pairs", pair, None)
     for alias in catalog.vocabulary.aliases(keyword):
         edit.put("aliases", (alias,), None)
     edit.put("keywords", (keyword,), None)

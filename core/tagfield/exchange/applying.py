@@ -78,6 +78,9 @@ def _add_rules_and_searches(edit: Edit, listing: KeywordFile, named: Mapping[str
         ends = [named[end] for end in (keyword, other) if end in named]
         if len(set(ends)) == 2 and frozenset(ends) not in ruled:
             edit.put("rules", (kind, *ends), ())
+    for first, second in listing.distinct:
+        if first in named and second in named:
+            edit.tell_apart(named[first], named[second])
     saved = edit.catalog.searches()
     for name, query in listing.searches.items():
         edit.put("searches", (name,), (saved.get(name, query),))

@@ -65,7 +65,8 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Key
         if verdicts or details.done_for is not None or details.held_out or details.checked:
             entries.append(Entry(picture.path, details=details))
     rules = [(paths[rule.keyword], rule.kind.value, paths[rule.other]) for rule in catalog.rules()]
-    return KeywordFile(entries, terms(project), rules, catalog.searches())
+    distinct = [(paths[first], paths[second]) for first, second in catalog.distinct_pairs()]
+    return KeywordFile(entries, terms(project), rules, catalog.searches(), distinct=distinct)
 
 
 def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision]:

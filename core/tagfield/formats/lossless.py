@@ -10,7 +10,7 @@ from tagfield.formats.text import write_json
 
 TITLE = "Tagfield"
 MARKER = "tagfield"
-VERSION = 1
+VERSION = 2
 _STATES = {"confirmed": True, "rejected": False}
 _SOURCES = ("hand", "imported", "bulk")
 _RULES = ("implies", "excludes", "muted")
@@ -28,6 +28,7 @@ def read_lossless(document: Mapping[str, Any]) -> KeywordFile:
             for r in document["rules"]
         ],
         {name: str(query) for name, query in document["searches"].items()},
+        distinct=[(str(a), str(b)) for a, b in document.get("not_synonyms", ())],
     )
 
 
@@ -39,6 +40,7 @@ def write_lossless(path: Path, listing: KeywordFile) -> None:
         "version": VERSION,
         "keywords": [term._asdict() for term in listing.terms],
         "rules": [{"keyword": a, "rule": kind, "other": b} for a, kind, b in listing.rules],
+        "not_synonyms": list(listing.distinct),
         "searches": dict(listing.searches),
         "scopes": [sorted(scope) for scope in scopes],
         "pictures": pictures,

@@ -57,3 +57,5 @@ class KeywordFile:
     searches: Mapping[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()
     """What the reader left out or had to assume, in words for the person."""
+    distinct: Sequence[tuple[str, str]] = ()
+    """Keywords that a person has said are no synonyms."""

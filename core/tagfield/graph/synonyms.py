@@ -11,9 +11,7 @@ from scipy import sparse
 from tagfield.graph.concepts import ConceptGraph
 from tagfield.names import fold
 from tagfield.project import Project
-from tagfield.store.snapshots import load_snapshot, save_snapshot
 
-_FILE = "distinct-keywords.safetensors"
 _LEAST_PICTURES = 5
 _INSEPARABLE = 0.85
 """The share of each keyword's pictures that have the other."""
@@ -32,15 +30,10 @@ class Synonyms:
     reason: str
 
 
-@dataclass(frozen=True)
-class _Distinct:
-    pairs: tuple[tuple[int, ...], ...]
-
-
 def likely_synonyms(project: Project, graph: ConceptGraph) -> list[Synonyms]:
     """The surest first, without the pairs that a person has related or told apart already."""
     keywords = graph.keywords.tolist()
-    settled = {frozenset(pair) for pair in _distinct(project)}
+    settled = {frozenset(pair) for pair in project.catalog.distinct_pairs()}
     settled |= {frozenset((rule.keyword, rule.other)) for rule in graph.rules}
     found = []
     for *nodes, reason in (*_spelled_alike(graph), *_inseparable(graph), *_interchangeable(graph)):
@@ -53,12 +46,9 @@ def likely_synonyms(project: Project, graph: ConceptGraph) -> list[Synonyms]:
 
 def tell_apart(project: Project, pair: Synonyms) -> None:
     """Remember that two keywords are not the same."""
-    pairs = (*_distinct(project), (pair.rarer, pair.commoner))
-    save_snapshot(project.directory / _FILE, _Distinct(pairs))
-
-
-def _distinct(project: Project) -> tuple[tuple[int, ...], ...]:
-    return (load_snapshot(project.directory / _FILE, _Distinct) or _Distinct(())).pairs
+    first, second = (project.vocabulary.label(k) for k in (pair.rarer, pair.commoner))
+    with project.edit(f"“{first}” and “{second}” are not synonyms") as edit:
+        edit.tell_apart(pair.rarer, pair.commoner)
 
 
 def _spelled_alike(graph: ConceptGraph) -> _Found:

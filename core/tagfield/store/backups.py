@@ -10,9 +10,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from tagfield.errors import TagfieldError
+from tagfield.errors import DiskFull, TagfieldError
 from tagfield.runtime.atomic import replacing
-from tagfield.store.database import BUSY_SECONDS, check_integrity, explained, migrate
+from tagfield.store.database import check_integrity
+from tagfield.store.failures import explained, writing
+from tagfield.store.migration import format_of, migrate
+from tagfield.store.write_lock import BUSY_SECONDS
 
 INTERVAL = timedelta(minutes=10)
 SMALL_BYTES = 32 * 2**20
@@ -54,16 +57,19 @@ class Backups:
 
     def make(self) -> Path:
         """A damaged database makes no backup, and so pushes out no good one."""
-        self.directory.mkdir(exist_ok=True)
+        with writing(self.directory):
+            self.directory.mkdir(exist_ok=True)
         # A clock that was set back must not make the latest backup look old.
         after = [when + timedelta(microseconds=1) for when, _ in self.files()[:1]]
         path = self.directory / f"{max([datetime.now(UTC), *after]):{STAMP}}.sqlite"
         with (
+            writing(path),
             replacing(path) as draft,
             explained(self._database),
             closing(sqlite3.connect(self._database, timeout=BUSY_SECONDS)) as source,
             closing(sqlite3.connect(draft)) as copy,
         ):
+            copy.execute("PRAGMA fullfsync = ON")
             source.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
             check_integrity(copy, self._database)
@@ -91,7 +97,9 @@ class Backups:
     def _make_or_warn(self) -> None:
         try:
             self.make()
-        except (TagfieldError, OSError) as error:
+        except DiskFull:
+            logger.warning("The disk is too full for a backup, though the decisions are saved.")
+        except TagfieldError as error:
             logger.warning("No backup could be made, though the decisions are saved: %s", error)
 
     def _thin(self) -> None:
@@ -117,7 +125,7 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
             source.backup(copy)
         check_integrity(copy, path)
         copy.execute(_LAST_STEP)  # An emptied file is a valid database too, but has no tables.
-        migrate(copy, path)
+        migrate(copy, format_of(copy, path), path.parent.parent)
         yield copy
 
 

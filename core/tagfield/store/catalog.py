@@ -80,6 +80,12 @@ class Catalog:
     def rules(self) -> list[Rule]:
         return [Rule(RuleKind(kind), a, b) for kind, a, b in sorted(self._rows["rules"])]
 
+    def distinct_pairs(self) -> list[tuple[int, int]]:
+        """The keywords that a person has said are no synonyms."""
+        # A pair adopted from format 1 has no step, so undoing can take its keywords from under it.
+        pairs = sorted(self._rows["distinct_pairs"])
+        return [(a, b) for a, b in pairs if a in self.vocabulary and b in self.vocabulary]
+
     def searches(self) -> dict[str, str]:
         return {name: query for (name,), (query,) in sorted(self._rows["searches"].items())}
 

@@ -4,22 +4,15 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from tagfield.errors import TagfieldError
-from tagfield.store.schema import FORMAT_VERSION, MIGRATIONS
-
-BUSY_SECONDS = 30
-READ_ONLY_ADVICE = "Keep the project, or a copy of it, elsewhere with --project DIR."
-
-
-class Damaged(TagfieldError):
-    """A database that SQLite cannot make sense of."""
-
-    def __init__(self, path: Path, cause: object) -> None:
-        super().__init__(f"{path} is damaged ({cause}). Open the project again to recover it.")
+from tagfield.store.failures import Damaged, explained
+from tagfield.store.migration import format_of, migrate
+from tagfield.store.schema import FORMAT_VERSION
+from tagfield.store.write_lock import BUSY_SECONDS, write_lock
 
 
 class Database:
@@ -50,8 +43,8 @@ class Database:
                     f"{self.path} has been moved, replaced or unplugged, so this was not saved. "
                     "Open the project again."
                 )
-            self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            with self._connection:
+            with write_lock(self.path) if write else nullcontext(), self._connection:
+                self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield self._connection
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
@@ -79,61 +72,18 @@ class Database:
         check_integrity(self._connection, self.path)
         self._connection.execute("PRAGMA journal_mode = WAL")
         self._connection.execute("PRAGMA synchronous = FULL")
+        # On macOS a plain flush ends in the drive's own cache, which a power cut empties.
+        self._connection.execute("PRAGMA fullfsync = ON")
         # A large import would otherwise leave a log of its size behind.
         self._connection.execute(f"PRAGMA journal_size_limit = {2**24}")
         if version < FORMAT_VERSION:
             if version:
                 before_migrating()
             with self.transaction() as connection:
-                migrate(connection, self.path)
-
-
-def format_of(connection: sqlite3.Connection, path: Path) -> int:
-    """The format version, which is 0 for a new database. A newer one is refused."""
-    ((version,),) = connection.execute("PRAGMA user_version")
-    if version > FORMAT_VERSION:
-        raise TagfieldError(
-            f"{path} was saved by a newer Tagfield (format {version}; this one reads up to "
-            f"{FORMAT_VERSION}). Update Tagfield to open it."
-        )
-    return int(version)
-
-
-def migrate(connection: sqlite3.Connection, path: Path) -> None:
-    for script in MIGRATIONS[format_of(connection, path) :]:
-        # `executescript` would commit first, and a crash would leave half a format.
-        statement = ""
-        for piece in script.split(";"):
-            statement += f"{piece};"
-            if sqlite3.complete_statement(statement):
-                connection.execute(statement)
-                statement = ""
-    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                migrate(connection, format_of(connection, self.path), self.path.parent)
 
 
 def check_integrity(connection: sqlite3.Connection, path: Path) -> None:
     ((verdict,),) = connection.execute("PRAGMA quick_check(1)")
     if verdict != "ok":
         raise Damaged(path, verdict.splitlines()[-1])
-
-
-@contextmanager
-def explained(path: Path) -> Iterator[None]:
-    """Turn SQLite's errors into their cause, and what to do about it."""
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-                raise Damaged(path, error) from error
-            case sqlite3.SQLITE_FULL:
-                message = f"The disk of {path} is full. This was not saved; all before it was."
-            case sqlite3.SQLITE_IOERR:
-                message = f"The disk of {path} is full, failing or unplugged. This was not saved."
-            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-                message = f"{path} is read-only or cannot be opened. {READ_ONLY_ADVICE}"
-            case sqlite3.SQLITE_BUSY:
-                message = f"Another window or command is still writing to {path}. Try again."
-            case _:
-                message = f"Cannot use {path}: {error}."
-        raise TagfieldError(message) from error

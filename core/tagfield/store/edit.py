@@ -82,6 +82,11 @@ class Edit:
             if (decision := self.catalog.decision(picture, other)) and decision.state == opposite
         ]
 
+    def tell_apart(self, keyword: int, other: int) -> None:
+        """Record that two keywords are no synonyms."""
+        if keyword != other:
+            self.put("distinct_pairs", (min(keyword, other), max(keyword, other)), ())
+
     def mark_done(self, pictures: Iterable[int], keywords: Iterable[int]) -> None:
         """Mark pictures done for `keywords`, besides those for which they already are."""
         added = frozenset(keywords)

@@ -1,6 +1,5 @@
 """Opening a project's database, with its newest good backup in its place if it is damaged."""
 
-import errno
 import logging
 import shutil
 from contextlib import suppress
@@ -9,17 +8,18 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tagfield.errors import TagfieldError
+from tagfield.errors import DiskFull, TagfieldError
 from tagfield.runtime.atomic import replacing
 from tagfield.store.backups import STAMP, Backups, opened
-from tagfield.store.database import READ_ONLY_ADVICE, Damaged, Database
+from tagfield.store.database import Database
+from tagfield.store.failures import Damaged, writing
 
 logger = logging.getLogger(__name__)
 
 
 def open_database(path: Path, backups: Backups) -> tuple[Database, list[str]]:
     """The database, and what the person must be told about it."""
-    try:
+    with writing(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
         # Of two programs that start together, only one may create or recover the file.
         with FileLock(path.with_suffix(".lock")):
@@ -30,9 +30,6 @@ def open_database(path: Path, backups: Backups) -> tuple[Database, list[str]]:
             notice = f"{_set_aside(path)} {_put_back(path, backups)}"
             logger.warning(notice)
             return Database(path, backups.make), [notice]
-    except OSError as error:
-        advice = "Free some space." if error.errno == errno.ENOSPC else READ_ONLY_ADVICE
-        raise TagfieldError(f"Cannot write in {path.parent}: {error.strerror}. {advice}") from error
 
 
 def _set_aside(path: Path) -> str:
@@ -62,5 +59,7 @@ def _is_sound(backup: Path) -> bool:
     try:
         with opened(backup):
             return True
+    except DiskFull:
+        raise
     except TagfieldError:
         return False

@@ -16,6 +16,7 @@ COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "dates": (("picture",), ("taken",)),
     "settled": (("picture", "former"), ()),
     "rules": (("kind", "keyword", "other"), ()),
+    "distinct_pairs": (("keyword", "other"), ()),
     "searches": (("name",), ("query",)),
 }
 
