@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from tagfield.editing.tagging import copy_keywords, tag
 from tagfield.wording import counted
@@ -14,7 +14,7 @@ from tagfield_gui.review.draft import Draft
 from tagfield_gui.review.page import Page
 from tagfield_gui.review.route import Route
 from tagfield_gui.widgets.canvas import PictureCanvas
-from tagfield_gui.widgets.controls import icon_button, label
+from tagfield_gui.widgets.controls import icon_button, label, typed_text
 from tagfield_gui.widgets.keyword_field import KeywordField
 
 _KEYS = (
@@ -70,7 +70,7 @@ class ByPicture(Page):
         self.route.resume()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, typed = event.key(), event.text()
+        key, typed = event.key(), typed_text(event)
         if key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not self.field.hasFocus():
             self.route.step(1 if key == Qt.Key.Key_Right else -1)
         elif typed == "=":
@@ -78,7 +78,7 @@ class ByPicture(Page):
         elif self.is_working and (typed.isalpha() or typed == "+"):
             self.field.setFocus()
             if typed != "+":
-                QApplication.sendEvent(self.field, event)
+                self.field.insert(typed)  # A key passed down could come back up, without end.
         else:
             super().keyPressEvent(event)
 

@@ -8,6 +8,7 @@ from tagfield.store.records import State
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.draft import NUMBER_KEYS, Line
 from tagfield_gui.theme import theme
+from tagfield_gui.widgets.controls import typed_text
 from tagfield_gui.widgets.keys import CAP_HEIGHT, paint_cap
 from tagfield_gui.widgets.listing import Index
 from tagfield_gui.widgets.painting import Mark, paint_bar, paint_mark
@@ -43,7 +44,7 @@ class Checklist(QListView):
         self.setCurrentIndex(self._items.index(row, 0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, typed = event.key(), event.text()
+        key, typed = event.key(), typed_text(event)
         if typed in set(NUMBER_KEYS):
             self._toggle(next((at for at, x in enumerate(self.lines) if x.key == typed), -1))
         elif key == Qt.Key.Key_Space:

@@ -19,7 +19,7 @@ from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.finding import FindingPage
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
-from tagfield_gui.widgets.controls import button
+from tagfield_gui.widgets.controls import button, typed_text
 
 _MOST = 8
 """On one sheet. A larger group takes several, each led by its best picture."""
@@ -71,7 +71,7 @@ class Duplicates(FindingPage[Group]):
         self._settle(self._left[:1], lambda project: [copies])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.is_working and event.text() == "=":
+        if self.is_working and typed_text(event) == "=":
             self.share.toggle()
         elif self.is_working and event.key() == Qt.Key.Key_PageDown:
             self._pass(self._left[:1])

@@ -10,7 +10,7 @@ from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.page import Keys, SheetPage
 from tagfield_gui.tasks import Ending, Task
-from tagfield_gui.widgets.controls import icon_button
+from tagfield_gui.widgets.controls import icon_button, typed_text
 
 T = TypeVar("T")
 
@@ -51,7 +51,7 @@ class FindingPage(SheetPage, Generic[T]):
             self.advance()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.text().upper() == "P" and self.is_working and (tile := self.sheet.current):
+        if typed_text(event).upper() == "P" and self.is_working and (tile := self.sheet.current):
             self.opened.show_picture(tile.picture)
         else:
             super().keyPressEvent(event)

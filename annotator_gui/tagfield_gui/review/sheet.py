@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewIt
 from tagfield.store.records import State
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile, paint_tile
-from tagfield_gui.widgets.controls import tooltip
+from tagfield_gui.widgets.controls import tooltip, typed_text
 from tagfield_gui.widgets.listing import Index
 
 KEY_ROWS = ("123456", "QWERTY", "ASDFGH", "ZXCVBN")
@@ -106,7 +106,7 @@ class Sheet(QListView):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, typed = event.key(), event.text().upper()
+        key, typed = event.key(), typed_text(event).upper()
         deeds = {" ": self._flip, "?": self._doubt, ".": self._cut, "0": self._flip_all}
         if self.is_locked or not self.tiles:
             event.ignore()

@@ -1,5 +1,7 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication
 
 from tagfield.editing.keywords import update
 from tagfield.editing.tagging import tag
@@ -54,6 +56,21 @@ def test_typing_adds_a_keyword_and_leaves_the_numbers_alone(beach, opened, press
     assert {each.key: each.keyword for each in beach.draft.lines if each.key} == numbers
     press("+1962", ENTER, ENTER)
     assert stored(opened, beach.route.previous)["1962"] == State.CONFIRMED
+
+
+@pytest.mark.parametrize(
+    ("held", "letter", "written"),
+    [
+        (Qt.KeyboardModifier.ControlModifier, "ö", ""),
+        (Qt.KeyboardModifier.ControlModifier, "ж", ""),
+        (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier, "ł", "ł"),
+        (Qt.KeyboardModifier.NoModifier, "ö", "ö"),
+    ],
+)
+def test_a_letter_with_ctrl_is_not_typed_but_one_with_altgr_is(beach, held, letter, written):
+    event = QKeyEvent(QEvent.Type.KeyPress, ord(letter.upper()), held, letter)
+    QApplication.sendEvent(beach.checklist, event)
+    assert beach.field.text() == written
 
 
 def test_enter_on_a_completion_adds_it_and_stays(beach, opened, press):
