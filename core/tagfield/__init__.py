@@ -7,21 +7,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tagfield.errors import TagfieldError
+from tagfield.runtime.privacy import switch_telemetry_off
 
 if TYPE_CHECKING:
-    from tagfield.api import Collection, Suggestion, open_project
-    from tagfield.imaging.decode import read_image
+    from tagfield.api import Collection, Suggestion, open_project, read_image
+
+    __version__: str
 
 __all__ = ["Collection", "Suggestion", "TagfieldError", "open_project", "read_image"]
+
+switch_telemetry_off()
 
 
 def __getattr__(name: str) -> Any:
     """Loads the interface on first use, so that importing one module does not load them all."""
+    if name == "__version__":
+        return import_module("importlib.metadata").version("tagfield")
     if name not in __all__:
         raise AttributeError(f"module 'tagfield' has no attribute {name!r}")
-    module = "tagfield.imaging.decode" if name == "read_image" else "tagfield.api"
-    return getattr(import_module(module), name)
+    return getattr(import_module("tagfield.api"), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]
