@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
 from tagfield import indexing
+from tagfield.arrays import Pixels
+from tagfield.checking import checked, checked_methods
 from tagfield.editing import keywords, tagging
 from tagfield.errors import TagfieldError
 from tagfield.exchange import exporting, importing
+from tagfield.imaging import decode
 from tagfield.learning import explaining, suggesting, training
 from tagfield.project import Project
 from tagfield.search.finding import search
@@ -24,16 +27,29 @@ class Suggestion:
     suggested: bool
 
 
+@checked
 def open_project(folder: PathName, project: PathName | None = None) -> "Collection":
     """Open a folder of pictures. Its project lives in `folder/.tagfield`, or in `project`."""
-    return Collection(Project(Path(folder), None if project is None else Path(project)))
+    return Collection(Project(_path(folder), None if project is None else _path(project)))
 
 
+@checked
+def read_image(path: PathName, max_side: int) -> Pixels:
+    """Upright 8-bit sRGB pixels (height, width, 3), reduced to fit `max_side` but never enlarged.
+
+    `clip.mp4#t=12.5` names a moment in a video. Raises `TagfieldError` with the cause.
+    """
+    _require_at_least(1, max_side=max_side)
+    return decode.read_image(path, int(max_side))
+
+
+@checked_methods
 class Collection:
     """An open project, from `open_project`. Every change is stored at once and can be undone."""
 
     def __init__(self, project: Project) -> None:
         self._opened = project
+        self._is_closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -42,6 +58,7 @@ class Collection:
         self.close()
 
     def close(self) -> None:
+        self._is_closed = True
         self._opened.close()
 
     def index(self, features: str | None = None) -> dict[str, str]:
@@ -50,7 +67,7 @@ class Collection:
 
     def import_keywords(self, path: PathName) -> dict[str, str]:
         """Read a keyword file. Returns the reason for each name that matched no picture."""
-        plan = importing.plan_file(self._project(), Path(path))
+        plan = importing.plan_file(self._project(), _path(path))
         importing.apply_import(self._opened, plan)
         return dict(plan.unmatched)
 
@@ -60,21 +77,21 @@ class Collection:
 
     def tag(
         self,
-        image: str,
+        image: PathName,
         *,
         add: str | Iterable[str] = (),
         reject: str | Iterable[str] = (),
         done: bool | None = None,
     ) -> None:
         """Confirm and reject keywords on a picture, and set its done mark unless `done` is None."""
-        picture = self._project().picture(image).id
+        picture = self._project().picture(fspath(image)).id
         add, reject = ([names] if isinstance(names, str) else names for names in (add, reject))
         tagging.tag(self._opened, [picture], confirm=add, reject=reject, done=done)
 
-    def keywords(self, image: str) -> list[str]:
+    def keywords(self, image: PathName) -> list[str]:
         """A picture's confirmed keywords as full paths, without the parents that they imply."""
         project = self._project()
-        return keywords.keywords_on(project, project.picture(image).id)
+        return keywords.keywords_on(project, project.picture(fspath(image)).id)
 
     def undo(self) -> bool:
         """False if there was nothing to undo."""
@@ -88,19 +105,20 @@ class Collection:
         report = training.train(self._project(), model, everything)
         return [self._opened.vocabulary.path(keyword) for keyword in report.retrained]
 
-    def suggest(self, image: str, top: int | None = None) -> list[Suggestion]:
+    def suggest(self, image: PathName, top: int | None = None) -> list[Suggestion]:
         """A picture's undecided keywords, the most probable first."""
+        _require_at_least(0, top=top)
         project = self._project()
         return [
             Suggestion(project.vocabulary.path(keyword), probability, suggested)
-            for _, ranked in suggesting.suggest(project, [project.picture(image).id], top)
+            for _, ranked in suggesting.suggest(project, [project.picture(fspath(image)).id], top)
             for keyword, probability, suggested in ranked
         ]
 
-    def explain(self, image: str, keyword: str) -> dict[str, Any]:
+    def explain(self, image: PathName, keyword: str) -> dict[str, Any]:
         """The parts of a keyword's score, with the fields of `tagfield-cli explain --json`."""
         project = self._project()
-        picture, site = project.picture(image).id, project.vocabulary.require(keyword)
+        picture, site = project.picture(fspath(image)).id, project.vocabulary.require(keyword)
         return explaining.as_record(project, explaining.explain(project, picture, site))
 
     def search(self, query: str = "") -> list[str]:
@@ -110,10 +128,26 @@ class Collection:
 
     def export(self, format: str, path: PathName | None = None) -> None:
         """Write the confirmed keywords. Formats that go beside the pictures take no `path`."""
-        report = exporting.export(self._project(), format, None if path is None else Path(path))
+        report = exporting.export(self._project(), format, None if path is None else _path(path))
         if report.failures:
             raise TagfieldError(f"{report.summary()} {report.notes[-1]}")
 
     def _project(self) -> Project:
+        if self._is_closed:
+            raise TagfieldError("This collection has been closed. Call `open_project` again.")
         self._opened.sync()
         return self._opened
+
+
+def _path(name: PathName) -> Path:
+    try:
+        Path(name).expanduser().resolve()
+    except RuntimeError as error:  # An unknown user's home, or a loop of links.
+        raise TagfieldError(f"The path {name} leads nowhere. {error}") from error
+    return Path(name).expanduser()
+
+
+def _require_at_least(least: int, **numbers: int | None) -> None:
+    for name, number in numbers.items():
+        if number is not None and number < least:
+            raise TagfieldError(f"`{name}` must be at least {least}, not {number}.")

@@ -139,7 +139,8 @@ class Sites:
         return scores, Edges(owners, neighbours, on, -on)
 
     def influences(self, evidence: Evidence, row: int, keyword: int) -> tuple[Ints, Floats]:
-        if (site := self.trained.get(keyword)) is None:
+        site = self.trained.get(keyword)
+        if site is None or len(site.support) == 0:
             return _NONE, np.empty(0, np.float32)
         distances = self.exemplars.distances(evidence, np.array([row]), site.support)
         likeness = gaussian(distances, self.kernels.metric(keyword))[:, 0]
