@@ -6,11 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import rich.progress
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from tagfield.progress import Progress
 
 
@@ -33,6 +28,10 @@ def warn(message: str) -> None:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
     """Print a table whose cells are plain text, never markup."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(title=Text(title) if title else None, title_justify="left", box=None)
     for heading in headings:
         table.add_column(Text(heading), overflow="fold")
@@ -45,6 +44,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar on a terminal; elsewhere a line for each stage."""
+    import rich.progress
+    from rich.console import Console
+
     console = Console(stderr=True)
     bar = rich.progress.Progress(
         rich.progress.TextColumn("{task.description}", markup=False),

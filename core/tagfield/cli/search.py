@@ -15,9 +15,6 @@ from tagfield.search import finding
 from tagfield.search.query import ORDERS, QueryError
 from tagfield.search.similar import likeness_to_picture
 
-TAKES_A_QUERY = {"ignore_unknown_options": True}
-"""A query may begin with a minus."""
-
 
 def search(
     folder: Folder,

@@ -1,0 +1,70 @@
+"""Every command, and where its code is. That is imported only when the command is run."""
+
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+
+class Command(NamedTuple):
+    code: str
+    """`module:name` in this package: a function, or a `Typer` of further commands."""
+    summary: str
+    """Its line in the list of commands. Its own help is the function's docstring."""
+    takes_a_query: bool = False
+    """A query may begin with a minus, and is then no unknown option."""
+
+
+COMMANDS = {
+    "annotate": Command("annotate:annotate", "Index, import, train and write suggestions."),
+    "index": Command("index:index", "Find pictures and compute their features."),
+    "import": Command("transfer:import_keywords", "Bring in keywords from a file or the pictures."),
+    "export": Command("transfer:export", "Write the keywords to a file, sidecars or pictures."),
+    "tag": Command("tag:tag", "Record decisions about a picture."),
+    "undo": Command("tag:undo", "Undo the last step."),
+    "redo": Command("tag:redo", "Take again the step that was last undone."),
+    "train": Command("train:train", "Retrain the keywords whose examples have changed."),
+    "settings": Command("train:settings", "Show or change the model and its parameters."),
+    "suggest": Command("suggest:suggest", "Suggest keywords for each picture."),
+    "explain": Command("suggest:explain", "Show the parts of a keyword's score on a picture."),
+    "queue": Command("review:queue", "List the pictures that would teach the model most."),
+    "suspects": Command("review:suspects", "List keywords that are probably wrong or missing."),
+    "checked": Command("review:checked", "Remember that a suspect is right as it stands."),
+    "accept": Command("review:accept", "Accept all suggestions above a probability."),
+    "hold-out": Command("review:hold_out", "Keep pictures out of training.", takes_a_query=True),
+    "search": Command("search:search", "List the pictures that match a query.", takes_a_query=True),
+    "similar": Command("search:similar", "List the pictures that look most like one."),
+    "duplicates": Command("search:duplicates", "List the pictures that look all but the same."),
+    "status": Command("status:status", "Say where a project stands."),
+    "backups": Command("backups:backups", "List, make and restore backups of the decisions."),
+    "evaluate": Command("evaluate:evaluate", "Cross-validate a model on the labelled pictures."),
+    "graph": Command("graph:graph", "List the concept graph's edges, or write it as GraphML."),
+    "keywords": Command("keywords:app", "Tend the vocabulary."),
+    "benchmark": Command("benchmark:app", "Reproduce published experiments."),
+}
+
+
+class LateCommands(TyperGroup):
+    """Lists stand-ins for `COMMANDS`, and loads the one that is named."""
+
+    def __init__(self, **options: Any) -> None:
+        listed = [TyperCommand(name, short_help=each.summary) for name, each in COMMANDS.items()]
+        options["commands"] = listed
+        super().__init__(**options)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, _, arguments = super().resolve_command(ctx, args)
+        return name, _loaded(name) if name else None, arguments
+
+
+def _loaded(name: str) -> Any:
+    command = COMMANDS[name]
+    code = resolve_name(f"{__package__}.{command.code}")
+    holder = typer.Typer(rich_markup_mode=None)
+    if isinstance(code, typer.Typer):
+        holder.add_typer(code, name=name)
+    else:
+        settings = {"ignore_unknown_options": command.takes_a_query}
+        holder.command(name, context_settings=settings)(code)
+    return typer.main.get_group(holder).commands[name]

@@ -1,0 +1,47 @@
+"""A command imports only what it needs."""
+
+import json
+import subprocess
+import sys
+from importlib.metadata import version
+
+import pytest
+
+import tagfield
+from tagfield.cli.commands import COMMANDS
+
+LIST_MODULES = """
+import atexit, json, sys
+atexit.register(lambda: print(json.dumps(list(sys.modules))))
+from tagfield.cli.main import main
+main()
+"""
+HEAVY = {"PySide6", "cv2", "networkx", "numba", "onnxruntime", "openpyxl", "scipy", "sklearn"}
+
+
+def imported_by(*arguments):
+    command = [sys.executable, "-c", LIST_MODULES, *map(str, arguments)]
+    return set(json.loads(subprocess.check_output(command, text=True).splitlines()[-1]))
+
+
+def test_help_imports_no_library_but_typer():
+    assert not imported_by("--help") & {"numpy", "rich", "tagfield.project", *HEAVY}
+
+
+def test_the_version(cli):
+    assert tagfield.__version__ == version("tagfield")
+    assert cli("--version") == (0, f"tagfield {tagfield.__version__}\n", "")
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_is_listed_and_loads(cli, name):
+    assert COMMANDS[name].summary[:25] in cli("--help").out
+    result = cli(name, "--help")
+    assert result.status == 0
+    assert f" {name} [OPTIONS]" in result.out.splitlines()[0]
+
+
+def test_a_mistyped_command_gets_a_hint(cli):
+    result = cli("sugest")
+    assert result.status == 2
+    assert "Did you mean 'suggest'" in result.err
