@@ -27,9 +27,7 @@ def cluster_workers(
     try:
         import distributed
     except ImportError:
-        raise TagfieldError(
-            'A cluster needs an optional part: pip install "tagfield[dask]"'
-        ) from None
+        raise TagfieldError("A cluster needs the optional Dask: pip install distributed") from None
     progress("Connecting to the cluster", 0, 0)
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
