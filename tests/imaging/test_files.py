@@ -35,7 +35,6 @@ def test_links_are_followed_once_and_never_upward(tmp_path):
         "up": tmp_path,
         "linked": tmp_path / "elsewhere",
         "self": root / "self",
-        "broken.jpg": root / "nothing",
     }.items():
         (root / name).symlink_to(target)
     os.mkfifo(root / "pipe.jpg")
@@ -54,6 +53,19 @@ def test_a_name_that_is_not_text_is_reported(tmp_path):
 def test_a_keyframe_name_splits_back(file, milliseconds):
     seconds = None if milliseconds is None else milliseconds / 1000
     assert split_name(keyframe_name(file, seconds)) == (file, seconds)
+
+
+def test_what_looks_like_a_picture_and_is_left_out_is_listed(tmp_path):
+    touch(tmp_path, "logo.svg", "scan/brain.DCM", "LICENSE", "notes.txt")
+    for name in ("IMG_1", "saved.jpg_large", "a.jpg_original"):
+        (tmp_path / name).write_bytes(b"\xff\xd8\xff\xe0")
+    expected = {"logo.svg", "scan/brain.DCM", "IMG_1", "saved.jpg_large"}
+    if sys.platform != "win32":
+        (tmp_path / "broken.jpg").symlink_to(tmp_path / "nothing")
+        expected.add("broken.jpg")
+    problems = {}
+    assert list(walk(tmp_path, problems.__setitem__)) == []
+    assert problems.keys() == expected
 
 
 def test_a_keyframe_name_has_no_idle_digits():

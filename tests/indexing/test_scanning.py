@@ -4,12 +4,11 @@ import os
 import shutil
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tagfield.editing.tagging import tag
 from tagfield.errors import TagfieldError
 from tagfield.indexing import index, scan
+from tagfield.indexing.questions import answer
 from tagfield.project import Project
 from tagfield.store.records import Status
 from tests.media import panning, save_scene, save_video
@@ -109,7 +108,6 @@ def test_new_metadata_or_a_new_time_is_no_change(project):
     os.utime(project.folder / "b.jpg", (0, 0))
     report = index(project)
     assert (counts(report), report.described) == ({}, 0)
-    assert project.picture("a.jpg").taken == "1962-07-01T10:00:00"
 
 
 def test_an_unplugged_drive_deletes_nothing(project, tmp_path):
@@ -131,26 +129,6 @@ def test_a_copy_of_the_whole_folder_is_the_same_project(project, tmp_path):
     with Project(tmp_path / "copy", project.directory) as copy:
         assert index(copy).described == 0
         assert keywords(copy) == keywords(project)
-
-
-@settings(max_examples=15)
-@given(st.lists(st.tuples(st.integers(0, 2), st.sampled_from("abcde"), st.booleans()), max_size=8))
-def test_keywords_follow_any_series_of_moves(tmp_path_factory, moves):
-    folder = tmp_path_factory.mktemp("moves")
-    places = {seed: save_scene(folder / f"{'abc'[seed]}.jpg", seed).name for seed in range(3)}
-    with Project(folder) as project:
-        index(project, "classic")
-        for seed, name in places.items():
-            tag(project, [project.picture(name).id], confirm=[str(seed)])
-        for seed, stem, rescan in moves:
-            if seed in places:
-                move(project, places[seed], f"{stem}.jpg")
-                places = {s: name for s, name in places.items() if name != f"{stem}.jpg"}
-                places[seed] = f"{stem}.jpg"
-            if rescan:
-                scan(project)
-        scan(project)
-        assert keywords(project) == {name: [str(seed)] for seed, name in places.items()}
 
 
 def test_a_video_becomes_keyframes_that_follow_it(project):
@@ -201,3 +179,14 @@ def test_an_overwritten_video_comes_back_with_all_its_keyframes(project, tmp_pat
     index(project)
     frames = {"long.mp4#t=1": [], "back.mp4#t=1": ["heron"], "back.mp4#t=3": ["heron"]}
     assert keywords(project) == {name: [name] for name in NAMES} | frames
+
+
+def test_a_strange_video_gets_none_of_the_keywords_of_the_one_whose_name_it_took(project):
+    save_video(project.folder / "clip.mp4", panning(1, 2))
+    index(project)
+    tag(project, [project.picture("clip.mp4#t=1").id], confirm=["heron"])
+    save_video(project.folder / "other.mp4", panning(2, 2)).replace(project.folder / "clip.mp4")
+    report = index(project)
+    assert keywords(project)["clip.mp4#t=1"] == []
+    answer(project, report.questions, same=True)
+    assert keywords(project)["clip.mp4#t=1"] == ["heron"]

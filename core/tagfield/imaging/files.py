@@ -16,9 +16,21 @@ def _suffixes(names: str) -> frozenset[str]:
 
 JPEG = _suffixes("jpg jpeg jpe jfif")
 HEIC = _suffixes("heic heif hif")
-RAW = _suffixes("3fr arw cr2 cr3 crw dcr dng erf iiq kdc mrw nef nrw orf pef raf rw2 rwl sr2 srw")
-STILLS = JPEG | HEIC | RAW | _suffixes("png tif tiff webp avif gif bmp")
+RAW = _suffixes(
+    "3fr arw cr2 cr3 crw dcr dng erf fff iiq kdc mef mos mrw nef nrw orf pef raf raw rw2 rwl sr2 "
+    "srf srw"
+)
+_OTHER_STILLS = "png tif tiff webp avif gif bmp jxl jp2 j2k jpf jpx mpo psd pbm pgm ppm pnm"
+STILLS = JPEG | HEIC | RAW | _suffixes(_OTHER_STILLS)
 VIDEOS = _suffixes("3gp avi m2ts m4v mkv mov mp4 mpeg mpg mts ogv webm wmv")
+SIDECAR = ".xmp"
+_UNSUPPORTED = _suffixes(
+    "afphoto apng bpg cur czi dcm dds dib dicom dpx emf eps exr fit fits fts gpr hdr heics icns "
+    "ico insp jls jxr kra lif nd2 ndpi pcd pct pcx pict psb qoi sgi svg svs tga wdp wmf x3f xcf "
+    "3g2 asf braw dv flv insv m2v mxf r3d vob"
+)
+"""Pictures and videos to other programs. They are listed, so that nobody waits for them."""
+_STARTS = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp", re.S)
 
 _KEYFRAME = re.compile(r"(.+)#t=(\d+(?:\.\d+)?)", re.DOTALL)
 _SYSTEM_FOLDERS = {"@eaDir", "__MACOSX", "$RECYCLE.BIN", "#recycle", "System Volume Information"}
@@ -37,10 +49,19 @@ class Found(NamedTuple):
     """Relative to the folder that was walked, with `/`."""
     size: int
     modified: int
+    touched: int = 0
+    """Differs once the file has been renamed, replaced or written, even at equal size and time."""
+    sidecar: int = 0
+    """A stamp of its XMP sidecars; 0 if it has none."""
 
 
 def suffix(name: str | Path) -> str:
     return os.path.splitext(name)[1].lower()  # noqa: PTH122 - a Path per file slows a large walk
+
+
+def sidecar_names(name: str) -> tuple[str, str]:
+    """`IMG.jpg.xmp`, as digiKam and darktable write it, and then Lightroom's `IMG.xmp`."""
+    return name + SIDECAR, name.removesuffix(name[-len(suffix(name)) :]) + SIDECAR
 
 
 def keyframe_name(file: str, seconds: float | None) -> str:
@@ -69,10 +90,14 @@ def walk(folder: Path, report: Callable[[str, str], None]) -> Iterator[Found]:
             continue
         seen.add(real)
         below = []
-        for entry, status in _entries(directory, prefix, report):
+        entries = list(_entries(directory, prefix, report))
+        sidecars = {e.name.lower(): s for e, s in entries if suffix(e.name) == SIDECAR}
+        for entry, status in entries:
             name = prefix + entry.name
             if not stat.S_ISDIR(status.st_mode):
-                yield Found(name, status.st_size, status.st_mtime_ns)
+                if suffix(name) != SIDECAR:
+                    beside = _sidecar_stamp(entry.name, sidecars) if sidecars else 0
+                    yield Found(name, status.st_size, status.st_mtime_ns, _touch(status), beside)
             elif entry.is_symlink():
                 linked.append((entry.path, f"{name}/"))
             else:
@@ -80,10 +105,19 @@ def walk(folder: Path, report: Callable[[str, str], None]) -> Iterator[Found]:
         pending += reversed(below)
 
 
+def _touch(status: os.stat_result) -> int:
+    return (status.st_ctime_ns + 7919 * status.st_ino) % 2**63
+
+
+def _sidecar_stamp(name: str, sidecars: dict[str, os.stat_result]) -> int:
+    found = (sidecars.get(each.lower()) for each in sidecar_names(name))
+    return sum(each.st_size + each.st_mtime_ns + _touch(each) for each in found if each) % 2**63
+
+
 def _entries(
     directory: str, prefix: str, report: Callable[[str, str], None]
 ) -> Iterator[tuple[os.DirEntry[str], os.stat_result]]:
-    """The visible folders, pictures and videos in one directory."""
+    """The visible folders, pictures, videos and sidecars in one directory."""
     try:
         entries = sorted(os.scandir(directory), key=lambda entry: entry.name)
     except OSError as error:
@@ -94,16 +128,34 @@ def _entries(
             continue
         wanted = (ending := suffix(entry.name)) in STILLS or ending in VIDEOS
         try:
-            if not (entry.is_dir() or (wanted and entry.is_file())):
+            if not (entry.is_dir() or ((wanted or ending == SIDECAR) and entry.is_file())):
+                if cause := _why_left_out(entry, ending):
+                    report(prefix + os.fsencode(entry.name).decode(errors="replace"), cause)
                 continue
             entry.name.encode()
             status = entry.stat()
         except UnicodeEncodeError:
             shown = prefix + os.fsencode(entry.name).decode(errors="replace")
-            report(shown, "its name is not valid UTF-8; rename it")
+            if ending != SIDECAR:
+                report(shown, "its name is not valid UTF-8; rename it")
         except OSError as error:
             if wanted:
                 report(prefix + entry.name, f"the file cannot be opened ({error.strerror})")
         else:
             if not getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN:
                 yield entry, status
+
+
+def _why_left_out(entry: os.DirEntry[str], ending: str) -> str:
+    """Empty for what nobody would take for a picture."""
+    if ending in STILLS or ending in VIDEOS:
+        return "it is a link to a file that is not there" if entry.is_symlink() else ""
+    if ending in _UNSUPPORTED:
+        return f"{ending[1:].upper()} is not a supported format"
+    # Such as `IMG_1`, or the `a.jpg_large` and `a.jpg?w=800` that browsers save.
+    is_misnamed = not ending or (ending.startswith(".jp") and not ending.endswith("_original"))
+    if is_misnamed and entry.is_file():
+        with open(entry.path, "rb") as file:  # noqa: PTH123
+            if _STARTS.match(file.read(12)):
+                return "it looks like a picture, but its name does not end like one; rename it"
+    return ""

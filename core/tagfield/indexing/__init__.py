@@ -7,6 +7,7 @@ from pathlib import Path
 from tagfield.errors import TagfieldError
 from tagfield.features.kinds import DEFAULT_KIND, chosen_kind
 from tagfield.indexing.describing import describe_pictures
+from tagfield.indexing.questions import Question, open_questions
 from tagfield.indexing.scanning import Changes, scan
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
@@ -27,10 +28,15 @@ class IndexReport:
     changes: Changes
     problems: dict[str, str]
     """The cause for each file or folder that could not be read."""
+    questions: list[Question]
+    """The files that may or may not be the picture whose name they took."""
 
     def summary(self) -> str:
         """One line, such as "120 pictures with dinov2 features (3 new, 1 unreadable)"."""
-        counts = self.changes.counts() | {"unreadable": len(self.problems)}
+        counts = self.changes.counts() | {
+            "unreadable": len(self.problems),
+            "in doubt": len(self.questions),
+        }
         details = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
         noun = "picture" if self.pictures == 1 else "pictures"
         return f"{self.pictures:,} {noun} with {self.features} features ({details or 'no changes'})"
@@ -83,4 +89,6 @@ def index(
     unreadable = {p.path: p.problem for p in project.pictures if p.status == Status.UNREADABLE}
     present = sum(picture.status == Status.PRESENT for picture in project.pictures)
     problems = dict(sorted((changes.problems | unreadable).items()))
-    return IndexReport(kind.name, device, present, described, changes, problems)
+    return IndexReport(
+        kind.name, device, present, described, changes, problems, open_questions(project)
+    )

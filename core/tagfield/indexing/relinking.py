@@ -1,141 +1,144 @@
-"""Deciding which of the files found is which of the pictures known."""
+"""The relinking rule: which of the files found is which of the pictures known.
+
+Keywords follow the picture, not its name. A picture is, in this order:
+
+1. a file with its content, and with its identity on disk or its name;
+2. an edit of it: the file with its identity on disk, or else one at its name that is like it;
+3. any other file with its content;
+4. the file at its name, if nothing is at stake or there is nothing else to go by.
+
+Otherwise it is missing, and keeps its decisions. A file that took its name is a new picture, and
+where the two may yet be one, the person is asked.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import count
+from collections.abc import Callable, Container, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
 from posixpath import basename
 
-from tagfield.imaging.digest import Identity
-from tagfield.imaging.files import Found, keyframe_name, split_name
-from tagfield.project import Project
-from tagfield.store.records import Picture, Status
+from tagfield.imaging.nodes import is_certain
+from tagfield.indexing.links import Likeness, Link, Record, Sighting
+
+Compare = Callable[[Record, Sighting], Likeness]
 
 
-@dataclass(frozen=True, eq=False)
-class Record:
-    """What the project knows of one file: a picture, or the keyframes of a video."""
-
-    file: Found
-    digest: str
-    """Empty for a file that was never read."""
-    pictures: Sequence[Picture]
-
-
-@dataclass(frozen=True)
-class Link:
-    record: Record
-    file: Found
-    identity: Identity | None
-
-    @property
-    def is_moved(self) -> bool:
-        return self.file.name != self.record.file.name
-
-    @property
-    def is_intact(self) -> bool:
-        return self.identity is not None and self.identity.digest == self.record.digest
-
-    @property
-    def is_changed(self) -> bool:
-        return not self.is_intact and not self.is_moved
-
-    def pictures(self) -> Iterator[Picture]:
-        """The record's pictures at their new place. A changed one is to be read again."""
-        for picture in self.record.pictures:
-            yield picture._replace(
-                path=keyframe_name(self.file.name, split_name(picture.path)[1]),
-                status=Status.PRESENT if picture.status == Status.MISSING else picture.status,
-                size=self.file.size,
-                modified=self.file.modified,
-                content=picture.content if self.is_intact else "",
-                problem=picture.problem if self.is_intact else "",
-                taken=(self.identity and self.identity.taken) or picture.taken,
-            )
+@dataclass
+class Relinking:
+    links: list[Link] = field(default_factory=list)
+    lost: list[Record] = field(default_factory=list)
+    doubts: dict[str, Record] = field(default_factory=dict)
+    """By a file's name, the picture that had that name and may be the same one."""
+    versions: dict[str, Record] = field(default_factory=dict)
+    """By a new file's name, the picture that it is an edit of. That one was renamed to make room,
+    as some editors do to keep the original."""
 
 
-def records_of(pictures: Iterable[Picture]) -> list[Record]:
-    """Those that were present until now come first, and so have first claim to a file."""
-    grouped: defaultdict[tuple[Found, str], list[Picture]] = defaultdict(list)
-    for picture in sorted(pictures, key=lambda picture: picture.status == Status.MISSING):
-        file = Found(split_name(picture.path)[0], picture.size, picture.modified)
-        grouped[file, split_name(picture.content)[0]].append(picture)
-    return [Record(file, digest, members) for (file, digest), members in grouped.items()]
+def relink(
+    records: Sequence[Record], files: Sequence[Sighting], known: Container[str], compare: Compare
+) -> Relinking:
+    """`known` has the digests of all the project's pictures, also of those that are in place."""
+    rule = _Rule(records, files, known, cache(compare))
+    pairing = rule.pairing
+    pairing.match(lambda each: each.digest and each.node and (each.digest, each.node, each.name))
+    pairing.match(lambda each: each.digest and each.node and (each.digest, each.node))
+    pairing.match(lambda each: each.digest and (each.digest, each.name))
+
+    # A file with the content of a picture that is still sought is that picture, and no edit.
+    spoken_for = {record.digest for record in pairing.records if record.digest}
+    pairing.match(lambda each: each.node and (each.node, each.name), rule.is_same_file, spoken_for)
+    pairing.match(lambda each: each.node, rule.is_same_file, spoken_for)
+    pairing.match(lambda each: each.name, rule.is_edit, spoken_for)
+
+    pairing.match(lambda each: each.digest and (each.digest, basename(each.name)))
+    pairing.match(lambda each: each.digest)
+
+    pairing.match(lambda each: each.size_and_time, rule.has_its_own_size_and_time)
+    pairing.match(lambda each: each.name, rule.goes_by_name)
+    return rule.outcome()
 
 
-def link_files(
-    records: Sequence[Record], files: Sequence[Found], identities: Mapping[str, Identity]
-) -> tuple[list[Link], list[Record]]:
-    """Pairs records with files, on the surest evidence first. Also gives the records left over.
+class _Rule:
+    def __init__(
+        self,
+        records: Sequence[Record],
+        files: Sequence[Sighting],
+        known: Container[str],
+        compare: Compare,
+    ) -> None:
+        self.pairing = _Pairing(records, files)
+        self._records, self._files, self._known, self._compare = records, files, known, compare
+        self._stamps = Counter(each.size_and_time for each in (*records, *files))
 
-    Content counts before the path, so that renumbered files keep their own keywords.
-    """
-    if not records:
-        return [], []
-    stamps = Counter(file[1:] for file in files)
-    recorded_stamps = Counter(record.file[1:] for record in records)
+    def is_same_file(self, record: Record, file: Sighting) -> bool:
+        """They have one identity on disk. But a file can be overwritten, and a number reused."""
+        stayed = file.name == record.name and not record.was_missing
+        is_sure = is_certain(file.node) or stayed
+        if not record.digest:
+            return is_sure or record.size_and_time == file.size_and_time
+        if not record.decided:
+            return is_sure
+        likeness = self._compare(record, file)
+        is_overwritten = file.digest in self._known or likeness == Likeness.ANOTHER
+        return likeness in (Likeness.ALIKE, Likeness.LOOKALIKE) or (is_sure and not is_overwritten)
 
-    def unread_stamp(file: Found) -> Hashable:
-        return file[1:] if stamps[file[1:]] == recorded_stamps[file[1:]] == 1 else None
+    def is_edit(self, record: Record, file: Sighting) -> bool:
+        return record.is_at_stake and self._compare(record, file) == Likeness.ALIKE
 
-    pairing = _Pairing(records, files, identities)
-    pairing.match(lambda file, digest: digest and (digest, file.name))
-    pairing.match(lambda file, digest: digest and (digest, basename(file.name)))
-    pairing.match(lambda _, digest: digest)
-    # Without a digest, a size and time that nothing else shares is all there is to go by.
-    pairing.match(lambda file, _: unread_stamp(file), lambda record: not record.digest)
-    pairing.match(lambda file, _: file.name)
-    return pairing.links, list(pairing.records)
+    def has_its_own_size_and_time(self, record: Record, file: Sighting) -> bool:
+        """For a picture that was never read, the last thing that can tell where it went."""
+        return not record.digest and self._stamps[file.size_and_time] == 2
+
+    def goes_by_name(self, record: Record, file: Sighting) -> bool:
+        if not record.decided:
+            return True
+        if record.was_missing:
+            return False
+        return not record.digest or self._compare(record, file) == Likeness.UNREADABLE
+
+    def outcome(self) -> Relinking:
+        result = Relinking(self.pairing.links, list(self.pairing.records))
+        went = {link.record: link.file for link in result.links}
+        holders = {r.name: r for r in reversed(self._records) if r.decided and r.has_file}
+        for file in self._files:
+            record = holders.get(file.name)
+            if record is None or (record in went and file not in self.pairing.files):
+                continue
+            likeness = self._compare(record, file) if record.digest else Likeness.UNLIKE
+            is_novel = file.digest not in self._known and file in self.pairing.files
+            was_renamed = record in went and went[record].node == record.node != 0
+            if was_renamed:
+                if is_novel and likeness == Likeness.ALIKE:
+                    (result.doubts if record.is_video else result.versions)[file.name] = record
+            elif likeness == Likeness.ALIKE or (
+                is_novel and (likeness != Likeness.ANOTHER or file.node == record.node != 0)
+            ):
+                result.doubts[file.name] = record
+        return result
 
 
 class _Pairing:
-    def __init__(
-        self, records: Sequence[Record], files: Sequence[Found], identities: Mapping[str, Identity]
-    ) -> None:
+    """The links made so far, and the records and files that are still free."""
+
+    def __init__(self, records: Sequence[Record], files: Sequence[Sighting]) -> None:
         self.links: list[Link] = []
         self.records = dict.fromkeys(records)
-        self._files = dict.fromkeys(files)
-        self._identities = identities
+        self.files = dict.fromkeys(files)
 
     def match(
         self,
-        key: Callable[[Found, str], Hashable],
-        applies: Callable[[Record], bool] = lambda record: True,
+        key: Callable[[Record | Sighting], Hashable],
+        holds: Callable[[Record, Sighting], bool] = lambda record, file: True,
+        but_for: Container[str] = (),
     ) -> None:
-        """Links what is still free and has the same `key(file, digest)`, unless that is empty."""
+        """Links what has the same key, unless that is empty. `but_for` has digests of files."""
         waiting: defaultdict[Hashable, list[Record]] = defaultdict(list)
         for record in reversed(self.records):
-            if applies(record) and (value := key(record.file, record.digest)):
+            if value := key(record):
                 waiting[value].append(record)
-        for file in list(self._files):
-            identity = self._identities.get(file.name)
-            if claimants := waiting.get(key(file, identity.digest if identity else "")):
+        for file in list(self.files):
+            claimants = waiting.get(key(file))
+            if claimants and file.digest not in but_for and holds(claimants[-1], file):
                 record = claimants.pop()
-                self.links.append(Link(record, file, identity))
-                del self.records[record], self._files[file]
-
-
-def save_making_room(project: Project, pictures: Sequence[Picture]) -> None:
-    """Saves pictures. A missing file whose name is taken over waits under a name of its own."""
-    saved = {picture.id: picture for picture in pictures if picture.id}
-    taken = {
-        split_name(picture.path)[0]
-        for picture in pictures
-        if (holder := project.pictures.at(picture.path))
-        and holder.id != picture.id
-        and saved.get(holder.id, holder).path == picture.path
-    }
-    if taken:
-        after = [saved.get(picture.id, picture) for picture in project.pictures]
-        saved |= {picture.id: picture for picture in _moved_aside(after, taken)}
-    project.pictures.save([*saved.values(), *(picture for picture in pictures if not picture.id)])
-
-
-def _moved_aside(pictures: Sequence[Picture], taken: set[str]) -> Iterator[Picture]:
-    in_use = {split_name(picture.path)[0] for picture in pictures}
-    for picture in pictures:
-        file, seconds = split_name(picture.path)
-        if file in taken and picture.status == Status.MISSING:
-            names = (f"{file} (replaced {number})" for number in count(1))
-            free = next(name for name in names if name not in in_use)
-            yield picture._replace(path=keyframe_name(free, seconds))
+                self.links.append(Link(record, file))
+                del self.records[record], self.files[file]

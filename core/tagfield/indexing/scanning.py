@@ -1,6 +1,7 @@
-"""Comparing the folder with the project's pictures. Nothing is decoded, and nothing is deleted."""
+"""Comparing the folder with the project's pictures. Nothing is deleted."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +10,14 @@ import numpy as np
 
 from tagfield.arrays import Ints
 from tagfield.errors import TagfieldError
-from tagfield.imaging.digest import Identity, identify
+from tagfield.imaging.digest import identify
 from tagfield.imaging.files import Found, Unreadable, split_name, walk
+from tagfield.imaging.nodes import node_of
+from tagfield.indexing.comparing import Comparison
+from tagfield.indexing.links import Record, Sighting, is_decided, records_of, save_making_room
 from tagfield.indexing.locking import PICTURES, turn
-from tagfield.indexing.relinking import link_files, records_of, save_making_room
-from tagfield.indexing.stacking import restack
+from tagfield.indexing.relinking import Relinking, relink
+from tagfield.indexing.stacking import hand_over, restack
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.child import Child
@@ -26,9 +30,12 @@ _BATCH = 2000
 _APART_FROM = 5000
 """Pictures. A walk gives up the interpreter's lock at each file, and beside a busy window waits for
 it each time."""
+_MOST_TOUCHED = 500
+"""Files. When more than this were touched but kept their name, size and time, the folder has been
+copied, mounted anew or given other permissions."""
 
 Walk = tuple[list[str], Ints, dict[str, str]]
-"""The files' names, their sizes and times (files, 2), and the cause for what could not be listed.
+"""The files' names, the rest of each `Found` (files, 4), and the cause for what was left out.
 An object for each file would be slow to pass between processes, and to free."""
 
 
@@ -55,31 +62,32 @@ def scan(project: Project, progress: Progress = silent, apart: bool = False) -> 
         names, facts, problems = _find(project, apart, progress)
         settled, loose, unknown = _compare(project.pictures, names, facts)
 
-        records = records_of(loose)
-        identities = _identify(project, unknown, progress) if any(r.digest for r in records) else {}
-        links, lost = link_files(records, unknown, identities)
-        gone = [p for record in lost for p in record.pictures if p.status != Status.MISSING]
+        records = records_of(loose, project.catalog)
+        files = _sight(project, unknown, records, progress)
+        known = {split_name(p.content)[0] for p in project.pictures if p.content} if records else ()
+        found = relink(records, files, known, Comparison(project, progress))
+        gone = [p for record in found.lost for p in record.pictures if p.status != Status.MISSING]
+        linked = {link.file.name for link in found.links}
+        new = [file for file in files if file.name not in linked]
+        waiting = {
+            p.id for p in project.pictures if p.replaces and _is_missing(project, p.replaces)
+        }
         save_making_room(
             project,
-            [
-                p._replace(status=Status.PRESENT)
-                for p in politely(settled)
-                if p.status == Status.MISSING
-            ]
+            settled
             + [picture._replace(status=Status.MISSING, problem="") for picture in gone]
-            + [picture for link in links for picture in link.pictures()],
+            + list(_relinked(found)),
+            {record.name for record in found.lost if record.has_file} & {f.name for f in files},
         )
-        linked = {link.file.name for link in links}
-        new = [file for file in unknown if file.name not in linked]
-        _add(project, new, progress)
+        _drop_doubts(project, waiting)
+        _add(project, new, found, progress)
         copied = _follow_copies(project)
         restack(project)
-    missing = (p for p in gone if project.pictures[p.id].status == Status.MISSING)
     return Changes(
         new=len(new),
-        changed=sum(link.is_changed for link in links),
-        moved=sum(link.is_moved for link in links) + copied,
-        missing=len({split_name(p.path)[0] for p in missing}),
+        changed=sum(link.is_changed for link in found.links),
+        moved=sum(link.is_moved for link in found.links) + copied,
+        missing=len({split_name(p.path)[0] for p in gone if _is_missing(project, p.id)}),
         problems=problems,
     )
 
@@ -105,53 +113,112 @@ def _walk(folder: Path, progress: Progress) -> Walk:
         if len(names) % 200 == 0:
             progress("Finding pictures", len(names), 0)
         names.append(file.name)
-        facts.append((file.size, file.modified))
+        facts.append(file[1:])
     return names, np.array(facts, np.int64), problems
 
 
 def _compare(
     pictures: Iterable[Picture], names: list[str], facts: Ints
 ) -> tuple[list[Picture], list[Picture], list[Found]]:
-    """The pictures whose file is as it was, the other pictures, and the other files."""
+    """Of the pictures whose file is as it was, those that are back or have another sidecar; the
+    pictures whose file is not; and the files that are no picture's."""
     settled: list[Picture] = []
     loose: list[Picture] = []
     places = {name: at for at, name in enumerate(politely(names))}
     is_unknown = np.ones(len(names), bool)
     for picture in pictures:
         at = places.get(split_name(picture.path)[0])
-        if at is not None and facts[at].tolist() == [picture.size, picture.modified]:
-            settled.append(picture)
-            is_unknown[at] = False
-        else:
+        *stamp, sidecar = [0] if at is None else facts[at].tolist()
+        if stamp != [picture.size, picture.modified, picture.touched]:
             loose.append(picture)
+            continue
+        is_unknown[at] = False
+        status = Status.PRESENT if picture.status == Status.MISSING else picture.status
+        if (status, sidecar) != (picture.status, picture.sidecar):
+            settled.append(picture._replace(status=status, sidecar=sidecar))
     unknown = politely(np.flatnonzero(is_unknown).tolist())
     return settled, loose, [Found(names[at], *facts[at].tolist()) for at in unknown]
 
 
-def _identify(project: Project, files: list[Found], progress: Progress) -> dict[str, Identity]:
-    identities: dict[str, Identity] = {}
+def _sight(
+    project: Project, files: list[Found], records: list[Record], progress: Progress
+) -> list[Sighting]:
+    """A file is read for its digest only where a picture is sought by one."""
+    digests = _taken_on_trust(files, records)
+    if any(record.digest for record in records):
+        unread = [file.name for file in files if file.name not in digests]
+        digests |= _digests(project, unread, progress)
+    sightings: list[Sighting] = []
+    for file in politely(files):
+        if len(sightings) % _BATCH == 0:
+            progress("Checking pictures", len(sightings), len(files))
+        node = node_of(project.file(file.name))
+        sightings.append(Sighting(*file, node, digests.get(file.name, "")))
+    return sightings
 
-    def read(file: Found) -> None:
+
+def _taken_on_trust(files: list[Found], records: list[Record]) -> dict[str, str]:
+    """Digests by name. In a folder that was touched as a whole, only a file that shares its size
+    and time with another can be mistaken for it."""
+    recorded = {(r.name, *r.size_and_time): r.digest for r in records if not r.was_missing}
+    touched = [file for file in files if file[:3] in recorded]
+    if len(touched) <= _MOST_TOUCHED:
+        return {}
+    stamps = Counter([*(file[1:3] for file in files), *(r.size_and_time for r in records)])
+    return {file.name: recorded[file[:3]] for file in touched if stamps[file[1:3]] == 2}
+
+
+def _digests(project: Project, names: list[str], progress: Progress) -> dict[str, str]:
+    digests: dict[str, str] = {}
+
+    def read(name: str) -> None:
         with suppress(Unreadable):
-            identities[file.name] = identify(project.folder / file.name)
+            digests[name] = identify(project.file(name)).digest
 
-    for start in range(0, len(files), _BATCH):
+    for start in range(0, len(names), _BATCH):
         in_parallel(
             read,
-            files[start : start + _BATCH],
-            lambda stage, *_: progress(stage, len(identities), len(files)),
+            names[start : start + _BATCH],
+            lambda stage, *_: progress(stage, len(digests), len(names)),
             "Looking for moved pictures",
         )
-    return identities
+    return digests
 
 
-def _add(project: Project, files: list[Found], progress: Progress) -> None:
+def _relinked(found: Relinking) -> Iterator[Picture]:
+    for link in found.links:
+        for picture in link.pictures():
+            yield picture._replace(replaces=_doubted(found, link.file) or picture.replaces)
+
+
+def _doubted(found: Relinking, file: Sighting) -> int:
+    former = found.doubts.get(file.name)
+    return former.decided[0] if former else 0
+
+
+def _is_missing(project: Project, picture: int) -> bool:
+    return project.pictures[picture].status == Status.MISSING
+
+
+def _drop_doubts(project: Project, doubters: set[int]) -> None:
+    """A missing picture that has turned up elsewhere is not the file that took its name."""
+    pictures = (project.pictures[picture] for picture in doubters)
+    project.pictures.save(
+        each._replace(replaces=0) for each in pictures if not _is_missing(project, each.replaces)
+    )
+
+
+def _add(project: Project, files: list[Sighting], found: Relinking, progress: Progress) -> None:
     for start in range(0, len(files), _BATCH):
         progress("Adding pictures", start, len(files))
-        project.pictures.save(
-            Picture(0, file.name, size=file.size, modified=file.modified)
+        added = project.pictures.save(
+            file.as_file_of(Picture(0, file.name, replaces=_doubted(found, file)))
             for file in files[start : start + _BATCH]
         )
+        if versions := [picture for picture in added if picture.path in found.versions]:
+            with project.edit("Give edited files the keywords of their originals") as edit:
+                for picture in versions:
+                    hand_over(edit, found.versions[picture.path].decided[0], picture.id)
 
 
 def _follow_copies(project: Project) -> int:
@@ -159,15 +226,13 @@ def _follow_copies(project: Project) -> int:
 
     The missing picture trades places with its twin, unless the twin has decisions of its own.
     """
-
-    def is_decided(picture: Picture) -> bool:
-        return bool(project.catalog.decisions_on(picture.id)) or picture.id in project.catalog.done
-
+    catalog = project.catalog
     missing = (p for p in project.pictures if p.status == Status.MISSING and p.content)
-    waiting = {picture.content: picture for picture in missing if is_decided(picture)}
+    waiting = {picture.content: picture for picture in missing if is_decided(catalog, picture.id)}
     traded = []
     for twin in project.pictures if waiting else ():
-        if twin.content in waiting and twin.status == Status.PRESENT and not is_decided(twin):
+        is_twin = twin.content in waiting and twin.status == Status.PRESENT
+        if is_twin and not is_decided(catalog, twin.id):
             original = waiting.pop(twin.content)
             traded += [twin._replace(id=original.id), original._replace(id=twin.id)]
     project.pictures.save(traded)

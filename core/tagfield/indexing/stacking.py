@@ -41,7 +41,7 @@ def restack(project: Project) -> None:
     if handovers:
         with project.edit("Stack files") as edit:
             for source, top in handovers:
-                _hand_over(edit, source.id, top.id)
+                hand_over(edit, source.id, top.id)
     project.pictures.save(changed)
 
 
@@ -70,7 +70,7 @@ def _stacks(project: Project) -> list[Sequence[Picture]]:
     return [stack for members in ranked if (stack := list(dropwhile(is_unreadable, members)))]
 
 
-def _hand_over(edit: Edit, source: int, top: int) -> None:
+def hand_over(edit: Edit, source: int, top: int) -> None:
     """Copies decisions. The top keeps its own, unless only the other's was made by hand."""
     catalog = edit.catalog
     states = catalog.states(top)
@@ -80,5 +80,7 @@ def _hand_over(edit: Edit, source: int, top: int) -> None:
             edit.decide(top, keyword, *decision)
     if source in catalog.done:
         edit.mark_done([top], catalog.covered(source))
+    if date := catalog.get("dates", (top,)) or catalog.get("dates", (source,)):
+        edit.put("dates", (top,), date)
     if source in catalog.held_out:
         edit.put("held_out", (top,), ())

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from tagfield.features.extraction import Extracted
-from tagfield.imaging.files import keyframe_name
+from tagfield.imaging.files import keyframe_name, split_name
+from tagfield.imaging.nodes import node_of
+from tagfield.indexing.links import NO_FILE, save_making_room
 from tagfield.indexing.locking import PICTURES, turn
-from tagfield.indexing.relinking import save_making_room
 from tagfield.progress import silent
 from tagfield.project import Project
 from tagfield.store.records import Picture, Status
@@ -31,9 +32,17 @@ def store_batch(project: Project, kind: str, pending: Pending, batch: dict[str, 
             for name, extracted in batch.items()
             # Another scan may have moved or stacked them meanwhile; then its word stands.
             if all(project.pictures[known.id] == known for known in pending[name])
+            if not _was_replaced(project, name, pending[name][0], extracted)
             for picture in _as_read(project, name, pending[name], extracted)
         ]
         save_making_room(project, [p for p in updated if project.pictures.at(p.path) != p])
+
+
+def _was_replaced(project: Project, name: str, known: Picture, extracted: Extracted) -> bool:
+    """Since the last scan. Only the next one can say whose keywords the file should have."""
+    if not known.content or extracted.digest in ("", split_name(known.content)[0]):
+        return False
+    return known.node not in (0, node_of(project.file(name)))
 
 
 def _as_read(
@@ -41,7 +50,7 @@ def _as_read(
 ) -> Iterator[Picture]:
     """The pictures of one file now that it has been read. A video may have gained or lost some."""
     if not extracted.frames:
-        is_there = (project.folder / name).exists()
+        is_there = project.file(name).exists()
         status, problem = (
             (Status.UNREADABLE, extracted.problem) if is_there else (Status.MISSING, "")
         )
@@ -62,5 +71,4 @@ def _as_read(
             taken=frame.taken,
             problem="",
         )
-    # No file has this size, so a scan does not take these for present again.
-    yield from (p._replace(status=Status.MISSING, size=-1) for p in unclaimed.values())
+    yield from (p._replace(status=Status.MISSING, size=NO_FILE) for p in unclaimed.values())
