@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Qt, Signal, Slot
 from tagfield.learning import events
 from tagfield.learning.live import LiveTraining
 from tagfield.project import Project
-from tagfield_gui.tasks import Stage
+from tagfield_gui.tasks import TaskStage
 
 
 class Learning(QObject):
@@ -22,7 +22,7 @@ class Learning(QObject):
         self.is_live = is_live
         self.stale: frozenset[int] = frozenset()
         """The keywords with decisions that their site has not learned from."""
-        self.stage: Stage | None = None
+        self.stage: TaskStage | None = None
         """What takes long enough to be mentioned."""
         self._closed = False
         self._happened.connect(self._relay, Qt.ConnectionType.QueuedConnection)
@@ -54,7 +54,7 @@ class Learning(QObject):
                 self.stale = keywords
                 self.stale_changed.emit()
             case events.Working(name, done, total):
-                self.stage = (self.stage or Stage("")).advanced(name, done, total)
+                self.stage = (self.stage or TaskStage("")).advanced(name, done, total)
                 self.stage_changed.emit()
             case events.Idle():
                 self.stage = None

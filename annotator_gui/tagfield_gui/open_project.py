@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from tagfield.arrays import Ints
-from tagfield.browsing.changes import Changes, ChangeWatcher
+from tagfield.browsing.changes import Changed, ChangeWatcher
 from tagfield.errors import Cancelled, TagfieldError
 from tagfield.evaluation.quality import QualityMeter
 from tagfield.progress import Progress
@@ -202,7 +202,7 @@ class OpenProject(QObject):
     def _look(self) -> None:
         """On the editing thread, so that training starts without waiting for the window."""
         changes, now = self._watcher.look(), time.monotonic()
-        is_batch = self.tasks and changes == Changes(pictures=True)
+        is_batch = self.tasks and changes == Changed(pictures=True)
         if changes and not (is_batch and now < self._woken + _BATCH_SECONDS):
             self._woken = now
             self.learning.training.changed(changes.keywords)

@@ -18,7 +18,7 @@ class Ending(StrEnum):
 
 
 @dataclass(frozen=True)
-class Stage:
+class TaskStage:
     """How far one stage of some work has come."""
 
     name: str
@@ -27,9 +27,9 @@ class Stage:
     done_at_start: int = 0
     started: float = field(default_factory=time.monotonic)
 
-    def advanced(self, name: str, done: int, total: int) -> "Stage":
+    def advanced(self, name: str, done: int, total: int) -> "TaskStage":
         if name != self.name or done < self.done:
-            return Stage(name, done, total, done)
+            return TaskStage(name, done, total, done)
         return replace(self, done=done, total=total)
 
     def text(self, as_share: bool = False) -> str:
@@ -54,7 +54,7 @@ class Task(QObject):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.title = title
-        self.stage = Stage(title)
+        self.stage = TaskStage(title)
         self.ending: Ending | None = None
         self.cancelling = False
 

@@ -1,6 +1,7 @@
 """The errors that a person is meant to read."""
 
-from os import PathLike
+import errno
+import os
 
 
 class TagfieldError(Exception):
@@ -8,11 +9,19 @@ class TagfieldError(Exception):
 
 
 class DiskFull(TagfieldError):
-    def __init__(self, path: PathLike[str] | str) -> None:
+    def __init__(self, path: os.PathLike[str] | str) -> None:
         super().__init__(
             f"The disk is full, so {path} could not be written. Free some space and try again; "
             "all that was saved before is safe."
         )
+
+
+def cannot_write(path: os.PathLike[str] | str, error: Exception, advice: str = "") -> TagfieldError:
+    """`advice` is for any cause but a full disk. A compiled library gives that only in words."""
+    if any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT)):
+        return DiskFull(path)
+    cause = getattr(error, "strerror", None) or error
+    return TagfieldError(f"Cannot write {path}: {cause}. {advice}".rstrip())
 
 
 class Cancelled(Exception):

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from tagfield.errors import TagfieldError
+from tagfield.errors import DiskFull, TagfieldError
 from tagfield.memory.memo import Memo
 from tagfield.memory.present import Present
 from tagfield.store.backups import Backups
@@ -77,8 +77,9 @@ class Project:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        # The backup would fail as well, and say so a second time.
+        self.close(back_up=not isinstance(error, DiskFull))
 
     @property
     def catalog(self) -> Catalog:
@@ -174,7 +175,7 @@ class Project:
 
         return Scores(self, self.trainer)
 
-    def close(self) -> None:
+    def close(self, *, back_up: bool = True) -> None:
         for name, attribute in vars(Project).items():
             if isinstance(attribute, _Part):  # They refer back here, and would outlive the project.
                 vars(self).pop(name, None)
@@ -182,6 +183,6 @@ class Project:
         # A project that is already closed, or whose drive has gone, has nothing to back up.
         with suppress(TagfieldError, OSError):
             step = self.journal.next_undo()
-            if self.database.is_in_place():
+            if back_up and self.database.is_in_place():
                 self.backups.finish(step.id if step else None)
         self.database.close()

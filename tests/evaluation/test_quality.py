@@ -8,7 +8,7 @@ from tagfield.editing.tagging import hold_out, tag
 from tagfield.errors import TagfieldError
 from tagfield.evaluation.advice import advise
 from tagfield.evaluation.cross_validation import cross_validate, deal_folds
-from tagfield.evaluation.judging import Basis, Outcome, judge
+from tagfield.evaluation.judging import Basis, CaseKind, judge
 from tagfield.evaluation.quality import QualityMeter, Stage, measure_quality, stages
 from tagfield.learning import training
 from tagfield.learning.out_of_fold import OutOfFoldScores
@@ -34,9 +34,9 @@ def test_figures_match_scikit_learn_and_name_their_pictures(zoo):
     ranking = average_precision_score(truth, scores.probability[:, 0])
     assert figures.average_precision == pytest.approx(ranking)
     for outcome, cells in (
-        (Outcome.WRONG, suggested & ~truth),
-        (Outcome.MISSED, truth & ~suggested),
-        (Outcome.FOUND, truth & suggested),
+        (CaseKind.WRONG, suggested & ~truth),
+        (CaseKind.MISSED, truth & ~suggested),
+        (CaseKind.FOUND, truth & suggested),
     ):
         assert set(report.judgement.cases(tiger, outcome).pictures) == set(scores.pictures[cells])
     assert report.caveats == []

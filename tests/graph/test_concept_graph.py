@@ -12,7 +12,7 @@ from tagfield.graph.concepts import concept_graph
 from tagfield.graph.export import write_graphml
 from tagfield.graph.layout import graph_layout, place_node
 from tagfield.graph.links import Measure, weigh
-from tagfield.graph.picture_field import picture_field
+from tagfield.graph.picture_field import field_of_picture
 from tagfield.graph.pictures import pictures_with, showcase
 from tagfield.graph.synonyms import likely_synonyms, tell_apart
 from tagfield.learning.explaining import explain
@@ -160,13 +160,13 @@ def test_a_flip_shows_what_follows_and_stores_nothing(zoo):
     add_rule(zoo.project, RuleKind.IMPLIES, tiger, jet)
     picture = next(p for p in zoo.having("tiger", False) if p in zoo.having("jet", False))
     revision = zoo.project.catalog.revision
-    before, after = picture_field(zoo.project, picture, {tiger: True}).effects[jet]
+    before, after = field_of_picture(zoo.project, picture, {tiger: True}).effects[jet]
     assert before < 0.5 < after
     assert zoo.project.catalog.revision == revision
 
 
 def test_a_done_picture_can_be_inferred_as_if_it_had_no_keywords(zoo):
     picture = zoo.having("tiger", tagged=True)[0]
-    assert picture_field(zoo.project, picture, {}).sweeps[0].known.all()
-    sweeps = picture_field(zoo.project, picture, {}, untagged=True).sweeps
+    assert field_of_picture(zoo.project, picture, {}).sweeps[0].known.all()
+    sweeps = field_of_picture(zoo.project, picture, {}, untagged=True).sweeps
     assert not sweeps[0].on.any() and sweeps[-1].on.any()

@@ -8,7 +8,7 @@ from tagfield.errors import TagfieldError
 from tagfield.project import Project
 from tagfield.store.records import State
 from tagfield_gui.open_project import OpenProject
-from tagfield_gui.tasks import Ending, Stage
+from tagfield_gui.tasks import Ending, TaskStage
 
 
 def test_an_edit_is_stored_announced_and_learned(opened, settle, qtbot):
@@ -80,7 +80,7 @@ def test_a_task_ends_in_one_of_three_ways(opened, settle, work, ending):
 
 def test_the_estimate_counts_only_what_this_run_has_done(monkeypatch):
     monkeypatch.setattr("time.monotonic", lambda: 60)
-    resumed = Stage("Reading", 1000, 4000, done_at_start=1000, started=0)
+    resumed = TaskStage("Reading", 1000, 4000, done_at_start=1000, started=0)
     assert resumed.advanced("Reading", 2000, 4000).text() == "Reading: 2,000 of 4,000, 2 min left"
 
 

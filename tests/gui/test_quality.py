@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from tagfield.editing.tagging import tag
-from tagfield.evaluation.judging import Outcome
+from tagfield.evaluation.judging import CaseKind
 from tagfield_gui.quality import view as view_module
 from tagfield_gui.quality.table import EXAMPLES, NAME, PRECISION, RECALL
 from tagfield_gui.quality.view import QualityView
@@ -62,7 +62,7 @@ def test_overall_figures_from_single_answers_are_marked_rough_and_fit(view, open
             pictures = [p.id for p in project.pictures if p.path.startswith(scene)]
             tag(project, pictures, **{verdict: ["dark"]})
 
-    recall = view.summary.figures[Outcome.MISSED]
+    recall = view.summary.figures[CaseKind.MISSED]
     width = recall.width()
     opened.edit(answer)
     settle(opened)

@@ -7,7 +7,7 @@ from tagfield.editing.tagging import tag
 from tagfield.learning.suggesting import latest_for
 from tagfield.search.completion import complete
 from tagfield.search.finding import save_search, search
-from tagfield.search.query import All, AnyOf, Not, QueryError, Term, parse, quote
+from tagfield.search.query import All, AnyOf, Condition, Not, QueryError, parse, quote
 from tests.zoo import DONE, PICTURES
 
 words = st.text(min_size=1, max_size=8).filter(str.strip) | st.sampled_from(["or", "NOT", "is:x"])
@@ -31,7 +31,7 @@ def written(tree):
 
 def shape(query):
     match query:
-        case Term(value=value):
+        case Condition(value=value):
             return value
         case Not(part):
             return ("not", shape(part))
@@ -47,7 +47,7 @@ def test_any_tree_survives_being_written_and_parsed(tree):
 @given(st.text('ab ()"-:<>%1\\“”', max_size=12))
 def test_any_text_parses_or_points_into_itself(text):
     try:
-        assert isinstance(parse(text), Term | Not | All | AnyOf)
+        assert isinstance(parse(text), Condition | Not | All | AnyOf)
     except QueryError as error:
         assert 0 <= error.position < len(text)
 

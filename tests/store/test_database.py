@@ -18,6 +18,7 @@ from tagfield.errors import DiskFull, TagfieldError
 from tagfield.project import Project
 from tagfield.store import write_lock
 from tagfield.store.disposable import DisposableDatabase
+from tagfield.store.snapshots import save_snapshot
 from tests.folders import confirmed, everything
 
 DAMAGE = {
@@ -69,6 +70,16 @@ def test_a_full_disk_keeps_what_was_acknowledged(project):
     tag(project, [1], confirm=["space again"])
     with Project(project.folder) as again:
         assert everything(again) == everything(project) != before
+
+
+def test_a_full_disk_is_reported_once(project, monkeypatch, caplog):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", refuse)
+    with pytest.raises(DiskFull), Project(project.folder) as second:
+        save_snapshot(second.cache_directory / "any.safetensors", (1, 2))
+    assert not caplog.text
 
 
 def test_a_full_disk_is_not_taken_for_a_failing_or_read_only_one(tmp_path, monkeypatch):

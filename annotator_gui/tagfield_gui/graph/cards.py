@@ -53,7 +53,7 @@ class Card(QScrollArea):
                 self._column.insertWidget(at, part)
 
 
-class Row(NamedTuple):
+class CardRow(NamedTuple):
     value: object
     cells: tuple[str, ...]
     ink: str = ""
@@ -67,7 +67,7 @@ class Rows(QTreeWidget):
 
     def __init__(self, name: str, *headings: str) -> None:
         super().__init__()
-        self.rows: list[Row] = []
+        self.rows: list[CardRow] = []
         self.setAccessibleName(name)
         self.setProperty("role", "flat")
         self.setHeaderLabels(headings)
@@ -82,7 +82,7 @@ class Rows(QTreeWidget):
         _align_figures(self.headerItem())
         self.itemClicked.connect(self._choose)
 
-    def fill(self, rows: Sequence[Row], current: object = None) -> None:
+    def fill(self, rows: Sequence[CardRow], current: object = None) -> None:
         if list(rows) != self.rows:
             self.rows = list(rows)
             self.clear()
@@ -148,7 +148,7 @@ def side_by_side(*widgets: QWidget) -> QHBoxLayout:
     return row
 
 
-def _item(row: Row) -> QTreeWidgetItem:
+def _item(row: CardRow) -> QTreeWidgetItem:
     item = QTreeWidgetItem(row.cells)
     _align_figures(item)
     for column in range(len(row.cells)):

@@ -16,7 +16,7 @@ from tagfield.project import Project
 from tagfield.store.records import Rule, RuleKind
 from tagfield.wording import counted
 from tagfield_gui.graph.atlas import Atlas
-from tagfield_gui.graph.cards import BestPictures, Card, Row, Rows, side_by_side, title
+from tagfield_gui.graph.cards import BestPictures, Card, CardRow, Rows, side_by_side, title
 from tagfield_gui.graph.inks import community_inks
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import button, icon_button, label, menu_text, tooltip
@@ -76,7 +76,7 @@ class EdgeCard(Card):
         ends = zip((first, second), (a, b), (b, a), pair.counts, pair.shares, inks, strict=True)
         self.ends.fill(
             [
-                Row((n,), (name, f"{count:,}", f"{share:.0%}"), ink, _share(share, name, other))
+                CardRow((n,), (name, f"{count:,}", f"{share:.0%}"), ink, _share(share, name, other))
                 for n, name, other, count, share, ink in ends
             ]
         )

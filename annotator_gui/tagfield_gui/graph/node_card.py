@@ -5,7 +5,7 @@ from PySide6.QtCore import Signal
 from tagfield.graph.pictures import pictures_with
 from tagfield.wording import counted
 from tagfield_gui.graph.atlas import Atlas
-from tagfield_gui.graph.cards import BestPictures, Card, Row, Rows, side_by_side, title
+from tagfield_gui.graph.cards import BestPictures, Card, CardRow, Rows, side_by_side, title
 from tagfield_gui.graph.inks import community_inks
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.tasks import Task
@@ -57,7 +57,7 @@ class NodeCard(Card):
             pair, name = graph.pair(node, other), graph.names[other]
             hint = f"{pair.shares[0]:.0%} of its pictures also have “{name}”"
             rows.append(
-                Row((node, other), (name, f"{pair.both:,}", f"{pair.shares[0]:.0%}"), ink, hint)
+                CardRow((node, other), (name, f"{pair.both:,}", f"{pair.shares[0]:.0%}"), ink, hint)
             )
         self.neighbours.fill(rows)
         self.lonely.setVisible(not rows)

@@ -5,7 +5,7 @@ from PySide6.QtCore import Signal
 
 from tagfield.wording import counted
 from tagfield_gui.graph.atlas import Atlas
-from tagfield_gui.graph.cards import Card, Row, Rows, title
+from tagfield_gui.graph.cards import Card, CardRow, Rows, title
 from tagfield_gui.graph.geometry import MOST_STROKES
 from tagfield_gui.graph.inks import community_inks
 from tagfield_gui.widgets.controls import button, label
@@ -32,13 +32,13 @@ class OverviewCard(Card):
         self.summary.setText(_summary(atlas, edges_shown))
         inks = community_inks(np.array(list(communities), int))
         rows = [
-            Row(nodes, (atlas.community_name(number), f"{len(nodes):,}"), ink)
+            CardRow(nodes, (atlas.community_name(number), f"{len(nodes):,}"), ink)
             for (number, nodes), ink in zip(communities.items(), inks.tolist(), strict=True)
         ]
         self.communities.fill(rows[:_MOST_COMMUNITIES], chosen)
         pairs = {(graph.nodes[p.rarer], graph.nodes[p.commoner]): p.reason for p in atlas.synonyms}
         rows = [
-            Row((a, b), (f"{graph.names[a]} ≈ {graph.names[b]}",), hint=reason)
+            CardRow((a, b), (f"{graph.names[a]} ≈ {graph.names[b]}",), hint=reason)
             for (a, b), reason in pairs.items()
         ]
         self.synonyms.fill(rows[:_MOST_SYNONYMS])

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox
 from tagfield.graph.picture_field import PictureField
 from tagfield.learning.explaining import Sweep
 from tagfield_gui.graph.atlas import Atlas
-from tagfield_gui.graph.cards import Card, Row, Rows, side_by_side
+from tagfield_gui.graph.cards import Card, CardRow, Rows, side_by_side
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel, button, icon_button, label, menu_text
 from tagfield_gui.widgets.wording import chance, short, signed
@@ -60,13 +60,13 @@ class PictureCard(Card):
         self.note.setText(_note(field, flips))
         self.effects.fill(
             [
-                Row((graph.nodes[k],), (names[k], chance(before), chance(after)))
+                CardRow((graph.nodes[k],), (names[k], chance(before), chance(after)))
                 for k, (before, after) in field.effects.items()
                 if k in names
             ]
         )
         at = dict(zip(names, sweep.keywords.searchsorted(list(names)).tolist(), strict=True))
-        rows = [Row((graph.nodes[k],), (names[k], *_cells(sweep, at[k]))) for k in names]
+        rows = [CardRow((graph.nodes[k],), (names[k], *_cells(sweep, at[k]))) for k in names]
         self.scores.fill(rows, None if chosen is None else (graph.nodes[chosen],))
         for part in (self.flip, self.restore, self.energy):
             part.show()

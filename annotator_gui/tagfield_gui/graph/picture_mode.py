@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.graph.picture_field import PictureField, picture_field
+from tagfield.graph.picture_field import PictureField, field_of_picture
 from tagfield.learning.explaining import PART_TITLES, Sweep
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.canvas import GraphCanvas
@@ -68,7 +68,7 @@ class PictureMode(QObject):
         if self.field is None:
             self._say("Working it out…")
         asked = dict(self.flips), list(self._wanted), self.card.untagged.isChecked()
-        self._question.ask(lambda project: picture_field(project, picture, *asked))
+        self._question.ask(lambda project: field_of_picture(project, picture, *asked))
 
     def step(self, by: int) -> None:
         if self.field:

@@ -8,7 +8,7 @@ from tagfield.learning.explaining import Explanation, explain
 from tagfield.learning.suggesting import cutoff_of, latest_on
 from tagfield.learning.training import is_trained
 from tagfield.project import Project
-from tagfield_gui.inspector.terms import Line, waterfall_lines
+from tagfield_gui.inspector.terms import WaterfallLine, waterfall_lines
 from tagfield_gui.widgets.wording import chance
 
 _FEATURE_TITLES = {
@@ -25,7 +25,7 @@ class Answer:
     """A text is empty where there is nothing to say."""
 
     explanation: Explanation
-    lines: list[Line]
+    lines: list[WaterfallLine]
     holds: bool
     """Whether the keyword is confirmed or suggested."""
     threshold: str

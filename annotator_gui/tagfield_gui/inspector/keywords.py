@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from tagfield.browsing.overview import Tally
 from tagfield.store.records import State
-from tagfield_gui.inspector.rows import Row
+from tagfield_gui.inspector.rows import KeywordRow
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import tooltip
@@ -50,7 +50,7 @@ class KeywordList(QListWidget):
     def __init__(self, opened: OpenProject) -> None:
         super().__init__()
         self.opened = opened
-        self.rows: list[Row] = []
+        self.rows: list[KeywordRow] = []
         self.pictures = 0
         self.setAccessibleName("Keywords and suggestions")
         self.setProperty("role", "flat")
@@ -61,7 +61,7 @@ class KeywordList(QListWidget):
         self.currentRowChanged.connect(self._choose)
         opened.learning.stale_changed.connect(self.viewport().update)
 
-    def set_rows(self, rows: list[Row], pictures: int, current: int | None) -> None:
+    def set_rows(self, rows: list[KeywordRow], pictures: int, current: int | None) -> None:
         self.rows, self.pictures = rows, pictures
         top = self.verticalScrollBar().value()
         with QSignalBlocker(self):
@@ -122,7 +122,7 @@ class KeywordList(QListWidget):
             return True
         return super().viewportEvent(event)
 
-    def _hint(self, row: Row, state: State | None) -> str:
+    def _hint(self, row: KeywordRow, state: State | None) -> str:
         if state == State.CONFIRMED:
             return f"Confirm, or take that back ({row.number or 'Space'})"
         if state == State.REJECTED:

@@ -13,12 +13,12 @@ _LEAST_PROBABILITY = 0.01
 
 
 @dataclass(frozen=True)
-class Row:
+class KeywordRow:
     tally: Tally
     number: int | None = None
 
 
-def arrange(tallies: Sequence[Tally], pictures: int) -> list[Row]:
+def arrange(tallies: Sequence[Tally], pictures: int) -> list[KeywordRow]:
     """Keywords that all `pictures` have, then numbered candidates, then the other decided ones."""
     open_ones = [t for t in tallies if t.confirmed + t.rejected < pictures]
     open_ones.sort(key=lambda tally: -tally.probability - tally.confirmed / pictures)
@@ -29,13 +29,13 @@ def arrange(tallies: Sequence[Tally], pictures: int) -> list[Row]:
     ][:NUMBER_KEYS]
     decided = [t for t in tallies if (t.confirmed or t.rejected) and t not in likely]
     return [
-        *(Row(tally) for tally in decided if tally.confirmed == pictures),
-        *(Row(tally, number) for number, tally in enumerate(likely, 1)),
-        *(Row(tally) for tally in decided if tally.confirmed < pictures),
+        *(KeywordRow(tally) for tally in decided if tally.confirmed == pictures),
+        *(KeywordRow(tally, number) for number, tally in enumerate(likely, 1)),
+        *(KeywordRow(tally) for tally in decided if tally.confirmed < pictures),
     ]
 
 
-def revise(rows: Sequence[Row], tallies: Sequence[Tally]) -> list[Row]:
+def revise(rows: Sequence[KeywordRow], tallies: Sequence[Tally]) -> list[KeywordRow]:
     """The same rows with new figures, and newcomers at the end.
 
     Once a person has begun on a picture, no row moves from under their pointer or number key.
@@ -47,7 +47,7 @@ def revise(rows: Sequence[Row], tallies: Sequence[Tally]) -> list[Row]:
     free = iter(range(1 + max((row.number or 0 for row in rows), default=0), NUMBER_KEYS + 1))
     for tally in fresh.values():
         if tally.confirmed or tally.rejected:
-            revised.append(Row(tally))
+            revised.append(KeywordRow(tally))
         elif tally.suggested:
-            revised.append(Row(tally, next(free, None)))
+            revised.append(KeywordRow(tally, next(free, None)))
     return revised

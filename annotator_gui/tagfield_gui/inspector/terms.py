@@ -13,7 +13,7 @@ _SMALL = 0.005
 
 
 @dataclass(frozen=True)
-class Line:
+class WaterfallLine:
     words: str
     term: str
     """The papers' name for it."""
@@ -24,13 +24,13 @@ class Line:
     neighbour: int | None = None
 
 
-def waterfall_lines(project: Project, explanation: Explanation) -> list[Line]:
+def waterfall_lines(project: Project, explanation: Explanation) -> list[WaterfallLine]:
     """Each bar begins where the last one ended, and the last line is the total."""
     energy = explanation.energy
     lines = [_heading("The picture itself", "site", explanation.site_score, energy["site"])]
     reached = 0.0
     for part, value in explanation.site.items():
-        lines.append(Line(PART_TITLES.get(part, part), _term(part), value, reached))
+        lines.append(WaterfallLine(PART_TITLES.get(part, part), _term(part), value, reached))
         reached += value
     if explanation.edges:
         lines.append(_heading("Other keywords", "edge", explanation.edge_score, energy["edge"]))
@@ -41,29 +41,29 @@ def waterfall_lines(project: Project, explanation: Explanation) -> list[Line]:
     if folded := explanation.edges[len(shown) :]:
         words = f"{len(folded)} smaller" if shown else f"{len(folded)} very small"
         detail = "\n".join(f"{_state(project, e)} {signed(e.value)}" for e in folded[:20])
-        lines.append(Line(words, "", sum(edge.value for edge in folded), reached, detail))
+        lines.append(WaterfallLine(words, "", sum(edge.value for edge in folded), reached, detail))
     detail = "Above zero the keyword is likely (on), and below zero unlikely (off)."
-    return [*lines, Line("Total", "score", explanation.score, 0.0, detail)]
+    return [*lines, WaterfallLine("Total", "score", explanation.score, 0.0, detail)]
 
 
 def _term(part: str) -> str:
     return part.upper() if part in _ACRONYMS else part
 
 
-def _heading(words: str, kind: str, score: float, energy: float) -> Line:
+def _heading(words: str, kind: str, score: float, energy: float) -> WaterfallLine:
     detail = (
         f"Adds {signed(score)} to the score. The {kind} energy is minus the label (+1 or −1) "
         f"times that: {signed(energy)}."
     )
-    return Line(words, f"{kind} energy", score, detail=detail)
+    return WaterfallLine(words, f"{kind} energy", score, detail=detail)
 
 
-def _edge_line(project: Project, edge: EdgeTerm, start: float) -> Line:
+def _edge_line(project: Project, edge: EdgeTerm, start: float) -> WaterfallLine:
     source = "by your decisions" if edge.decided else "by the model's own guess"
     parts = (f"{PART_TITLES.get(p, p)} ({_term(p)}) {signed(v)}" for p, v in edge.parts.items())
     term = PART_TITLES["rule"] if "rule" in edge.parts else ""
     detail = "\n".join([f"It counts as {'on' if edge.on else 'off'}, {source}.", *parts])
-    return Line(_state(project, edge), term, edge.value, start, detail, edge.neighbour)
+    return WaterfallLine(_state(project, edge), term, edge.value, start, detail, edge.neighbour)
 
 
 def _state(project: Project, edge: EdgeTerm) -> str:

@@ -17,7 +17,7 @@ from tagfield.learning.texts import reads_text
 from tagfield.store.records import State
 from tagfield_gui.inspector.heading import Heading
 from tagfield_gui.inspector.keywords import KeywordList
-from tagfield_gui.inspector.rows import NUMBER_KEYS, Row, arrange, revise
+from tagfield_gui.inspector.rows import NUMBER_KEYS, KeywordRow, arrange, revise
 from tagfield_gui.inspector.why import WhyPanel
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import label, tooltip
@@ -40,7 +40,7 @@ class Inspector(QStackedWidget):
     def __init__(self, opened: OpenProject, done: QAction) -> None:
         super().__init__()
         self._opened, self._focus = opened, opened.focus
-        self._rows: list[Row] = []
+        self._rows: list[KeywordRow] = []
         self._begun = self._passing = False
         self._asked_about: int | None = None
         self._tallies = opened.latest(self, self._show)
@@ -149,7 +149,7 @@ class Inspector(QStackedWidget):
         listed = [row.tally.keyword for row in rows]
         if self._asked_about is not None and self._asked_about not in listed:
             asked = self._asked_about
-            rows.append(Row(next((t for t in found if t.keyword == asked), Tally(asked))))
+            rows.append(KeywordRow(next((t for t in found if t.keyword == asked), Tally(asked))))
         self._rows = [row for row in rows if row.tally.keyword in self._opened.project.vocabulary]
         explained = self._keyword_to_explain()
         self.keywords.set_rows(self._rows, pictures, explained)

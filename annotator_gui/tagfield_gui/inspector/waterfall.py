@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QFont, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from tagfield_gui.inspector.terms import Line
+from tagfield_gui.inspector.terms import WaterfallLine
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import tooltip
 from tagfield_gui.widgets.wording import signed
@@ -22,7 +22,7 @@ class Waterfall(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines: list[Line] = []
+        self.lines: list[WaterfallLine] = []
         self._height = self.fontMetrics().height() + 3
         self._figures = self.fontMetrics().horizontalAdvance("−00.00") + 4
         self.setAccessibleName("What the score is made of")
@@ -38,7 +38,7 @@ class Waterfall(QWidget):
         self._box.addItem(self.bars)
         theme().changed.connect(self._draw)
 
-    def set_lines(self, lines: list[Line]) -> None:
+    def set_lines(self, lines: list[WaterfallLine]) -> None:
         self.lines = lines
         self.setFixedHeight(len(lines) * self._height)
         self.setAccessibleDescription("; ".join(f"{x.words} {signed(x.value)}" for x in lines))
@@ -65,11 +65,11 @@ class Waterfall(QWidget):
             return True
         return super().event(event)
 
-    def _line_at(self, y: float) -> Line | None:
+    def _line_at(self, y: float) -> WaterfallLine | None:
         at = int(y // self._height)
         return self.lines[at] if 0 <= at < len(self.lines) else None
 
-    def _paint_line(self, painter: QPainter, box: QRectF, line: Line, leads: bool) -> None:
+    def _paint_line(self, painter: QPainter, box: QRectF, line: WaterfallLine, leads: bool) -> None:
         font = QFont(self.font())
         font.setWeight(QFont.Weight.DemiBold if leads else QFont.Weight.Normal)
         painter.setFont(font)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from PySide6.QtWidgets import QFrame
 
 from tagfield.evaluation.curves import LEVELS, Calibration, PrecisionRecall
-from tagfield.evaluation.judging import Cases, Outcome
+from tagfield.evaluation.judging import CaseKind, Cases
 from tagfield.evaluation.quality import QualityReport
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
@@ -26,19 +26,19 @@ class Behind:
     captions: list[str] = field(default_factory=list)
 
 
-def behind_figure(report: QualityReport, keyword: int | None, outcome: Outcome) -> Behind:
+def behind_figure(report: QualityReport, keyword: int | None, outcome: CaseKind) -> Behind:
     """A perfect precision or recall has no mistakes to show, so it shows what was found."""
     figures, name = report.judgement.figures(keyword), _name(report, keyword)
-    if {Outcome.WRONG: figures.wrong, Outcome.MISSED: figures.missed}.get(outcome) == 0:
-        outcome = Outcome.FOUND
+    if {CaseKind.WRONG: figures.wrong, CaseKind.MISSED: figures.missed}.get(outcome) == 0:
+        outcome = CaseKind.FOUND
     suggestions = counted(figures.found + figures.wrong, "suggestion")
     examples = counted(figures.examples, "example")
     heading = {
-        Outcome.CONFIRMED: f"{name}: {examples}, the most probable first",
-        Outcome.FOUND: f"{name}: {figures.found:,} found, of {examples}",
-        Outcome.MISSED: f"{name}: {figures.missed:,} missed, of {examples}",
-        Outcome.WRONG: f"{name}: {figures.wrong:,} wrong, of {suggestions}",
-        Outcome.RANKED: f"{name}: the top of the ranking",
+        CaseKind.CONFIRMED: f"{name}: {examples}, the most probable first",
+        CaseKind.FOUND: f"{name}: {figures.found:,} found, of {examples}",
+        CaseKind.MISSED: f"{name}: {figures.missed:,} missed, of {examples}",
+        CaseKind.WRONG: f"{name}: {figures.wrong:,} wrong, of {suggestions}",
+        CaseKind.RANKED: f"{name}: the top of the ranking",
     }[outcome]
     return _captioned(report, keyword, heading, report.judgement.cases(keyword, outcome))
 

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
-from tagfield.evaluation.advice import Verdict
+from tagfield.evaluation.advice import Diagnosis
 from tagfield.evaluation.curves import Calibration, PrecisionRecall
 from tagfield.evaluation.quality import QualityReport
 from tagfield_gui.open_project import OpenProject
@@ -17,14 +17,14 @@ from tagfield_gui.widgets.controls import ElidedLabel, icon_button, label
 from tagfield_gui.widgets.layouts import horizontal, vertical
 
 _TALLIES = {
-    Verdict.GOOD: "well learned",
-    Verdict.FAIR: "getting there",
-    Verdict.SHY: "seldom suggested",
-    Verdict.EAGER: "suggested too freely",
-    Verdict.FEW_EXAMPLES: "short of examples",
-    Verdict.FEW_REJECTIONS: "short of rejections",
-    Verdict.CONFUSED: "often confused",
-    Verdict.WEAK: "hard to learn",
+    Diagnosis.GOOD: "well learned",
+    Diagnosis.FAIR: "getting there",
+    Diagnosis.SHY: "seldom suggested",
+    Diagnosis.EAGER: "suggested too freely",
+    Diagnosis.FEW_EXAMPLES: "short of examples",
+    Diagnosis.FEW_REJECTIONS: "short of rejections",
+    Diagnosis.CONFUSED: "often confused",
+    Diagnosis.WEAK: "hard to learn",
 }
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from tagfield.evaluation.judging import Outcome
+from tagfield.evaluation.judging import CaseKind
 from tagfield.evaluation.quality import QualityReport
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.quality.behind import Behind, BehindPanel, behind_figure
@@ -42,7 +42,7 @@ class ReportPage(QWidget):
         self.table.set_rows(list(report.keywords.values()))
         self._follow_table()
 
-    def show_overall(self, outcome: Outcome) -> None:
+    def show_overall(self, outcome: CaseKind) -> None:
         self.table.point_at(None)
         self._look_behind(partial(behind_figure, self.report, None, outcome))
 
@@ -52,7 +52,7 @@ class ReportPage(QWidget):
         if current:
             self._look_behind(partial(behind_figure, self.report, current[0].keyword, current[1]))
         else:
-            self._look_behind(partial(behind_figure, self.report, None, Outcome.WRONG))
+            self._look_behind(partial(behind_figure, self.report, None, CaseKind.WRONG))
 
     def _look_behind(self, find: Callable[[], Behind]) -> None:
         self.detail.unpick()

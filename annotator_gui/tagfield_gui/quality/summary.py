@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagfield.evaluation.judging import Basis, Outcome
+from tagfield.evaluation.judging import Basis, CaseKind
 from tagfield.evaluation.quality import QualityReport, Stage
 from tagfield_gui.quality.table import percent
 from tagfield_gui.theme import theme
@@ -24,9 +24,9 @@ _STAGES = {
     Stage.UNTAGGED: ("not begun", "border"),
 }
 _FIGURES = {
-    Outcome.WRONG: ("precision", "Of all suggestions, the share that were right"),
-    Outcome.MISSED: ("recall", "Of all confirmed keywords, the share that were suggested"),
-    Outcome.RANKED: ("ranking (mAP)", "The mean of the keywords' average precisions"),
+    CaseKind.WRONG: ("precision", "Of all suggestions, the share that were right"),
+    CaseKind.MISSED: ("recall", "Of all confirmed keywords, the share that were suggested"),
+    CaseKind.RANKED: ("ranking (mAP)", "The mean of the keywords' average precisions"),
 }
 
 
@@ -96,7 +96,7 @@ class _Bar(QWidget):
 
 class Summary(QFrame):
     figure_clicked = Signal(object)
-    """An `Outcome`."""
+    """A `CaseKind`."""
     stage_clicked = Signal(object)
 
     def __init__(self) -> None:

@@ -12,8 +12,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from tagfield.evaluation.advice import Verdict
-from tagfield.evaluation.judging import Basis, Outcome
+from tagfield.evaluation.advice import Diagnosis
+from tagfield.evaluation.judging import Basis, CaseKind
 from tagfield.evaluation.quality import KeywordQuality
 from tagfield.names import fold
 from tagfield_gui.theme import theme
@@ -34,8 +34,12 @@ _HEADINGS = (
 )
 _INSET = 12
 """As that of the headings, in the style sheet."""
-_OUTCOMES = {PRECISION: Outcome.WRONG, RECALL: Outcome.MISSED, RANKING: Outcome.RANKED}
-_VERDICT_INKS = {Verdict.CONFUSED: "warning", Verdict.WEAK: "negative", Verdict.GOOD: "positive"}
+_OUTCOMES = {PRECISION: CaseKind.WRONG, RECALL: CaseKind.MISSED, RANKING: CaseKind.RANKED}
+_VERDICT_INKS = {
+    Diagnosis.CONFUSED: "warning",
+    Diagnosis.WEAK: "negative",
+    Diagnosis.GOOD: "positive",
+}
 
 
 def percent(share: float, rough: bool = False) -> str:
@@ -146,11 +150,11 @@ class QualityTable(QTableView):
         self.doubleClicked.connect(self.entered_gallery)
 
     @property
-    def current(self) -> tuple[KeywordQuality, Outcome] | None:
+    def current(self) -> tuple[KeywordQuality, CaseKind] | None:
         """The keyword of the current cell, and which of its pictures lie behind that cell."""
         if not (index := self.currentIndex()).isValid():
             return None
-        return self._model.rows[index.row()], _OUTCOMES.get(index.column(), Outcome.CONFIRMED)
+        return self._model.rows[index.row()], _OUTCOMES.get(index.column(), CaseKind.CONFIRMED)
 
     def set_rows(self, rows: list[KeywordQuality]) -> None:
         before, header, column = self.current, self.horizontalHeader(), self.currentIndex().column()

@@ -9,7 +9,7 @@ from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences
 from tagfield_gui.shell.indexer import Indexer
-from tagfield_gui.tasks import Stage, duration
+from tagfield_gui.tasks import TaskStage, duration
 from tagfield_gui.widgets.controls import ElidedLabel, button, label, tooltip
 from tagfield_gui.widgets.layouts import horizontal
 
@@ -69,7 +69,7 @@ class StatusLine(QFrame):
         self._expiry.timeout.connect(self.notice.clear)
         self.live.toggled.connect(self._set_live)
 
-    def _current_stage(self) -> Stage | None:
+    def _current_stage(self) -> TaskStage | None:
         return self._opened.tasks[-1].stage if self._opened.tasks else self._learning.stage
 
     def _show_work(self) -> None:

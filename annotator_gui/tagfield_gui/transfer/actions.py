@@ -6,7 +6,12 @@ from pathlib import Path
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from tagfield.exchange import importing
+from tagfield.exchange.importing import (
+    FILE_PATTERNS,
+    has_own_keywords,
+    plan_folder_names,
+    plan_sidecars,
+)
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.transfer.exporting import ExportDialog
 from tagfield_gui.transfer.importing import FileImportDialog, ImportDialog, Planner
@@ -16,14 +21,14 @@ from tagfield_gui.widgets.controls import action
 
 def actions(opened: OpenProject, parent: QWidget) -> list[QAction]:
     def import_file() -> None:
-        kinds = f"Keyword files ({' '.join(importing.FILE_PATTERNS)});;All files (*)"
+        kinds = f"Keyword files ({' '.join(FILE_PATTERNS)});;All files (*)"
         start = str(opened.project.folder)
         if name := QFileDialog.getOpenFileName(parent, "Import keywords", start, kinds)[0]:
             FileImportDialog(opened, parent, Path(name)).open()
 
     preview = partial(_preview, opened, parent)
-    sidecars = partial(preview, "Import sidecars and embedded keywords", importing.plan_sidecars)
-    folders = partial(preview, "Import folder names as keywords", importing.plan_folder_names)
+    sidecars = partial(preview, "Import sidecars and embedded keywords", plan_sidecars)
+    folders = partial(preview, "Import folder names as keywords", plan_folder_names)
     return [
         action(parent, "Import a keyword file…", import_file, "Ctrl+I", "file-import-outline"),
         action(parent, "Import sidecars and embedded keywords…", sidecars),
@@ -45,9 +50,9 @@ def offer_own_keywords(opened: OpenProject, parent: QWidget) -> None:
     def offer(found: bool) -> None:
         if found:
             title = "These pictures already have keywords"
-            _preview(opened, parent, title, importing.plan_sidecars).cancel.setText("Not now")
+            _preview(opened, parent, title, plan_sidecars).cancel.setText("Not now")
 
-    opened.start("Looking for keywords", lambda p, _: importing.has_own_keywords(p), offer)
+    opened.start("Looking for keywords", lambda p, _: has_own_keywords(p), offer)
 
 
 def _preview(opened: OpenProject, parent: QWidget, title: str, planner: Planner) -> ImportDialog:

@@ -10,7 +10,7 @@ _VOCABULARY_TABLES = ("keywords", "aliases", "rules", "distinct_pairs", "searche
 
 
 @dataclass(frozen=True)
-class Changes:
+class Changed:
     keywords: frozenset[int] = frozenset()
     """Those that were decided about."""
     decisions: bool = False
@@ -21,8 +21,8 @@ class Changes:
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
-    def __or__(self, other: "Changes") -> "Changes":
-        return Changes(*(a | b for a, b in zip(astuple(self), astuple(other), strict=True)))
+    def __or__(self, other: "Changed") -> "Changed":
+        return Changed(*(a | b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
 
 class ChangeWatcher:
@@ -32,17 +32,17 @@ class ChangeWatcher:
         self._project = project
         self._seen = self._state()
         self._lock = threading.Lock()
-        self._untaken = Changes()
+        self._untaken = Changed()
         self.history = ("", "")
         """The labels of the steps that undo and redo would take, as of the last look."""
 
-    def look(self) -> Changes:
+    def look(self) -> Changed:
         """The changes since the last look."""
         project = self._project
         with project.database.lock:  # No gesture is halfway while this is held.
             (revision, *before), self._seen = self._seen, self._state()
             catalog = project.catalog
-            changes = Changes(
+            changes = Changed(
                 frozenset(k for k in catalog.vocabulary.ids() if catalog.revision_of(k) > revision),
                 any(catalog.revision_of(table) > revision for table in _DECISION_TABLES),
                 any(catalog.revision_of(table) > revision for table in _VOCABULARY_TABLES),
@@ -54,10 +54,10 @@ class ChangeWatcher:
             self._untaken |= changes
         return changes
 
-    def take(self) -> Changes:
+    def take(self) -> Changed:
         """All that the looks have found since the last take."""
         with self._lock:
-            changes, self._untaken = self._untaken, Changes()
+            changes, self._untaken = self._untaken, Changed()
         return changes
 
     def _state(self) -> tuple[int, int, object]:

@@ -21,7 +21,7 @@ _CONFUSED_LIFT = 6
 _IN_WORDS = {5: "five", 10: "ten", 15: "fifteen"}
 
 
-class Verdict(IntEnum):
+class Diagnosis(IntEnum):
     """From the most to the least in need of attention."""
 
     CONFUSED = auto()
@@ -36,7 +36,7 @@ class Verdict(IntEnum):
 
 @dataclass(frozen=True)
 class Advice:
-    verdict: Verdict
+    verdict: Diagnosis
     headline: str
     next_step: str
 
@@ -47,30 +47,30 @@ def advise(judgement: Judgement, keyword: int, name: Callable[[int], str]) -> Ad
     examples, quality = int(judgement.truth[:, column].sum()), figures.average_precision
     if examples >= _LEAST_EXAMPLES and judgement.basis[column] == Basis.CONFIRMATIONS:
         step = "Review it with the most doubtful first; until then only recall is known."
-        return Advice(Verdict.FEW_REJECTIONS, "Needs some rejections", step)
+        return Advice(Diagnosis.FEW_REJECTIONS, "Needs some rejections", step)
     if examples < _LEAST_EXAMPLES or (examples < _ENOUGH_EXAMPLES and quality < _GOOD):
         more = _IN_WORDS[max(5 * round((_ENOUGH_EXAMPLES - examples) / 5), 5)]
         step = "Review it: each sheet shows the likeliest candidates first."
-        return Advice(Verdict.FEW_EXAMPLES, f"Needs about {more} more examples", step)
+        return Advice(Diagnosis.FEW_EXAMPLES, f"Needs about {more} more examples", step)
     if quality < _GOOD and (other := _confused_with(judgement, column)) is not None:
         step = "Its wrong suggestions may just lack the keyword. If the two are one, merge them."
-        return Advice(Verdict.CONFUSED, f"Often confused with “{name(other)}”", step)
+        return Advice(Diagnosis.CONFUSED, f"Often confused with “{name(other)}”", step)
     return _by_figures(figures)
 
 
 def _by_figures(figures: Figures) -> Advice:
     if figures.average_precision < _FAIR:
         step = "It may be hard to see, or given unevenly. Look through its suspects and its misses."
-        return Advice(Verdict.WEAK, "Hard to learn", step)
+        return Advice(Diagnosis.WEAK, "Hard to learn", step)
     if figures.recall < _LEAST_RECALL:
         step = "Review it by keyword, or ask for more, rarer suggestions."
-        return Advice(Verdict.SHY, "Ranked well, seldom suggested", step)
+        return Advice(Diagnosis.SHY, "Ranked well, seldom suggested", step)
     if figures.precision < _LEAST_PRECISION:
         step = "Reject its wrong suggestions, or ask for fewer, surer ones."
-        return Advice(Verdict.EAGER, "Suggested too freely", step)
+        return Advice(Diagnosis.EAGER, "Suggested too freely", step)
     if figures.average_precision < _GOOD:
-        return Advice(Verdict.FAIR, "Getting there", "Correcting its mistakes will help most.")
-    return Advice(Verdict.GOOD, "Well learned", "Its surest suggestions can be accepted in bulk.")
+        return Advice(Diagnosis.FAIR, "Getting there", "Correcting its mistakes will help most.")
+    return Advice(Diagnosis.GOOD, "Well learned", "Its surest suggestions can be accepted in bulk.")
 
 
 def _confused_with(judgement: Judgement, column: int) -> int | None:

@@ -32,7 +32,7 @@ class Basis(IntEnum):
     """Hardly an answer of "no": only recall is known."""
 
 
-class Outcome(Enum):
+class CaseKind(Enum):
     CONFIRMED = auto()
     FOUND = auto()
     MISSED = auto()
@@ -115,21 +115,21 @@ class Judgement:
     def calibration(self, keyword: int | None) -> curves.Calibration:
         return curves.calibration(*self._answers(keyword))
 
-    def cases(self, keyword: int | None, outcome: Outcome) -> Cases:
+    def cases(self, keyword: int | None, outcome: CaseKind) -> Cases:
         """The misses least probable first; anything else most probable first."""
         at = self._at(keyword)
         truth, suggested = self.truth[:, at], self.scores.suggested[:, at]
         cells = {
-            Outcome.CONFIRMED: truth,
-            Outcome.FOUND: truth & suggested,
-            Outcome.MISSED: truth & ~suggested,
-            Outcome.WRONG: ~truth & suggested,
-            Outcome.RANKED: np.ones_like(truth),
+            CaseKind.CONFIRMED: truth,
+            CaseKind.FOUND: truth & suggested,
+            CaseKind.MISSED: truth & ~suggested,
+            CaseKind.WRONG: ~truth & suggested,
+            CaseKind.RANKED: np.ones_like(truth),
         }[outcome]
         ranked = self._ranked(at, cells & self.counted[:, at])
-        if outcome == Outcome.RANKED:
+        if outcome == CaseKind.RANKED:
             return ranked[:_MOST_RANKED]
-        return ranked[::-1] if outcome == Outcome.MISSED else ranked
+        return ranked[::-1] if outcome == CaseKind.MISSED else ranked
 
     def cases_between(self, keyword: int | None, low: float, high: float) -> Cases:
         """Those behind a point of a curve: with a probability from `low` and under `high`."""

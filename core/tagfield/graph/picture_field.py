@@ -29,7 +29,7 @@ class PictureField:
     """The probabilities, without the flips and with them, of the keywords that they moved most."""
 
 
-def picture_field(
+def field_of_picture(
     project: Project,
     picture: int,
     flips: Mapping[int, bool],

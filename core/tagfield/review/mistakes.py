@@ -1,7 +1,7 @@
 """How likely a confirmed keyword is to be a slip.
 
 A slip is taken to put any keyword, by how common it is, on any picture. Three things tell it from
-a true keyword, each as a log likelihood ratio: the held-out probability, the company that the
+a true keyword, each as a log likelihood ratio: the out-of-fold probability, the company that the
 keyword is in, and a picture having more keywords than is usual.
 """
 
@@ -23,7 +23,7 @@ _MEETINGS = 0.3
 def chance_of_mistake(
     labels: Labels, together: Cooccurrence, rows: Ints, probability: Floats
 ) -> Floats:
-    """(rows, keywords) from held-out `probability` of that shape; 0 where not confirmed."""
+    """(rows, keywords) from out-of-fold `probability` of that shape; 0 where not confirmed."""
     present = labels.present[rows].toarray() > 0
     pictures, columns = np.nonzero(present)
     usual = (together.counts[columns] - 0.5) / max(together.pictures, 1)

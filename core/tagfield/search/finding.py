@@ -16,7 +16,7 @@ from tagfield.learning.texts import reads_text
 from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.search.decided import decided_pictures, pictures_with_any
-from tagfield.search.query import ORDERS, STATES, All, AnyOf, Not, Query, Term, parse, quote
+from tagfield.search.query import ORDERS, STATES, All, AnyOf, Condition, Not, Query, parse, quote
 from tagfield.search.similar import likeness_to_picture, likeness_to_text
 from tagfield.store.records import Source, State
 
@@ -87,7 +87,7 @@ class _Finder:
             return ids
         return ids[np.argsort(key[ids], kind="stable")]
 
-    def _term(self, term: Term) -> Bools:
+    def _term(self, term: Condition) -> Bools:
         match term.field:
             case "sort":
                 return self._everything()
@@ -119,7 +119,7 @@ class _Finder:
         kind = Source.BULK if state == "bulk" else State[state.upper()]
         return flags(pictures_with_any(project, kind))
 
-    def _path(self, term: Term) -> Bools:
+    def _path(self, term: Condition) -> Bools:
         wanted, paths = fold(term.value).replace("\\", "/"), self._present.paths
         if term.field == "folder":
             wanted = f"/{wanted.strip('/')}/"
@@ -131,7 +131,7 @@ class _Finder:
             found = [wanted in path and wanted in path.rpartition("/")[2] for path in paths]
         return self._present.flags(self._present.ids[np.array(found, bool)].tolist())
 
-    def _alike(self, term: Term) -> Bools:
+    def _alike(self, term: Condition) -> Bools:
         try:
             if term.field == "like":
                 likeness = likeness_to_picture(self._project, self._project.picture(term.value).id)
@@ -143,7 +143,7 @@ class _Finder:
         best = np.argsort(-likeness, kind="stable")[:MOST_ALIKE]
         return self._present.flags(best[likeness[best] > 0].tolist())
 
-    def _keyword(self, term: Term) -> int:
+    def _keyword(self, term: Condition) -> int:
         vocabulary = self._project.vocabulary
         try:
             if (keyword := vocabulary.find(term.value)) is not None:
@@ -175,9 +175,9 @@ class _Finder:
         return np.ones(self._present.size, bool)
 
 
-def _terms(query: Query, asked: bool = True) -> Iterator[tuple[Term, bool]]:
+def _terms(query: Query, asked: bool = True) -> Iterator[tuple[Condition, bool]]:
     """Each term, and whether it stands outside any negation."""
-    if isinstance(query, Term):
+    if isinstance(query, Condition):
         yield query, asked
     elif isinstance(query, Not):
         yield from _terms(query.part, not asked)
@@ -186,11 +186,11 @@ def _terms(query: Query, asked: bool = True) -> Iterator[tuple[Term, bool]]:
             yield from _terms(part, asked)
 
 
-def _needs_scores(term: Term) -> bool:
+def _needs_scores(term: Condition) -> bool:
     return term.field in ("", "suggested") or (term.field, fold(term.value)) == ("is", "suggested")
 
 
-def _one_of(term: Term, choices: tuple[str, ...]) -> str:
+def _one_of(term: Condition, choices: tuple[str, ...]) -> str:
     if fold(term.value) not in choices:
         raise term.error(f"After {term.field}: write one of {', '.join(choices)}")
     return fold(term.value)

@@ -41,7 +41,7 @@ class QueryError(TagfieldError):
 
 
 @dataclass(frozen=True)
-class Term:
+class Condition:
     field: str
     """Empty for a keyword."""
     value: str
@@ -69,7 +69,7 @@ class AnyOf:
     parts: tuple["Query", ...]
 
 
-Query = Term | Not | All | AnyOf
+Query = Condition | Not | All | AnyOf
 
 
 def parse(text: str) -> Query:
@@ -104,7 +104,7 @@ def _build(tree: Tree[Token], depth: int) -> Query:
     return All(parts) if tree.data == "all" else AnyOf(parts)
 
 
-def _term(tokens: list[Token]) -> Term:
+def _term(tokens: list[Token]) -> Condition:
     field = tokens.pop(0)[:-1].lower() if tokens[0].type == "FIELD" else ""
     word, *limit = tokens
     value = re.sub(r"\\(.)", r"\1", word[1:-1]) if word.type == "PHRASE" else str(word)
@@ -112,12 +112,12 @@ def _term(tokens: list[Token]) -> Term:
     if not value.strip():
         raise QueryError("There is nothing between these quotes", *place)
     if not limit:
-        return Term(field, value, *place)
+        return Condition(field, value, *place)
     if field:
         raise QueryError(
             "Only a keyword has a probability, as in tiger>80%", limit[0].start_pos or 0
         )
-    return Term(field, value, *place, str(limit[0]), _probability(limit[1]))
+    return Condition(field, value, *place, str(limit[0]), _probability(limit[1]))
 
 
 def _probability(token: Token) -> float:

@@ -98,7 +98,7 @@ class Backups:
         try:
             self.make()
         except DiskFull:
-            logger.warning("The disk is too full for a backup, though the decisions are saved.")
+            logger.warning("The disk is too full for a new backup. What was saved is safe.")
         except TagfieldError as error:
             logger.warning("No backup could be made, though the decisions are saved: %s", error)
 

@@ -1,13 +1,12 @@
 """Errors of SQLite and the file system as their cause, and what to do about it."""
 
-import errno
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tagfield.errors import DiskFull, TagfieldError
+from tagfield.errors import DiskFull, TagfieldError, cannot_write
 
 READ_ONLY_ADVICE = "Keep the project, or a copy of it, elsewhere with --project DIR."
 _LEAST_FREE_BYTES = 2**16
@@ -36,9 +35,7 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise DiskFull(path) from error
-        raise TagfieldError(f"Cannot write {path}: {error.strerror}. {READ_ONLY_ADVICE}") from error
+        raise cannot_write(path, error, READ_ONLY_ADVICE) from error
 
 
 def _explanation(path: Path, error: sqlite3.DatabaseError) -> TagfieldError:

@@ -16,7 +16,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from tagfield.errors import TagfieldError
+from tagfield.errors import cannot_write
 from tagfield.runtime.atomic import replacing
 from tagfield.runtime.foreground import give_way
 
@@ -30,12 +30,12 @@ def save_snapshot(path: Path, value: object) -> None:
     arrays: list[np.ndarray] = []
     outline = json.dumps(_outline(value, arrays))
     header = {"outline": outline, "checksum": _checksum(outline, arrays)}
-    path.parent.mkdir(exist_ok=True)
     try:
+        path.parent.mkdir(exist_ok=True)
         with replacing(path) as draft:
             save_file({str(at): array for at, array in enumerate(arrays)}, draft, header)
-    except SafetensorError as error:
-        raise TagfieldError(f"Cannot write {path}: {error}") from error
+    except (OSError, SafetensorError) as error:
+        raise cannot_write(path, error) from error
 
 
 def load_snapshot(path: Path, kind: type[T], **field_types: type) -> T | None:
