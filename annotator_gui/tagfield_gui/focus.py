@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from tagfield.arrays import Ints
 from tagfield.errors import TagfieldError
 from tagfield.project import Project
-from tagfield.search.finding import search
+from tagfield.search import search
 from tagfield_gui.background import Workers
 from tagfield_gui.queries import Latest
 

@@ -2,8 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from tagfield.learning import events
-from tagfield.learning.live import LiveTraining
+from tagfield.learning import LiveTraining, events
 from tagfield.project import Project
 from tagfield_gui.tasks import TaskStage
 

@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from tagfield.arrays import Ints
-from tagfield.browsing.changes import Changed, ChangeWatcher
+from tagfield.browsing import Changed, ChangeWatcher
 from tagfield.errors import Cancelled, TagfieldError
-from tagfield.evaluation.quality import QualityMeter
+from tagfield.evaluation import QualityMeter
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield.store.records import Step

@@ -9,8 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage, QPixmap
 
 from tagfield.arrays import Pixels
-from tagfield.browsing.previews import preview
-from tagfield.browsing.thumbnails import thumbnail_pixels
+from tagfield.browsing import preview, thumbnail_pixels
 from tagfield.errors import TagfieldError
 from tagfield.project import Project
 from tagfield_gui.background import Outcome, Workers

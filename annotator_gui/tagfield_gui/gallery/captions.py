@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
-from tagfield.learning.suggesting import latest_on
+from tagfield.learning import latest_on
 from tagfield.store.records import State
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
-from tagfield.editing.tagging import hold_out, tag
-from tagfield.learning.suggesting import latest_on
-from tagfield.search.query import quote
+from tagfield.editing import hold_out, tag
+from tagfield.learning import latest_on
+from tagfield.search import quote
 from tagfield.store.records import State
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject

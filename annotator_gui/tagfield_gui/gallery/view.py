@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QComboBox, QSlider, QStackedLayout, QWidget
 
-from tagfield.browsing.overview import TO_REVIEW, UNTAGGED
+from tagfield.browsing import TO_REVIEW, UNTAGGED
 from tagfield.wording import counted
 from tagfield_gui.gallery.grid import Grid
 from tagfield_gui.open_project import OpenProject

@@ -7,11 +7,18 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.errors import TagfieldError
-from tagfield.graph.arrangement import LONER, Layout
-from tagfield.graph.concepts import ConceptGraph, concept_graph
-from tagfield.graph.layout import graph_layout
-from tagfield.graph.links import Links, Measure, weigh
-from tagfield.graph.synonyms import Synonyms, likely_synonyms
+from tagfield.graph import (
+    LONER,
+    ConceptGraph,
+    Layout,
+    Links,
+    Measure,
+    Synonyms,
+    concept_graph,
+    graph_layout,
+    likely_synonyms,
+    weigh,
+)
 from tagfield.project import Project
 
 

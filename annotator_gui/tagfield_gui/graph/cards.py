@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagfield.graph.pictures import Showcase, showcase
+from tagfield.graph import Showcase, showcase
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import label, tooltip
 from tagfield_gui.widgets.layouts import horizontal, vertical

@@ -7,11 +7,8 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox
 
-from tagfield.editing.keywords import add_rule, remove_rule
-from tagfield.editing.merging import merge
-from tagfield.graph.links import Measure
-from tagfield.graph.pictures import pictures_with
-from tagfield.graph.synonyms import Synonyms, tell_apart
+from tagfield.editing import add_rule, merge, remove_rule
+from tagfield.graph import Measure, Synonyms, pictures_with, tell_apart
 from tagfield.project import Project
 from tagfield.store.records import Rule, RuleKind
 from tagfield.wording import counted

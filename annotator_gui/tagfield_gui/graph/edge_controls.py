@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
-from tagfield.graph.links import Links, Measure
+from tagfield.graph import Links, Measure
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.map_scene import value_text
 from tagfield_gui.widgets.controls import label

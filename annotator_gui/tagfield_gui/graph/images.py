@@ -8,7 +8,7 @@ from PySide6.QtCore import QBuffer, QRectF, QSize
 from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from tagfield.graph.export import xml_safe
+from tagfield.graph import xml_safe
 from tagfield.runtime.atomic import replacing
 from tagfield_gui.graph.geometry import Projection
 from tagfield_gui.graph.legend import legend_height, paint_legend

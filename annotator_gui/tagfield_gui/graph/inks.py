@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from tagfield.arrays import Ints
-from tagfield.graph.arrangement import LONER
+from tagfield.graph import LONER
 from tagfield_gui.theme import theme
 
 _LIGHT = (

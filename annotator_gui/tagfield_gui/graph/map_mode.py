@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from tagfield.graph.layout import place_node
+from tagfield.graph import place_node
 from tagfield.wording import counted
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.canvas import GraphCanvas

@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
-from tagfield.graph.arrangement import around
-from tagfield.graph.links import Measure
+from tagfield.graph import Measure, around
 from tagfield.store.records import RuleKind
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.inks import community_inks

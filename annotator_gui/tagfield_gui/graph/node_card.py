@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Signal
 
-from tagfield.graph.pictures import pictures_with
+from tagfield.graph import pictures_with
 from tagfield.wording import counted
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.cards import BestPictures, Card, CardRow, Rows, side_by_side, title

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox
 
-from tagfield.graph.picture_field import PictureField
-from tagfield.learning.explaining import Sweep
+from tagfield.graph import PictureField
+from tagfield.learning import Sweep
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.cards import Card, CardRow, Rows, side_by_side
 from tagfield_gui.open_project import OpenProject

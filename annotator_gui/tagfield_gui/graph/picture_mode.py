@@ -4,8 +4,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.graph.picture_field import PictureField, field_of_picture
-from tagfield.learning.explaining import PART_TITLES, Sweep
+from tagfield.graph import PictureField, field_of_picture
+from tagfield.learning import PART_TITLES, Sweep
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.canvas import GraphCanvas
 from tagfield_gui.graph.map_scene import map_scene

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from tagfield.arrays import Floats
-from tagfield.graph.arrangement import spread
-from tagfield.learning.explaining import EdgeTerm, Sweep
+from tagfield.graph import spread
+from tagfield.learning import EdgeTerm, Sweep
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.inks import community_inks
 from tagfield_gui.graph.scene import Badge, Key, Scene, Strokes

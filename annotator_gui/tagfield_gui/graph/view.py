@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from tagfield.graph.links import Measure
+from tagfield.graph import Measure
 from tagfield_gui.graph.atlas import Atlas, survey
 from tagfield_gui.graph.page import GraphPage
 from tagfield_gui.open_project import OpenProject

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-from tagfield.browsing.topics import picture_topics
+from tagfield.browsing import picture_topics
 from tagfield.errors import TagfieldError
-from tagfield.learning.explaining import Explanation, explain
-from tagfield.learning.suggesting import cutoff_of, latest_on
-from tagfield.learning.training import is_trained
+from tagfield.learning import Explanation, cutoff_of, explain, is_trained, latest_on
 from tagfield.project import Project
 from tagfield_gui.inspector.terms import WaterfallLine, waterfall_lines
 from tagfield_gui.widgets.wording import chance

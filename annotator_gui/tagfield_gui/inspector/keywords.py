@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from tagfield.browsing.overview import Tally
+from tagfield.browsing import Tally
 from tagfield.store.records import State
 from tagfield_gui.inspector.rows import KeywordRow
 from tagfield_gui.open_project import OpenProject

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tagfield.browsing.overview import Tally
+from tagfield.browsing import Tally
 
 NUMBER_KEYS = 9
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tagfield.learning.explaining import PART_TITLES, EdgeTerm, Explanation
+from tagfield.learning import PART_TITLES, EdgeTerm, Explanation
 from tagfield.project import Project
 from tagfield_gui.widgets.wording import signed
 

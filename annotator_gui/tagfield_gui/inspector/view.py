@@ -11,9 +11,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagfield.browsing.overview import Tally, tallies
-from tagfield.editing.tagging import tag, toggle
-from tagfield.learning.texts import reads_text
+from tagfield.browsing import Tally, tallies
+from tagfield.editing import tag, toggle
+from tagfield.learning import reads_text
 from tagfield.store.records import State
 from tagfield_gui.inspector.heading import Heading
 from tagfield_gui.inspector.keywords import KeywordList

@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 
 from PySide6.QtWidgets import QFrame
 
-from tagfield.evaluation.curves import LEVELS, Calibration, PrecisionRecall
-from tagfield.evaluation.judging import CaseKind, Cases
-from tagfield.evaluation.quality import QualityReport
+from tagfield.evaluation import LEVELS, Calibration, CaseKind, Cases, PrecisionRecall, QualityReport
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel, button

@@ -7,9 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
-from tagfield.evaluation.advice import Diagnosis
-from tagfield.evaluation.curves import Calibration, PrecisionRecall
-from tagfield.evaluation.quality import QualityReport
+from tagfield.evaluation import Calibration, Diagnosis, PrecisionRecall, QualityReport
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.quality.behind import behind_level, behind_recall
 from tagfield_gui.quality.plots import CalibrationPlot, PrecisionRecallPlot

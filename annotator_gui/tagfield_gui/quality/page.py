@@ -5,8 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from tagfield.evaluation.judging import CaseKind
-from tagfield.evaluation.quality import QualityReport
+from tagfield.evaluation import CaseKind, QualityReport
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.quality.behind import Behind, BehindPanel, behind_figure
 from tagfield_gui.quality.detail import Detail

@@ -8,8 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 import pyqtgraph as pg  # After PySide6, so that it takes that binding.
 
 from tagfield.arrays import Floats
-from tagfield.evaluation.curves import Calibration, PrecisionRecall
-from tagfield.evaluation.judging import Figures
+from tagfield.evaluation import Calibration, Figures, PrecisionRecall
 from tagfield_gui.theme import Colours, theme
 
 _TICKS = [[(share / 100, f"{share}%") for share in range(0, 101, 25)], []]

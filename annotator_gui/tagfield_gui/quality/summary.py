@@ -11,8 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagfield.evaluation.judging import Basis, CaseKind
-from tagfield.evaluation.quality import QualityReport, Stage
+from tagfield.evaluation import Basis, CaseKind, QualityReport, Stage
 from tagfield_gui.quality.table import percent
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.layouts import horizontal, vertical

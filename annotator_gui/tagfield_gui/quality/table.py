@@ -12,9 +12,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from tagfield.evaluation.advice import Diagnosis
-from tagfield.evaluation.judging import Basis, CaseKind
-from tagfield.evaluation.quality import KeywordQuality
+from tagfield.evaluation import Basis, CaseKind, Diagnosis, KeywordQuality
 from tagfield.names import fold
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import tooltip

@@ -4,7 +4,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.evaluation.quality import Stage, stages
+from tagfield.evaluation import Stage, stages
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.quality.page import ReportPage
 from tagfield_gui.quality.summary import Summary

@@ -7,10 +7,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QSlider, QSpinBox, QWidget
 
 from tagfield.project import Project
-from tagfield.review.accepting import Acceptance, Pair, accept, plan_acceptance, precision_range
+from tagfield.review import Acceptance, Pair, accept, plan_acceptance, precision_range
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
-from tagfield_gui.review.sheet import KEYS, Sheet
+from tagfield_gui.review.sheet import KEYS, SheetView
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
 from tagfield_gui.widgets.controls import label, menu_text
 from tagfield_gui.widgets.gesture import GestureDialog
@@ -100,7 +100,7 @@ class SampleDialog(GestureDialog):
             "They were drawn at random. Click the wrong ones: these answers count as your own."
         )
         self._plan = plan
-        self.sheet, self.outlook = Sheet(opened, "Sample"), label("", "heading")
+        self.sheet, self.outlook = SheetView(opened, "Sample"), label("", "heading")
         self.body.addWidget(self.sheet, 1)
         self.body.addWidget(KeyLegend(KEYS))
         self.body.addWidget(self.outlook)

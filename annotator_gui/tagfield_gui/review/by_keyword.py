@@ -7,9 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox
 
-from tagfield.editing.keywords import add_keywords
-from tagfield.editing.tagging import answer
-from tagfield.review.sheets import EXHAUSTED_BELOW, most_promising_keyword
+from tagfield.editing import add_keywords, answer
+from tagfield.review import EXHAUSTED_BELOW, most_promising_keyword
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.candidates import Round, draw_round

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from tagfield.editing.tagging import copy_keywords, tag
+from tagfield.editing import copy_keywords, tag
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.checklist import Checklist

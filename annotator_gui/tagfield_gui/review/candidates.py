@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 
-from tagfield.learning.evidence import gather_evidence
-from tagfield.learning.live import LiveTraining
-from tagfield.learning.texts import reads_text
+from tagfield.learning import LiveTraining, gather_evidence, reads_text
 from tagfield.project import Project
-from tagfield.review.sheets import Candidates, is_caught_up, keyword_candidates, survey
-from tagfield.search.decided import decided_pictures
+from tagfield.review import Candidates, is_caught_up, keyword_candidates, survey
+from tagfield.search import decided_pictures
 from tagfield.store.records import State
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
 from tagfield_gui.widgets.wording import chance

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tagfield.learning.suggesting import latest_on
+from tagfield.learning import latest_on
 from tagfield.project import Project
 from tagfield.store.records import Source, State
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox
 
 from tagfield.project import Project
-from tagfield.review.duplicates import (
+from tagfield.review import (
     Copies,
     propose_copies,
     settle_duplicates,

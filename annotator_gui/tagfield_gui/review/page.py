@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from tagfield.errors import TagfieldError
 from tagfield_gui.open_project import OpenProject
-from tagfield_gui.review.sheet import KEYS, Sheet
+from tagfield_gui.review.sheet import KEYS, SheetView
 from tagfield_gui.review.tiles import Tile
 from tagfield_gui.review.trail import Trail
 from tagfield_gui.widgets.controls import ElidedLabel, button
@@ -129,7 +129,7 @@ class SheetPage(Page):
     """The picture under the cursor is the selected one, so hotkeys and other views apply to it."""
 
     def __init__(self, opened: OpenProject, icon: str, name: str, keys: Keys) -> None:
-        self.sheet = Sheet(opened, name)
+        self.sheet = SheetView(opened, name)
         super().__init__(opened, icon, self.sheet, (*KEYS, *keys))
         self.sheet.cursor_moved.connect(self._select)
         self.sheet.answered.connect(self.tally)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from tagfield.errors import TagfieldError
-from tagfield.review.queue import review_queue
+from tagfield.review import review_queue
 from tagfield_gui.open_project import OpenProject
 
 _BATCH = 10

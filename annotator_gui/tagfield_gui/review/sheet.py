@@ -28,7 +28,7 @@ _GAP = 4
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
-class Sheet(QListView):
+class SheetView(QListView):
     """Keys that it has no use for, Enter among them, go on to its parent."""
 
     answered = Signal()
@@ -189,7 +189,7 @@ class Sheet(QListView):
 
 
 class _Tiles(QStyledItemDelegate):
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: SheetView) -> None:
         super().__init__(sheet)
         self._sheet = sheet
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox
 
-from tagfield.review.suspects import Kind, Suspect, find_suspects, is_open, settle_suspects
+from tagfield.review import Suspect, SuspectKind, find_suspects, is_open, settle_suspects
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.finding import FindingPage
@@ -12,7 +12,7 @@ from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
 
 _COLUMNS, _ROWS = 4, 2
 _MOST = 1000
-_KINDS: dict[str, Kind | None] = {
+_KINDS: dict[str, SuspectKind | None] = {
     "Wrong and missing": None,
     "Only wrong": "wrong",
     "Only missing": "missing",

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QHBoxLayout, QLineEdit, QWidget
 
-from tagfield.browsing.overview import reading_seconds, recommended_features
+from tagfield.browsing import reading_seconds, recommended_features
 from tagfield.features.kinds import CHOICES, KINDS, Kind
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject

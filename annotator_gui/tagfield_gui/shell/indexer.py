@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from tagfield.browsing.overview import UNTAGGED
+from tagfield.browsing import UNTAGGED
 from tagfield.errors import TagfieldError
 from tagfield.features.backbones.weights import DownloadFailed
 from tagfield.indexing import IndexReport, index, scan

@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from tagfield.browsing.overview import UNTAGGED, Counts, counts
-from tagfield.search.finding import forget_search
+from tagfield.browsing import UNTAGGED, Counts, counts
+from tagfield.search import forget_search
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.indexer import Indexer
 from tagfield_gui.shell.problems import ProblemsDialog

@@ -5,7 +5,7 @@ from itertools import islice
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QTreeWidgetItem, QWidget
 
-from tagfield.browsing.overview import problems
+from tagfield.browsing import problems
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.indexer import Indexer

@@ -4,9 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QInputDialog, QLineEdit
 
-from tagfield.search.completion import Completions, complete
-from tagfield.search.finding import save_search
-from tagfield.search.query import QueryError
+from tagfield.search import Completions, QueryError, complete, save_search
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.completing import ENTER, CompletingLine

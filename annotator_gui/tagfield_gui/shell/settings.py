@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from tagfield.features.kinds import KINDS
-from tagfield.memory.trainer import MODELS
+from tagfield.learning import model_choices
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.indexer import Indexer
 from tagfield_gui.widgets.controls import button, label
@@ -41,7 +41,7 @@ class SettingsDialog(Dialog):
         super().__init__("Settings", parent)
         self._opened, self._indexer, self._before = opened, indexer, opened.project.settings
         self.model = Choice()
-        for name in MODELS:
+        for name in model_choices():
             self.model.add(name, *_MODEL_WORDS[name])
         self.model.options[self._before.model].setChecked(True)
         self.stack = QCheckBox("Show files that differ only in extension as one picture")
@@ -89,7 +89,7 @@ class SettingsDialog(Dialog):
             self._form.removeRow(0)
         self.parameters = {}
         given = self._before.parameters if self.model.value == self._before.model else {}
-        for parameter in MODELS[self.model.value].PARAMETERS:
+        for parameter in model_choices()[self.model.value]:
             box = self.parameters[parameter.name] = QDoubleSpinBox(decimals=3)
             box.setRange(parameter.low, parameter.high)
             box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
@@ -97,7 +97,7 @@ class SettingsDialog(Dialog):
             self._form.addRow(parameter.title, box)
 
     def _restore_defaults(self) -> None:
-        for parameter in MODELS[self.model.value].PARAMETERS:
+        for parameter in model_choices()[self.model.value]:
             self.parameters[parameter.name].setValue(parameter.default)
 
     def _change_features(self) -> None:
@@ -108,7 +108,7 @@ class SettingsDialog(Dialog):
         model, stack, indexer = self.model.value, self.stack.isChecked(), self._indexer
         parameters = {
             each.name: value
-            for each in MODELS[model].PARAMETERS
+            for each in model_choices()[model]
             if (value := self.parameters[each.name].value()) != round(each.default, 3)
         }
         restack = stack != self._before.stack

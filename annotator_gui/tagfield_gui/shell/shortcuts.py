@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QDialogButtonBox, QMainWindow, QMenu, QTreeWidgetI
 from tagfield_gui.widgets.dialog import Dialog
 from tagfield_gui.widgets.listing import TwoColumns
 
-Sheet = dict[str, list[tuple[str, str]]]
+Shortcuts = dict[str, list[tuple[str, str]]]
 
-_OUTSIDE_MENUS: Sheet = {
+_OUTSIDE_MENUS: Shortcuts = {
     "Gallery and picture": [
         ("1 to 9", "Confirm that suggestion, or take it back"),
         ("Shift+1 to 9", "Reject that suggestion, or take it back"),
@@ -63,7 +63,7 @@ _OUTSIDE_MENUS: Sheet = {
 }
 
 
-def shortcut_sheet(window: QMainWindow) -> Sheet:
+def shortcut_sheet(window: QMainWindow) -> Shortcuts:
     sheet = dict(_OUTSIDE_MENUS)
     for title in window.menuBar().actions():
         menu = title.menu()

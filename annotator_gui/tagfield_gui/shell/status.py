@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar
 
-from tagfield.learning.events import Learned
+from tagfield.learning import Learned
 from tagfield.store.vocabulary import Vocabulary
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
 from tagfield.errors import TagfieldError
 from tagfield.project import Project
-from tagfield.search.finding import search
+from tagfield.search import search
 from tagfield_datasets.sample import copy_sample
 from tagfield_gui.background import Outcome, Workers
 from tagfield_gui.open_project import OpenProject

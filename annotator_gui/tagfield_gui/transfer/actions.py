@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from tagfield.exchange.importing import (
+from tagfield.exchange import (
     FILE_PATTERNS,
     has_own_keywords,
     plan_folder_names,

@@ -8,8 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QStackedLayout, QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.exchange.importing import apply_import, plan_file
-from tagfield.exchange.plan import ImportPlan
+from tagfield.exchange import ImportPlan, apply_import, plan_file
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QTabWidget
 
-from tagfield.exchange.plan import Addition, Conflict, ImportPlan
+from tagfield.exchange import Addition, Conflict, ImportPlan
 from tagfield.project import Project
 from tagfield.store.records import State
 from tagfield_gui.theme import theme

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialogButtonBox, QStackedLayout, QWidget
 
-from tagfield.editing.backups import Backup, back_up, list_backups, restore
+from tagfield.editing import Backup, back_up, list_backups, restore
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.transfer.rows import RowTable
 from tagfield_gui.widgets.controls import button

@@ -11,10 +11,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagfield.editing.keyword_lists import has_commas, listed_keywords
-from tagfield.editing.keywords import add_keywords
+from tagfield.editing import add_keywords, has_commas, listed_keywords
 from tagfield.errors import TagfieldError
-from tagfield.learning.texts import reads_text
+from tagfield.learning import reads_text
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import label, tooltip

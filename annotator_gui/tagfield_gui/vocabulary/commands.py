@@ -3,8 +3,7 @@
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 
-from tagfield.editing.keywords import move
-from tagfield.editing.merging import remove
+from tagfield.editing import move, remove
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.vocabulary.placing import MergeDialog, MoveDialog, named
 from tagfield_gui.vocabulary.properties import PropertiesDialog

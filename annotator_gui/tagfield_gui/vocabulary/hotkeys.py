@@ -6,7 +6,7 @@ from PySide6.QtCore import QKeyCombination, QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from tagfield.editing.tagging import toggle
+from tagfield.editing import toggle
 from tagfield.project import Project
 from tagfield.store.records import State
 from tagfield.wording import counted

@@ -4,10 +4,9 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
-from tagfield.editing.keyword_lists import has_commas
-from tagfield.editing.keywords import add_keywords
+from tagfield.editing import add_keywords, has_commas
 from tagfield.names import fold
-from tagfield.search.query import quote
+from tagfield.search import quote
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.vocabulary.adding import AddKeywordsDialog, show_first_suggestions
 from tagfield_gui.vocabulary.commands import Commands

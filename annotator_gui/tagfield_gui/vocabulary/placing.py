@@ -2,8 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from tagfield.editing.keywords import move
-from tagfield.editing.merging import merge
+from tagfield.editing import merge, move
 from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.gesture import GestureDialog

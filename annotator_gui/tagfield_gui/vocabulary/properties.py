@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagfield.editing.keywords import update
+from tagfield.editing import update
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.vocabulary.hotkeys import objection
 from tagfield_gui.widgets.controls import label

@@ -10,7 +10,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFont, QKeySequence, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from tagfield.editing.keywords import rename
+from tagfield.editing import rename
 from tagfield.store.records import Keyword
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme

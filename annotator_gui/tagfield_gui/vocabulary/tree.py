@@ -25,10 +25,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QTreeView
 
-from tagfield.editing.keywords import move
-from tagfield.editing.tagging import tag
+from tagfield.editing import move, tag
 from tagfield.names import fold
-from tagfield.search.decided import keyword_counts
+from tagfield.search import keyword_counts
 from tagfield.wording import counted
 from tagfield_gui.focus import PICTURES_MIME
 from tagfield_gui.open_project import OpenProject

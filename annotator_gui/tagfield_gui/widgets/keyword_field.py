@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from tagfield.learning.suggesting import latest_on
+from tagfield.learning import latest_on
 from tagfield.names import fold
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.completing import ENTER, CompletingLine

@@ -1,5 +1,6 @@
 """The program, and the one place where an error becomes a line and an exit status."""
 
+import errno
 import io
 import sys
 from typing import Annotated
@@ -9,7 +10,7 @@ import typer
 import tagfield
 from tagfield.cli.commands import LateCommands
 from tagfield.cli.console import warn
-from tagfield.errors import TagfieldError
+from tagfield.errors import DiskFull, TagfieldError
 
 app = typer.Typer(
     cls=LateCommands,
@@ -47,5 +48,7 @@ def main() -> None:
         warn(error.format_message())
         sys.exit(2)
     except (TagfieldError, OSError) as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            error = DiskFull(error.filename or "the output")
         warn(f"Error: {error}")
         sys.exit(1)

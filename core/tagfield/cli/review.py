@@ -14,7 +14,7 @@ from tagfield.project import Project
 from tagfield.review import accepting
 from tagfield.review.queue import review_queue
 from tagfield.review.sheets import keyword_candidates
-from tagfield.review.suspects import Kind, find_suspects, mark_checked
+from tagfield.review.suspects import SuspectKind, find_suspects, mark_checked
 from tagfield.search.finding import search
 from tagfield.wording import counted
 
@@ -44,7 +44,7 @@ def queue(
 def suspects(
     folder: Folder,
     limit: Annotated[int | None, typer.Option(metavar="N", min=0)] = None,
-    kind: Annotated[Kind | None, typer.Option(help="Only this kind.")] = None,
+    kind: Annotated[SuspectKind | None, typer.Option(help="Only this kind.")] = None,
     directory: ProjectDirectory = None,
     as_json: Json = False,
 ) -> None:

@@ -1,1 +1,5 @@
 """Bringing keywords in from other tools, and taking them out."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

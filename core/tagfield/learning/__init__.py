@@ -1,1 +1,5 @@
 """Training the model, and keeping its scores up with the project."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

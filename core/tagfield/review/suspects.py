@@ -19,7 +19,7 @@ from tagfield.review.mistakes import ERROR_RATE, chance_of_mistake
 from tagfield.runtime.parallel import blocks, in_parallel
 from tagfield.store.records import Source, State
 
-Kind = Literal["wrong", "missing"]
+SuspectKind = Literal["wrong", "missing"]
 
 _LEAST_MISSING = 0.5
 
@@ -28,7 +28,7 @@ _LEAST_MISSING = 0.5
 class Suspect:
     picture: int
     keyword: int
-    kind: Kind
+    kind: SuspectKind
     score: float
     """From 0 to 1: how likely the mistake is."""
     reason: str
@@ -45,7 +45,7 @@ class _Doubt(NamedTuple):
 def find_suspects(
     project: Project,
     limit: int | None = None,
-    kind: Kind | None = None,
+    kind: SuspectKind | None = None,
     progress: Progress = silent,
 ) -> list[Suspect]:
     """Worst first. A keyword is missing only from a done picture on which it was not rejected."""
@@ -59,7 +59,7 @@ def find_suspects(
     def suspects() -> Iterator[Suspect]:
         for doubt in sorted(chain.from_iterable(found), reverse=True):
             pair = doubt.picture, int(model.keywords[doubt.column])
-            each: Kind = "wrong" if doubt.confirmed else "missing"
+            each: SuspectKind = "wrong" if doubt.confirmed else "missing"
             if kind in (None, each) and pair not in checked and _can_be(project, *pair, each):
                 yield Suspect(*pair, each, doubt.score, reasons.of(doubt))
 
@@ -107,7 +107,7 @@ def _doubts(model: Predictor, together: Cooccurrence, rows: Ints) -> list[_Doubt
     return list(map(_Doubt, *(column.tolist() for column in columns)))
 
 
-def _can_be(project: Project, picture: int, keyword: int, kind: Kind) -> bool:
+def _can_be(project: Project, picture: int, keyword: int, kind: SuspectKind) -> bool:
     """An implied parent is not itself wrong, and a rejection is an answer already."""
     catalog = project.catalog
     if keyword not in catalog.vocabulary or not catalog.vocabulary[keyword].suggestible:

@@ -1,0 +1,14 @@
+from .changes import Changed as Changed
+from .changes import ChangeWatcher as ChangeWatcher
+from .overview import TO_REVIEW as TO_REVIEW
+from .overview import UNTAGGED as UNTAGGED
+from .overview import Counts as Counts
+from .overview import Tally as Tally
+from .overview import counts as counts
+from .overview import problems as problems
+from .overview import reading_seconds as reading_seconds
+from .overview import recommended_features as recommended_features
+from .overview import tallies as tallies
+from .previews import preview as preview
+from .thumbnails import thumbnail_pixels as thumbnail_pixels
+from .topics import picture_topics as picture_topics

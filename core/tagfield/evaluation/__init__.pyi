@@ -1,0 +1,13 @@
+from .advice import Diagnosis as Diagnosis
+from .curves import LEVELS as LEVELS
+from .curves import Calibration as Calibration
+from .curves import PrecisionRecall as PrecisionRecall
+from .judging import Basis as Basis
+from .judging import CaseKind as CaseKind
+from .judging import Cases as Cases
+from .judging import Figures as Figures
+from .quality import KeywordQuality as KeywordQuality
+from .quality import QualityMeter as QualityMeter
+from .quality import QualityReport as QualityReport
+from .quality import Stage as Stage
+from .quality import stages as stages

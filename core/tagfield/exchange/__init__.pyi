@@ -1,0 +1,13 @@
+from .exporting import FORMATS as FORMATS
+from .exporting import ExportFormat as ExportFormat
+from .exporting import ExportReport as ExportReport
+from .exporting import export as export
+from .importing import FILE_PATTERNS as FILE_PATTERNS
+from .importing import apply_import as apply_import
+from .importing import has_own_keywords as has_own_keywords
+from .importing import plan_file as plan_file
+from .importing import plan_folder_names as plan_folder_names
+from .importing import plan_sidecars as plan_sidecars
+from .plan import Addition as Addition
+from .plan import Conflict as Conflict
+from .plan import ImportPlan as ImportPlan

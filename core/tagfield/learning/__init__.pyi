@@ -1,0 +1,13 @@
+from .choices import model_choices as model_choices
+from .events import Learned as Learned
+from .evidence import gather_evidence as gather_evidence
+from .explaining import PART_TITLES as PART_TITLES
+from .explaining import EdgeTerm as EdgeTerm
+from .explaining import Explanation as Explanation
+from .explaining import Sweep as Sweep
+from .explaining import explain as explain
+from .live import LiveTraining as LiveTraining
+from .suggesting import cutoff_of as cutoff_of
+from .suggesting import latest_on as latest_on
+from .texts import reads_text as reads_text
+from .training import is_trained as is_trained
