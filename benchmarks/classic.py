@@ -20,6 +20,7 @@ from tagfield.arrays import Floats, Pixels
 from tagfield.features import classic
 from tagfield.features.classic import gist, sift, words
 from tagfield.features.distances import FeatureSpace
+from tagfield.features.kinds import Classic
 from tagfield.imaging.decode import read_image
 from tagfield.runtime.parallel import in_parallel
 from tagfield_datasets.corel5k import load_corel5k
@@ -34,7 +35,7 @@ def tagfield(paths: list[Path]) -> None:
         lambda path: classic.describe(read_image(path, classic.SIDE), codebook), paths
     )
     rows = np.arange(len(paths))
-    FeatureSpace(np.array(vectors), classic.BLOCKS).distances(rows, rows)
+    FeatureSpace(np.array(vectors), Classic.blocks).distances(rows, rows)
 
 
 def plain(paths: list[Path]) -> None:

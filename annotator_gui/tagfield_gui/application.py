@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
@@ -18,9 +19,14 @@ from tagfield_gui.shell.window import MainWindow
 from tagfield_gui.theme import theme
 from tagfield_resources import icon_path
 
+_LOADED_LATE = ("numba", "onnxruntime", "scipy.sparse", "scipy.special")
+"""The core imports these on first use, which on a worker thread would stall the open window."""
+
 
 def run(folder: Path | None, directory: Path | None, sample: bool) -> int:
     start_log()
+    for library in _LOADED_LATE:
+        import_module(library)
     qInstallMessageHandler(_while_starting)
     application = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)

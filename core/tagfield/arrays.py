@@ -9,3 +9,5 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
+Sparse = Any
+"""A compressed array of `scipy.sparse`, which has no type hints and is slow to import."""

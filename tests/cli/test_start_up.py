@@ -9,6 +9,7 @@ import pytest
 
 import tagfield
 from tagfield.cli.commands import COMMANDS
+from tagfield.learning.training import train
 
 LIST_MODULES = """
 import atexit, json, sys
@@ -16,7 +17,9 @@ atexit.register(lambda: print(json.dumps(list(sys.modules))))
 from tagfield.cli.main import main
 main()
 """
-HEAVY = {"PySide6", "cv2", "networkx", "numba", "onnxruntime", "openpyxl", "scipy", "sklearn"}
+HEAVY = {"PySide6", "cv2", "networkx", "numba", "onnxruntime", "openpyxl", "sklearn"} | {
+    f"scipy.{part}" for part in ("linalg", "optimize", "sparse", "special", "stats")
+}
 
 
 def imported_by(*arguments):
@@ -26,6 +29,12 @@ def imported_by(*arguments):
 
 def test_help_imports_no_library_but_typer():
     assert not imported_by("--help") & {"numpy", "rich", "tagfield.project", *HEAVY}
+
+
+def test_status_imports_no_heavy_library(zoo):
+    """If this fails, `python -X importtime` shows who imports it."""
+    train(zoo.project)
+    assert not imported_by("status", zoo.project.folder) & {"PIL", "rich", *HEAVY}
 
 
 def test_the_version(cli):

@@ -5,6 +5,7 @@ from tagfield.features import classic
 from tagfield.features.classic import gist, sift, words
 from tagfield.features.classic.colour import colour_histograms
 from tagfield.features.distances import FeatureSpace
+from tagfield.features.kinds import Classic
 
 
 def stripes(period, phase=0):
@@ -26,7 +27,7 @@ def noise(*shape):
 )
 def test_any_picture_gets_normalised_histograms(pixels):
     vector = classic.describe(pixels, classic.learn_codebook([pixels], seed=0))
-    space = FeatureSpace(vector[None], classic.BLOCKS)
+    space = FeatureSpace(vector[None], Classic.blocks)
     assert vector.dtype == np.float32
     assert np.isfinite(vector).all()
     for name in ("rgb", "lab", "hsv", "sift"):
@@ -37,7 +38,7 @@ def test_texture_blocks_tell_upright_stripes_from_lying_ones():
     pictures = [in_colour(grey) for grey in (stripes(8), stripes(8, phase=3), stripes(8).T)]
     codebook = classic.learn_codebook([*pictures, noise(64, 64, 3)], seed=0)
     vectors = np.array([classic.describe(pixels, codebook) for pixels in pictures])
-    space = FeatureSpace(vectors, classic.BLOCKS)
+    space = FeatureSpace(vectors, Classic.blocks)
     distances = dict(zip(space.names, space.distances([0], [1, 2])[:, 0], strict=True))
     for name in ("gist", "sift"):
         shifted, turned = distances[name]

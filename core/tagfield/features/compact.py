@@ -6,9 +6,9 @@ does floats.
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from tagfield.arrays import Floats, Ints
 
@@ -69,7 +69,9 @@ class CompactSpace:
 
 
 @cache
-def _cosine_distances() -> onnxruntime.InferenceSession:
+def _cosine_distances() -> Any:
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False

@@ -7,11 +7,11 @@ chi-squared. They release the GIL and use one core, so callers choose their own 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 
-import numba
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.features.kind import Block, Metric
+from tagfield.runtime.compiled import compiled
 
 _TILE = 64
 """Columns compared with every row before moving on, few enough to stay in the core's cache."""
@@ -92,7 +92,7 @@ def _chi2(left: Floats, right: Floats, out: Floats) -> None:
     _sum_over_bins(left, right, out, True, left is right)
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _sum_over_bins(left: Floats, right: Floats, out: Floats, chi2: bool, symmetric: bool) -> None:
     last = len(right) - 1
     for start in range(0, len(right), _TILE):
@@ -110,7 +110,7 @@ def _sum_over_bins(left: Floats, right: Floats, out: Floats, chi2: bool, symmetr
                     out[j, i] = out[i, j]
 
 
-@numba.njit(inline="always")
+@compiled(inline="always")
 def _four_sums(
     x: Floats, a: Floats, b: Floats, c: Floats, d: Floats, chi2: bool
 ) -> tuple[float, float, float, float]:

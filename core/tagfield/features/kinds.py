@@ -91,18 +91,19 @@ class Classic(Kind):
     )
     download_megabytes = 0
     seconds_per_picture = 0.06
+    blocks = (
+        Block("gist", 1024, "l2"),
+        Block("rgb", 512, "l1"),
+        Block("lab", 512, "l1"),
+        Block("hsv", 512, "l1"),
+        Block("sift", 1024, "chi2"),
+    )
 
     @property
     def side(self) -> int:
         from tagfield.features import classic
 
         return classic.SIDE
-
-    @property
-    def blocks(self) -> tuple[Block, ...]:
-        from tagfield.features import classic
-
-        return classic.BLOCKS
 
     def learn_codebook(self, pictures: Sequence[Pixels], seed: int) -> Floats:
         from tagfield.features import classic

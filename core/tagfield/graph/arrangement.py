@@ -7,11 +7,11 @@ node, is what general graph layouts lack. Lengths are in units of the smallest n
 from collections import Counter
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from tagfield.arrays import Bools, Floats, Ints
+from tagfield.runtime.compiled import compiled
 
 LONER = -1
 """The community of a keyword without an edge."""
@@ -199,7 +199,7 @@ def _collide(points: Floats, room: Floats, community: Ints, free: Bools) -> None
     points += moves
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled()
 def _add_pushes(
     moves: Floats,
     points: Floats,

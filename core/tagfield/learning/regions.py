@@ -3,7 +3,6 @@
 import numpy as np
 
 from tagfield.arrays import Floats
-from tagfield.indexing.describing import describe_pictures
 from tagfield.memory.vectors import Vectors
 from tagfield.progress import Progress
 from tagfield.project import Project
@@ -13,6 +12,7 @@ KIND = "regions"
 
 def region_words(project: Project, vectors: Vectors, progress: Progress) -> Floats:
     """(picture ids, words) For the pictures of `vectors`, reading those that lack them."""
+    from tagfield.indexing.describing import describe_pictures  # Loads all the decoders.
 
     def count() -> Floats:
         describe_pictures(project, KIND, progress)

@@ -1,7 +1,7 @@
 """Turning out-of-fold scores into probabilities, by logistic regression with a Gaussian prior."""
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.labels import Labels
@@ -56,11 +56,11 @@ def fit_logistic(
         log_odds, departure = features @ coefficients, coefficients - prior
         value = weights @ np.logaddexp(0, -signs * log_odds) + precision @ departure**2 / 2
         return float(value), features.T @ (
-            weights * (expit(log_odds) - answers)
+            weights * (scipy.special.expit(log_odds) - answers)
         ) + precision * departure
 
     def curvature(coefficients: Floats) -> Floats:
-        predicted = expit(features @ coefficients)
+        predicted = scipy.special.expit(features @ coefficients)
         spread = weights * predicted * (1 - predicted)
         hessian: Floats = (features.T * spread) @ features + np.diag(precision)
         return hessian

@@ -1,10 +1,10 @@
 """Distances that are worked out once, for collections small enough to keep them all."""
 
-import numba
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Space
+from tagfield.runtime.compiled import compiled
 
 MAX_BYTES = 600 << 20
 MAX_PICTURES = 8000
@@ -47,7 +47,7 @@ class _DistanceTable:
         return _gather(self._table, rows.astype(np.uint32), columns.astype(np.uint32))
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled()
 def _gather(table: Floats, rows: Ints, columns: Ints) -> Floats:
     gathered = np.empty((len(table), len(rows), len(columns)), np.float32)
     for block in range(len(table)):

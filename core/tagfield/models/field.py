@@ -11,12 +11,12 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import ClassVar, Protocol, Self
 
-import numba
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.labels import Labels
 from tagfield.progress import Progress
+from tagfield.runtime.compiled import compiled
 
 
 class Space(Protocol):
@@ -105,7 +105,7 @@ class Edges:
         return Edges(self.site[keep], self.neighbour[keep], self.on[:, keep], self.off[:, keep])
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled()
 def _add_up(totals: Floats, site: Ints, terms: Floats) -> None:
     for picture in range(len(terms)):
         for edge in range(len(site)):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+import scipy
 
-from tagfield.arrays import Ints
+from tagfield.arrays import Ints, Sparse
 from tagfield.models.labels import Labels
 
 MAX_NEIGHBOURS = 24
@@ -18,7 +18,7 @@ class Cooccurrence:
     keywords: Ints
     counts: Ints
     """(keywords,)"""
-    pairs: sparse.csr_array
+    pairs: Sparse
     """(keywords, keywords) Without the diagonal, and without ancestor and descendant."""
     pictures: int
 
@@ -34,7 +34,7 @@ def cooccurrence(labels: Labels) -> Cooccurrence:
     return Cooccurrence(
         labels.keywords,
         present.sum(axis=0).astype(np.int64),
-        sparse.csr_array(kept, shape=pairs.shape),
+        scipy.sparse.csr_array(kept, shape=pairs.shape),
         int(np.count_nonzero(np.diff(present.indptr))),
     )
 

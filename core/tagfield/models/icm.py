@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.field import Potentials
+from tagfield.runtime.compiled import compiled
 
 MAX_SWEEPS = 24
 
@@ -65,7 +65,7 @@ def _spread(potentials: Potentials) -> _Spread:
     return _Spread(base, lift, site, by_neighbour, starts, visits)
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled()
 def _settle_all(
     base: Floats,
     lift: Floats,
@@ -86,7 +86,7 @@ def _settle_all(
     return on, score
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled()
 def _settle(
     base: Floats,
     lift: Floats,

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
-from tagfield.arrays import Bools, Ints
+from tagfield.arrays import Bools, Ints, Sparse
 
 POOL_UNLABELLED = 2000
 _ACCEPTED = 2
@@ -134,7 +134,7 @@ class Labels:
         return confirmed[self.trainable[confirmed]]
 
     @cached_property
-    def present(self) -> sparse.csr_array:
+    def present(self) -> Sparse:
         """(pictures, keywords) 1 where a trainable picture has a confirmed keyword."""
         matrix = self._matrix.astype(np.float32)
         matrix.data = (matrix.data == 1) * np.repeat(self.trainable, np.diff(matrix.indptr))
@@ -172,11 +172,11 @@ class Labels:
         return codes
 
     @cached_property
-    def _matrix(self) -> sparse.csr_array:
+    def _matrix(self) -> Sparse:
         return self._by_keyword.tocsr()
 
     @cached_property
-    def _by_keyword(self) -> sparse.csc_array:
+    def _by_keyword(self) -> Sparse:
         """(pictures, keywords) The stored decisions: 1, -1 or `_ACCEPTED`."""
         groups = [rows for k in sorted(self.decided) for rows in self.decided[k]]
         sizes = np.array([len(rows) for rows in groups], np.int64)
@@ -184,7 +184,7 @@ class Labels:
         codes = np.repeat(np.tile(np.array([1, -1, _ACCEPTED], np.int8), count), sizes)
         rows = np.concatenate([np.empty(0, np.int64), *groups])
         starts = np.concatenate([[0], sizes.cumsum()[2::3]])
-        return sparse.csc_array((codes, rows, starts), shape=(len(self.scope), count))
+        return scipy.sparse.csc_array((codes, rows, starts), shape=(len(self.scope), count))
 
     @cached_property
     def _covers(self) -> Bools:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import coo_array
+import scipy
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Space
@@ -76,10 +76,10 @@ def near_duplicate_groups(
         cells = list(_cells(space, scales, rows, rng))
         found += in_parallel(pairs, cells, progress, "Comparing pictures")
     first, second = np.concatenate(found, axis=1)
-    links = coo_array((np.ones(len(first)), (first, second)), shape=(rows.max() + 1,) * 2)
-    from scipy.sparse.csgraph import connected_components  # Slow to load, and seldom needed.
-
-    _, component = connected_components(links, directed=False)
+    links = scipy.sparse.coo_array(
+        (np.ones(len(first)), (first, second)), shape=(rows.max() + 1,) * 2
+    )
+    _, component = scipy.sparse.csgraph.connected_components(links, directed=False)
     groups: dict[int, list[int]] = {}
     for row in rows[np.bincount(component)[component[rows]] > 1].tolist():
         groups.setdefault(component[row], []).append(row)

@@ -6,11 +6,11 @@ picture without keywords can be folded in from its visual words.
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
-from tagfield.arrays import Floats, Ints
+from tagfield.arrays import Floats, Ints, Sparse
+from tagfield.runtime.compiled import compiled
 
 _FLOOR = np.float32(1e-12)
 """The least expected count. EM drives most towards zero, and subnormal floats are very slow."""
@@ -28,7 +28,7 @@ class Plsa:
     visual_words: Floats
     """P(v|z): (visual words, topics)."""
 
-    def fold_in(self, words: csr_array, steps: int, start: Floats | float = 1.0) -> Floats:
+    def fold_in(self, words: Sparse, steps: int, start: Floats | float = 1.0) -> Floats:
         """P(z|d) (pictures, topics) from visual-word counts (pictures, visual words).
 
         EM begins in proportion to `start` (topics,). Keep `steps` few: run to convergence, it
@@ -40,7 +40,7 @@ class Plsa:
         return mixtures
 
 
-def learn_topics(counts: csr_array, topics: int, steps: int, seed: int) -> tuple[Floats, Floats]:
+def learn_topics(counts: Sparse, topics: int, steps: int, seed: int) -> tuple[Floats, Floats]:
     """EM on counts (pictures, words): P(z|d) (pictures, topics) and P(w|z) (words, topics)."""
     words = _first_topics(counts, topics, np.random.default_rng(seed))
     mixtures = np.full((counts.shape[0], topics), 1 / topics, np.float32)
@@ -50,7 +50,7 @@ def learn_topics(counts: csr_array, topics: int, steps: int, seed: int) -> tuple
     return mixtures, words
 
 
-def fit_visual_words(counts: csr_array, mixtures: Floats, steps: int) -> Floats:
+def fit_visual_words(counts: Sparse, mixtures: Floats, steps: int) -> Floats:
     """P(v|z) (visual words, topics) for counts (pictures, visual words), with P(z|d) held fixed."""
     words = np.full((counts.shape[1], mixtures.shape[1]), 1 / counts.shape[1], np.float32)
     for _ in range(steps):
@@ -58,17 +58,17 @@ def fit_visual_words(counts: csr_array, mixtures: Floats, steps: int) -> Floats:
     return words
 
 
-def topic_step(counts: csr_array, mixtures: Floats, words: Floats) -> Floats:
+def topic_step(counts: Sparse, mixtures: Floats, words: Floats) -> Floats:
     """The next P(x|z) (words, topics): Tian 2017, eq. 5, with eq. 4 put in."""
     return _normalised(words * (_ratios(counts, mixtures, words).T @ mixtures), axis=0)
 
 
-def mixture_step(counts: csr_array, mixtures: Floats, words: Floats) -> Floats:
+def mixture_step(counts: Sparse, mixtures: Floats, words: Floats) -> Floats:
     """The next P(z|d) (pictures, topics): Tian 2017, eq. 6, with eq. 4 put in."""
     return _normalised(mixtures * (_ratios(counts, mixtures, words) @ words), axis=1)
 
 
-def _first_topics(counts: csr_array, topics: int, random: np.random.Generator) -> Floats:
+def _first_topics(counts: Sparse, topics: int, random: np.random.Generator) -> Floats:
     """Each topic starts as one picture's words, drawn so that every word has the same chance.
 
     From noise alone, EM needs several times the steps, and its topics fall apart into single words.
@@ -80,13 +80,15 @@ def _first_topics(counts: csr_array, topics: int, random: np.random.Generator) -
     return _normalised(words, axis=0)
 
 
-def _ratios(counts: csr_array, mixtures: Floats, words: Floats) -> csr_array:
+def _ratios(counts: Sparse, mixtures: Floats, words: Floats) -> Sparse:
     """n(d, x) / P(x|d). With it, eq. 4's (pictures, words, topics) array is never formed."""
     fitted = _fitted(counts.indptr, counts.indices, mixtures, words)
-    return csr_array((counts.data / fitted, counts.indices, counts.indptr), shape=counts.shape)
+    return scipy.sparse.csr_array(
+        (counts.data / fitted, counts.indices, counts.indptr), shape=counts.shape
+    )
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _fitted(starts: Ints, columns: Ints, mixtures: Floats, words: Floats) -> Floats:
     """P(x|d) of Tian 2017, eq. 3, at the entries of a sparse matrix only."""
     fitted = np.empty(len(columns), np.float32)

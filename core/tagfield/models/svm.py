@@ -6,10 +6,10 @@ takes the kernel as it is, without a copy, so that the folds of a site can share
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
+from tagfield.runtime.compiled import compiled
 
 _MAX_STEPS_PER_EXAMPLE = 200
 
@@ -40,7 +40,7 @@ def solve(kernel: Floats, labels: Ints, costs: Floats, tolerance: float = 1e-3) 
     return Solution(weights, float(bias))
 
 
-@numba.njit(nogil=True, cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _optimise(
     kernel: Floats, residual: Floats, low: Floats, high: Floats, tolerance: float
 ) -> tuple[Floats, float]:
@@ -80,7 +80,7 @@ def _optimise(
     return weights, float(above + below) / 2
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled()
 def _largest(values: Floats) -> int:
     """`argmax`, as a maximum of integers that hold value and index, since that vectorises."""
     bits = values.view(np.int32)

@@ -7,12 +7,12 @@ go by in tiles that stay in the processor's cache, and each site takes what it n
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-import numba
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.kernels import Kernels, gaussian
 from tagfield.models.site import Site
+from tagfield.runtime.compiled import compiled
 from tagfield.runtime.parallel import blocks
 
 _TILE = 1 << 19
@@ -79,7 +79,7 @@ class _Sums:
         _add_weighted(terms, kernel, first, self._places, self._weights, self._shapes, self._slots)
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _add_weighted(
     terms: Floats,
     kernel: Floats,

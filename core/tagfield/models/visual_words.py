@@ -1,9 +1,9 @@
 """Visual words from any kind of feature: a picture's words are the exemplars nearest to it."""
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
-from tagfield.arrays import Floats
+from tagfield.arrays import Floats, Sparse
 
 NEAREST = 30
 SHARPNESS = 4.0
@@ -11,7 +11,7 @@ SHARPNESS = 4.0
 
 def exemplar_words(
     distances: Floats, nearest: int = NEAREST, sharpness: float = SHARPNESS
-) -> csr_array:
+) -> Sparse:
     """Soft visual-word counts (pictures, exemplars) from distances of that shape, in any unit.
 
     A picture's counts sum to one. They fall by exp(-sharpness) from its nearest exemplar to the
@@ -25,4 +25,4 @@ def exemplar_words(
     counts = np.exp(-sharpness * kept / np.maximum(kept.max(axis=1, keepdims=True), 1e-12))
     counts /= counts.sum(axis=1, keepdims=True)
     starts = np.arange(pictures + 1) * nearest
-    return csr_array((counts.ravel(), columns.ravel(), starts), shape=distances.shape)
+    return scipy.sparse.csr_array((counts.ravel(), columns.ravel(), starts), shape=distances.shape)

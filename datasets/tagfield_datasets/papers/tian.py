@@ -14,6 +14,7 @@ from tagfield.evaluation.metrics import (
 )
 from tagfield.features import classic, regions
 from tagfield.features.distances import FeatureSpace
+from tagfield.features.kinds import Classic
 from tagfield.models.field import Evidence
 from tagfield.models.plsa_crf.candidates import SUGGESTED
 from tagfield.models.plsa_crf.model import REGION_WORDS, PlsaCrf
@@ -96,7 +97,7 @@ def _rankings(bench: Bench, seed: int) -> _Rankings:
     """The seed orders the training pictures, which decides the validation split, and starts EM."""
     order, labels = bench.shuffled(seed)
     rows, done = np.arange(len(order)), labels.trainable
-    space = FeatureSpace(bench.space(classic).vectors[order], classic.BLOCKS)
+    space = FeatureSpace(bench.space(classic).vectors[order], Classic.blocks)
     evidence = Evidence(
         space, labels, rows[done], rows, regions=bench.space(regions).vectors[order]
     )

@@ -2,15 +2,12 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from tagfield.arrays import Floats
-from tagfield.features.backbones import siglip2
-from tagfield.features.backbones.checkpoint import Checkpoint
-from tagfield.features.backbones.runtime import GRAPH_VERSION, Tower
-from tagfield.features.backbones.tokens import TokenizerProcess
 from tagfield.features.backbones.weights import SIGLIP2, TENSORS, Weights
 from tagfield.features.kinds import Siglip2
 from tagfield.progress import Progress, silent
@@ -18,16 +15,25 @@ from tagfield.runtime.atomic import replacing
 from tagfield.runtime.directories import cache_directory
 from tagfield.runtime.parallel import in_parallel
 
+_EDITION = 3
+"""Raise this when the text tower gives other vectors, so that those kept are not used."""
+
 
 class _Encoder:
     def __init__(self, weights: Weights, progress: Progress) -> None:
+        # Imported late, since vectors that are kept need no tower.
+        from tagfield.features.backbones import siglip2
+        from tagfield.features.backbones.checkpoint import Checkpoint
+        from tagfield.features.backbones.runtime import Tower
+        from tagfield.features.backbones.tokens import TokenizerProcess
+
         vocabulary = weights.fetch("tokenizer.json", progress)
         self._tokenizer = TokenizerProcess(vocabulary, siglip2.TEXT_TOKENS)
         self._tower = Tower("siglip2-texts", siglip2.build_texts, weights, progress)
-        self._table = Checkpoint(weights.fetch(TENSORS, progress))
+        self._rows = partial(Checkpoint(weights.fetch(TENSORS, progress)).rows, siglip2.TOKEN_TABLE)
 
     def __call__(self, text: str) -> Floats:
-        rows = self._table.rows(siglip2.TOKEN_TABLE, self._tokenizer.encode(text))
+        rows = self._rows(self._tokenizer.encode(text))
         return self._tower({"rows": rows[None]})
 
 
@@ -39,7 +45,7 @@ def embed_texts(
 ) -> Floats:
     """Unit vectors (texts, 768) of whole prompts, in lower case as the model was trained."""
     source = Weights.locate(SIGLIP2, weights)
-    directory = cache_directory() / f"texts-{source.stamp()}-{GRAPH_VERSION}"
+    directory = cache_directory() / f"texts-{source.stamp()}-{_EDITION}"
     lowered = [text.lower() for text in texts]
     files = {text: directory / hashlib.sha256(text.encode()).hexdigest()[:32] for text in lowered}
     if new := {text: file for text, file in files.items() if not _is_whole(file)}:

@@ -6,21 +6,13 @@ import cv2
 import numpy as np
 
 from tagfield.arrays import Floats, Pixels
-from tagfield.features.classic.colour import COLOUR_BINS, colour_histograms
-from tagfield.features.classic.gist import COLOUR_GIST_SIZE, colour_gist
+from tagfield.features.classic.colour import colour_histograms
+from tagfield.features.classic.gist import colour_gist
 from tagfield.features.classic.sift import dense_sift
-from tagfield.features.classic.words import WORDS, learn_words, word_histogram
-from tagfield.features.distances import Block
+from tagfield.features.classic.words import learn_words, word_histogram
 
 SIDE = 192
 
-BLOCKS = (
-    Block("gist", COLOUR_GIST_SIZE, "l2"),
-    Block("rgb", COLOUR_BINS, "l1"),
-    Block("lab", COLOUR_BINS, "l1"),
-    Block("hsv", COLOUR_BINS, "l1"),
-    Block("sift", WORDS, "chi2"),
-)
 
 _PATCHES_PER_PICTURE = 200
 """How many of a picture's SIFT descriptors go towards the codebook."""
@@ -36,7 +28,7 @@ def learn_codebook(pictures: Sequence[Pixels], seed: int) -> Floats:
 
 
 def describe(pixels: Pixels, codebook: Floats) -> Floats:
-    """One picture (height, width, 3) as a vector of `BLOCKS`."""
+    """One picture (height, width, 3) as a vector of `Classic.blocks`."""
     words = word_histogram(dense_sift(_grey(pixels)), codebook)
     return np.concatenate([colour_gist(pixels), *colour_histograms(pixels), words])
 

@@ -5,11 +5,11 @@ once and a descriptor is only a window of 4 by 4 cells.
 """
 
 import cv2
-import numba
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from tagfield.arrays import Floats
+from tagfield.runtime.compiled import compiled
 
 ORIENTATIONS = 8
 WINDOW = 4
@@ -46,7 +46,7 @@ def _patch_histograms(grey: Floats, cell: int) -> Floats:
     return sliding_window_view(cells, (WINDOW, WINDOW, ORIENTATIONS)).reshape(-1, SIFT_SIZE)
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@compiled(fastmath=True)
 def cell_histograms(magnitudes: Floats, angles: Floats, cell: int) -> Floats:
     """Mean gradients (cell rows, cell columns, 8).
 
@@ -69,7 +69,7 @@ def cell_histograms(magnitudes: Floats, angles: Floats, cell: int) -> Floats:
     return sums[1:-2, 1:-2] / np.float32(cell * cell)
 
 
-@numba.njit(inline="always")
+@compiled(inline="always")
 def _split(position: float) -> tuple[int, float]:
     whole = int(position)
     return whole, position - whole

@@ -1,9 +1,9 @@
 """A bag of visual words with the soft weighting of Jiang, Ngo and Yang 2007."""
 
-import numba
 import numpy as np
 
 from tagfield.arrays import Floats
+from tagfield.runtime.compiled import compiled
 
 WORDS = 1024
 """The bins of a histogram. The last one counts flat patches, which resemble no word."""
@@ -45,7 +45,7 @@ def word_histogram(descriptors: Floats, words: Floats) -> Floats:
     return votes / votes.sum()
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled()
 def _soft_votes(similarities: Floats) -> Floats:
     votes = np.zeros(WORDS, np.float32)
     best = np.zeros(NEAREST, np.float32)

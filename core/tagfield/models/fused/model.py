@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.calibration import calibration_rows
@@ -115,14 +115,14 @@ class Fused:
         return Inference(on, score, self.probability(score, potentials.keywords))
 
     def probability(self, score: Floats, keywords: Ints) -> Floats:
-        probability: Floats = expit(score)
+        probability: Floats = scipy.special.expit(score)
         return probability
 
     def cutoffs(self, keywords: Ints, eagerness: float) -> Floats:
         """Eagerness lowers the bar, and lowers it further for a keyword with few examples."""
         positives = self.sites.positives(keywords)
         scarcity = np.where(positives > 0, 1 / np.sqrt(1 + positives.clip(min=3)), 0.25)
-        cutoffs: Floats = expit(1.5 - 4 * eagerness - 6 * eagerness * scarcity)
+        cutoffs: Floats = scipy.special.expit(1.5 - 4 * eagerness - 6 * eagerness * scarcity)
         return cutoffs
 
     def influences(self, evidence: Evidence, row: int, keyword: int) -> tuple[Ints, Floats]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.special import expit, logit
+import scipy
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Evidence
@@ -67,7 +67,11 @@ class TextMatch:
         if_known = (right - _KNOWN_MEAN) / _KNOWN_SPREAD
         support = (right**2 - if_known**2) / 2 - np.log(_KNOWN_SPREAD)
         doubt = np.log(_REJECTED_IF_KNOWN) * (wrong > _KNOWN_MEAN).sum()
-        return float(expit(logit(KNOWN_WORDS) + support.clip(-2, 2).sum() + doubt))
+        return float(
+            scipy.special.expit(
+                scipy.special.logit(KNOWN_WORDS) + support.clip(-2, 2).sum() + doubt
+            )
+        )
 
     def _moments(self, text: Floats) -> tuple[float, float]:
         """The middle and the spread of a text's match over the collection.

@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from tagfield.arrays import Floats, Ints
+from tagfield.arrays import Floats, Ints, Sparse
 from tagfield.models.field import Evidence
 from tagfield.models.plsa import Plsa, learn_topics
 from tagfield.models.visual_words import exemplar_words
@@ -105,7 +104,7 @@ class _Memory:
             return self._stamps, self._mixtures
 
 
-def _fit(counts: csr_array) -> Plsa:
+def _fit(counts: Sparse) -> Plsa:
     """Each picture is the one occurrence of its own visual word, so P(v|z) follows from P(z|d)."""
     mixtures, keywords = learn_topics(counts, TOPICS, _STEPS, seed=0)
     return Plsa(keywords, mixtures / mixtures.sum(axis=0))

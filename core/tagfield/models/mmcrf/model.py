@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.calibration import calibration_rows, fit_logistic, sample_pairs
@@ -87,7 +87,7 @@ class Mmcrf:
         size = np.log1p(self.sites.positives(keywords))
         slope, slope_by_size, by_size, offset = self.calibration
         slopes = np.maximum(slope + slope_by_size * size, _LEAST_SLOPE)
-        probability: Floats = expit(slopes * score + by_size * size + offset)
+        probability: Floats = scipy.special.expit(slopes * score + by_size * size + offset)
         return probability
 
     def cutoffs(self, keywords: Ints, eagerness: float) -> None:

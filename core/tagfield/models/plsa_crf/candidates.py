@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.field import Edges, Inference, Potentials
@@ -82,7 +82,7 @@ def annotate(potentials: Potentials, known: Ints, by_rank: bool) -> Inference:
     on = _switch_on(probability, known, ruling, by_rank) if len(keywords) else confirmed
     score = potentials.score(on, keywords)
     overruled = ruling.score(on, keywords) != 0
-    return Inference(on, score, np.where(overruled, expit(score), probability))
+    return Inference(on, score, np.where(overruled, scipy.special.expit(score), probability))
 
 
 def _probabilities(potentials: Potentials, known: Ints) -> Floats:
@@ -101,7 +101,7 @@ def _probabilities(potentials: Potentials, known: Ints) -> Floats:
     edges = np.zeros((len(known), count + 1, count + 1), np.float32)
     edges[picture, places[picture, site], places[picture, neighbour]] = potential
     exact = marginals(np.take_along_axis(given, columns, axis=1), edges[:, :count, :count])
-    probability: Floats = expit(given)
+    probability: Floats = scipy.special.expit(given)
     np.put_along_axis(probability, columns, exact, axis=1)
     return probability
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+import scipy
 
 from tagfield.arrays import Bools, Floats
 
@@ -34,7 +34,7 @@ class Validation:
 
 def marginals(sites: Floats, edges: Floats) -> Floats:
     """P(y_i = 1 | x) of eq. 13 (pictures, candidates), for potentials with their weights in."""
-    chances = softmax(_state_potentials(sites, edges).sum(axis=0), axis=1)
+    chances = scipy.special.softmax(_state_potentials(sites, edges).sum(axis=0), axis=1)
     return np.minimum(chances @ _states(sites.shape[1]), 1)
 
 
@@ -68,7 +68,7 @@ def log_posterior(validation: Validation) -> Callable[[Floats], tuple[float, Flo
 
     def posterior(weights: Floats) -> tuple[float, Floats]:
         weighted = np.tensordot(weights, potentials, axes=1)
-        normalisers = logsumexp(weighted, axis=1, keepdims=True)
+        normalisers = scipy.special.logsumexp(weighted, axis=1, keepdims=True)
         expected = np.tensordot(potentials, np.exp(weighted - normalisers), axes=2)
         departure = (weights - PRIOR_WEIGHTS) / PRIOR_SPREAD
         value = weights @ observed - normalisers.sum() - departure @ departure / 2

@@ -7,10 +7,9 @@ from math import ceil
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import expit
+import scipy
 
-from tagfield.arrays import Floats, Ints
+from tagfield.arrays import Floats, Ints, Sparse
 from tagfield.models.field import Evidence, Inference, Need, Parameter, Potentials
 from tagfield.models.labels import Labels, scramble
 from tagfield.models.plsa_crf import candidates, presence
@@ -125,7 +124,7 @@ class PlsaCrf:
         return candidates.annotate(potentials, known, by_rank=taught > candidates.SUGGESTED)
 
     def probability(self, score: Floats, keywords: Ints) -> Floats:
-        probability: Floats = expit(score)
+        probability: Floats = scipy.special.expit(score)
         return probability
 
     def cutoffs(self, keywords: Ints, eagerness: float) -> None:
@@ -146,7 +145,7 @@ class PlsaCrf:
         """P(z|d) (rows, topics)."""
         return self.topics.mixtures(self.words.of(evidence, rows), self.settings)
 
-    def _log_odds(self, topics: Topics, words: csr_array, keywords: Ints) -> Floats:
+    def _log_odds(self, topics: Topics, words: Sparse, keywords: Ints) -> Floats:
         """Eq. 9 for a keyword that is on, less eq. 9 for one that is off: (pictures, keywords)."""
         expected, answered = topics.votes(topics.mixtures(words, self.settings), keywords)
         for column, keyword in enumerate(keywords.tolist()):

@@ -1,7 +1,7 @@
 """The local evidence of Tian 2017, eq. 9: a keyword's log-odds of being present."""
 
 import numpy as np
-from scipy.special import logit
+import scipy
 
 from tagfield.arrays import Floats
 from tagfield.models.calibration import fit_logistic
@@ -21,7 +21,7 @@ _DOUBT = 1e-5, 1e-2
 def log_odds(expected: Floats, answered: Floats) -> Floats:
     """From a keyword's expected count, and the share of like pictures on which it is known."""
     chance = np.clip(expected / answered, 0, 1)
-    odds: Floats = logit((chance + _DOUBT[0]) / (1 + sum(_DOUBT)))
+    odds: Floats = scipy.special.logit((chance + _DOUBT[0]) / (1 + sum(_DOUBT)))
     return odds
 
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
-from tagfield.arrays import Bools, Floats, Ints
+from tagfield.arrays import Bools, Floats, Ints, Sparse
 from tagfield.models.labels import Labels
 from tagfield.models.ngd import edge_potentials
 from tagfield.models.plsa import Plsa, fit_visual_words, learn_topics
@@ -52,7 +52,7 @@ class Topics:
 
     @classmethod
     def fit(
-        cls, labels: Labels, rows: Ints, words: csr_array, hidden: Bools, settings: TopicSettings
+        cls, labels: Labels, rows: Ints, words: Sparse, hidden: Bools, settings: TopicSettings
     ) -> Self:
         """Learn from `rows` and their `words`, taking the `hidden` ones to be untagged."""
         present = (labels.present[rows].toarray() > 0) & ~hidden[:, None]
@@ -73,7 +73,7 @@ class Topics:
             _without_relatives(edges, labels.keywords[used], labels),
         )
 
-    def mixtures(self, words: csr_array, settings: TopicSettings) -> Floats:
+    def mixtures(self, words: Sparse, settings: TopicSettings) -> Floats:
         """P(z|d) (pictures, topics)."""
         return self.plsa.fold_in(words, settings.folding_steps, self.sizes**_START_POWER)
 
@@ -104,7 +104,7 @@ def _keyword_topics(present: Bools, settings: TopicSettings) -> tuple[Floats, Fl
     keywords = np.zeros((present.shape[1], count + 1), np.float32)
     mixtures[~tagged, count] = 1
     if count:
-        counts = csr_array(present[tagged], dtype=np.float32)
+        counts = scipy.sparse.csr_array(present[tagged], dtype=np.float32)
         learned = learn_topics(counts, count, _KEYWORD_STEPS, settings.seed)
         mixtures[tagged, :count], keywords[:, :count] = learned
     return mixtures, keywords

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy import sparse
+import scipy
 
-from tagfield.arrays import Floats, Ints
+from tagfield.arrays import Floats, Ints, Sparse
 from tagfield.models.exemplars import Exemplars
 from tagfield.models.field import Evidence
 from tagfield.models.kernels import mean_distances
@@ -45,17 +45,17 @@ class VisualWords:
         metric = _metric(evidence, progress) if region_share < 1 else np.empty(0, np.float32)
         return cls(exemplars, metric, region_share, evidence.regions.shape[1])
 
-    def of(self, evidence: Evidence, rows: Ints, progress: Progress = silent) -> sparse.csr_array:
+    def of(self, evidence: Evidence, rows: Ints, progress: Progress = silent) -> Sparse:
         """Counts (rows, words). No picture is among its own nearest exemplars."""
         return self._with_regions(evidence, rows, self._nearest(evidence, rows, progress))
 
-    def taught_by(
-        self, evidence: Evidence, rows: Ints, progress: Progress = silent
-    ) -> sparse.csr_array:
+    def taught_by(self, evidence: Evidence, rows: Ints, progress: Progress = silent) -> Sparse:
         """Counts (rows, words) for pictures that are learned from."""
         nearest = self._nearest(evidence, rows, progress)
         pictures, words = self._themselves(evidence, rows)
-        own = sparse.csr_array((np.ones(len(words), np.float32), (pictures, words)), nearest.shape)
+        own = scipy.sparse.csr_array(
+            (np.ones(len(words), np.float32), (pictures, words)), nearest.shape
+        )
         return self._with_regions(evidence, rows, (1 - OWN_SHARE) * nearest + OWN_SHARE * own)
 
     def _themselves(self, evidence: Evidence, rows: Ints) -> tuple[Ints, Ints]:
@@ -63,21 +63,19 @@ class VisualWords:
         positions = self.exemplars.positions(evidence, rows)
         return np.flatnonzero(positions >= 0), positions[positions >= 0]
 
-    def _with_regions(
-        self, evidence: Evidence, rows: Ints, nearest: sparse.csr_array
-    ) -> sparse.csr_array:
+    def _with_regions(self, evidence: Evidence, rows: Ints, nearest: Sparse) -> Sparse:
         if not self.region_words:
             return nearest
         if evidence.regions is None:  # They were just turned off, and the refit is yet to come.
-            regions = sparse.csr_array((len(rows), self.region_words), dtype=np.float32)
+            regions = scipy.sparse.csr_array((len(rows), self.region_words), dtype=np.float32)
         else:
-            regions = sparse.csr_array(evidence.regions[rows].astype(np.float32))
+            regions = scipy.sparse.csr_array(evidence.regions[rows].astype(np.float32))
         parts = [(1 - self.region_share) * nearest, self.region_share * regions]
-        joined = sparse.hstack(parts, format="csr", dtype=np.float32)
+        joined = scipy.sparse.hstack(parts, format="csr", dtype=np.float32)
         joined.eliminate_zeros()
         return joined
 
-    def _nearest(self, evidence: Evidence, rows: Ints, progress: Progress) -> sparse.csr_array:
+    def _nearest(self, evidence: Evidence, rows: Ints, progress: Progress) -> Sparse:
         """Kept, since every corrected keyword needs them again for every picture."""
         stamps, columns, counts = self._cache.covering(len(evidence.contents))
         width = columns.shape[1]
@@ -96,7 +94,7 @@ class VisualWords:
             lacking = rows[stamps[rows] != evidence.contents[rows] + 1]
             in_parallel(search, blocks(lacking, 256), progress, "Finding visual words")
         entries = counts[rows].ravel(), columns[rows].ravel(), np.arange(len(rows) + 1) * width
-        return sparse.csr_array(entries, shape=(len(rows), max(len(self.exemplars), 1)))
+        return scipy.sparse.csr_array(entries, shape=(len(rows), max(len(self.exemplars), 1)))
 
     @cached_property
     def _cache(self) -> "_NearestCache":
