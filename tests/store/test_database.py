@@ -149,6 +149,15 @@ def test_nothing_is_acknowledged_once_the_database_has_gone(project):
         tag(project, [1], confirm=["lost"])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not move open files")
+def test_a_cache_does_not_make_its_folder_again_once_that_has_gone(project):
+    project.cache.put_vectors("classic", [])
+    project.directory.rename(project.folder / "elsewhere")
+    with pytest.raises(TagfieldError, match="Cannot write"):
+        project.cache.put_vectors("classic", [])
+    assert not project.directory.exists()
+
+
 def test_a_writer_that_holds_on_gets_a_clear_message(project, monkeypatch):
     monkeypatch.setattr(write_lock, "BUSY_SECONDS", 0.01)
     with Project(project.folder) as second, project.database.transaction():

@@ -31,6 +31,8 @@ class ThresholdDialog(GestureDialog):
         self._plan: Acceptance | None = None
         self._wanted: tuple[int, bool, bool] | None = None
         self._planning = opened.latest(self, self._planned, self.refuse)
+        # The first interval loads half a second of SciPy, which must not be on this thread.
+        opened.latest(self, lambda _: None).ask(lambda _: precision_range(1, 1))
         self.percent = QSpinBox(minimum=50, maximum=99, value=90, suffix="%")
         slider = QSlider(Qt.Orientation.Horizontal)
         slider.setRange(self.percent.minimum(), self.percent.maximum())

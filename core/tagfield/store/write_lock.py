@@ -24,6 +24,7 @@ def write_lock(database: Path) -> Iterator[None]:
     """Hold it from the start of every transaction that writes until its commit has returned."""
     lock = FileLock(database.with_suffix(".write.lock"))
     with writing(database):
+        database.parent.stat()  # The lock would make the folder of a drive that has been unplugged.
         try:
             lock.acquire(BUSY_SECONDS, _POLL_SECONDS)
         except Timeout as error:
