@@ -126,9 +126,26 @@ class Collection:
         project = self._project()
         return [project.pictures[p].path for p in search(project, query, rescore=True).tolist()]
 
-    def export(self, format: str, path: PathName | None = None) -> None:
-        """Write the confirmed keywords. Formats that go beside the pictures take no `path`."""
-        report = exporting.export(self._project(), format, None if path is None else _path(path))
+    def export(
+        self,
+        format: str,
+        path: PathName | None = None,
+        *,
+        update_date: bool = False,
+        or_sidecar: bool = False,
+    ) -> None:
+        """Write the confirmed keywords. Formats that go beside the pictures take no `path`.
+
+        `embedded` keeps each file's date unless `update_date`. It leaves alone a picture that
+        writing would harm, and with `or_sidecar` gives that an XMP sidecar.
+        """
+        report = exporting.export(
+            self._project(),
+            format,
+            None if path is None else _path(path),
+            update_date=update_date,
+            or_sidecar=or_sidecar,
+        )
         if report.failures:
             raise TagfieldError(f"{report.summary()} {report.notes[-1]}")
 

@@ -7,11 +7,11 @@ from PIL import Image, PngImagePlugin
 
 from tagfield.editing import keywords, merging
 from tagfield.editing.tagging import tag
-from tagfield.errors import TagfieldError
 from tagfield.exchange.exporting import export
 from tagfield.exchange.importing import apply_import, plan_sidecars
 from tagfield.formats import xmp
 from tagfield.formats.embedded import read_embedded
+from tagfield.formats.revision import Revision
 from tagfield.imaging.decode import read_image
 from tagfield.indexing import index, scan
 from tests.folders import scanned
@@ -19,7 +19,13 @@ from tests.packets import packet
 
 
 def held(path):
-    return set(xmp.read_keywords(path.read_bytes()))
+    return set(xmp.read_keywords(path.read_bytes()).keywords)
+
+
+def add_elsewhere(path, keyword):
+    """As another program would."""
+    before = xmp.read_keywords(path.read_bytes())
+    path.write_bytes(xmp.revised(path.read_bytes(), Revision(before, [*before.keywords, keyword])))
 
 
 def written(folder):
@@ -45,7 +51,7 @@ def test_only_pictures_with_keywords_get_a_file(project, beach, format, file):
 
 def test_a_sidecar_loses_only_what_was_rejected_removed_or_renamed(project, beach, sidecar):
     apply_import(project, plan_sidecars(project))
-    sidecar.write_bytes(xmp.with_keywords(sidecar.read_bytes(), [*held(sidecar), "theirs|later"]))
+    add_elsewhere(sidecar, "theirs|later")
     find = project.vocabulary.require
     tag(project, beach, confirm=["sun", "car"], reject=["sea"], clear=["colour"])
     keywords.rename(project, find("Birds"), "Aves")
@@ -130,7 +136,6 @@ def test_captions_are_merged_and_never_left_empty(project, beach):
 
 @pytest.mark.parametrize("name", ["é.jpg", "a.png", "a.tif", "a.webp"])
 def test_embedding_keeps_the_pixels_and_the_index(tmp_path, name):
-    pytest.importorskip("exiv2")
     with scanned(tmp_path, [name, "b.gif"]) as project:
         index(project, "classic")
         picture, pixels = project.picture(name), read_image(tmp_path / name, 100)
@@ -138,7 +143,7 @@ def test_embedding_keeps_the_pixels_and_the_index(tmp_path, name):
         assert "b.gif was left out" in export(project, "embedded").notes[0]
         tag(project, [picture.id], reject=["sea"])
         export(project, "embedded")
-        assert read_embedded(tmp_path / name) == ["Birds|heron"]
+        assert read_embedded(tmp_path / name).keywords == ["Birds|heron"]
         assert np.array_equal(read_image(tmp_path / name, 100), pixels)
         report = index(project)
         assert not report.described and not any(report.changes.counts().values())
@@ -148,18 +153,89 @@ def test_embedding_keeps_the_pixels_and_the_index(tmp_path, name):
 
 
 def test_keywords_behind_the_pixels_of_a_png_are_read_and_kept(tmp_path):
-    pytest.importorskip("exiv2")
     with scanned(tmp_path, ["a.png"]) as project:
         data, late = (tmp_path / "a.png").read_bytes(), io.BytesIO()
         PngImagePlugin.putchunk(late, b"iTXt", b"XML:com.adobe.xmp" + bytes(5), packet(["theirs"]))
         (tmp_path / "a.png").write_bytes(data[:-12] + late.getvalue() + data[-12:])
-        assert read_embedded(tmp_path / "a.png") == ["theirs"]
+        assert read_embedded(tmp_path / "a.png").keywords == ["theirs"]
         tag(project, [1], confirm=["sea"])
         export(project, "embedded")
-    assert read_embedded(tmp_path / "a.png") == ["theirs", "sea"]
+    assert read_embedded(tmp_path / "a.png").keywords == ["theirs", "sea"]
 
 
-def test_embedding_names_its_extra(project, monkeypatch):
+def test_only_a_tiff_needs_exiv2(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "exiv2", None)
-    with pytest.raises(TagfieldError, match=r"tagfield\[embed\]"):
-        export(project, "embedded")
+    with scanned(tmp_path, ["a.jpg", "b.tif"]) as project:
+        tag(project, [1, 2], confirm=["sea"])
+        report = export(project, "embedded")
+    assert report.pictures == 1 and "pip install exiv2" in report.notes[0]
+
+
+def flat(path):
+    return xmp.values(path.read_bytes(), "http://purl.org/dc/elements/1.1/", "subject")
+
+
+@pytest.mark.parametrize("inside", [False, True])
+def test_levels_that_were_left_out_stay_out(project, beach, inside):
+    theirs = packet(["Case7", "heron"], ["Patients|Case7", "darktable|format|jpg"])
+    sidecar = project.folder / "beach.jpg.xmp"
+    if inside:
+        Image.new("RGB", (8, 8)).save(project.folder / "beach.jpg", xmp=theirs)
+    else:
+        sidecar.write_bytes(theirs)
+    keywords.add_keywords(project, ["Birds|heron"])
+    apply_import(project, plan_sidecars(project))
+    tag(project, beach, confirm=["Patients|Case8", "Places|Lyon"])
+    export(project, "xmp")
+    assert set(flat(sidecar)) == {"Case7", "heron", "Case8", "Places", "Lyon"}
+    keywords.rename(project, project.vocabulary.require("Patients"), "Clients")
+    export(project, "xmp")
+    assert set(flat(sidecar)) == {"Case7", "heron", "Case8", "Places", "Lyon"}
+    assert "Clients|Case7" in held(sidecar)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Interview, 3 May 1962.\n\nShe paid 1,200 francs, no, no, it was 1,200 lire.\n",
+        "a man riding a horse on the beach, wrong",
+        "Do not publish.",
+        "0 0.5 0.5 0.2 0.2",
+    ],
+)
+def test_prose_is_neither_imported_nor_rewritten(project, beach, text):
+    (project.folder / "beach.txt").write_text(text)
+    plan = plan_sidecars(project)
+    assert not plan.additions and "beach.txt" in plan.notes[0]
+    tag(project, beach, confirm=["sea"], reject=["wrong"])
+    assert export(project, "txt").failures == 1
+    assert (project.folder / "beach.txt").read_text() == text
+
+
+def test_the_caption_of_a_picture_without_decisions_is_left_alone(project):
+    (project.folder / "beach.txt").write_text("colour,colour,  sea\n")
+    keywords.rename(project, *keywords.add_keywords(project, ["colour"]), "hue")
+    export(project, "txt")
+    assert (project.folder / "beach.txt").read_text() == "colour,colour,  sea\n"
+
+
+def test_tags_come_back_as_they_were(project, beach):
+    tags = "mira (tides: the second voyage), :d, :|, |_|, <|>_<|>, ||, St. Louis, Sky, a | b"
+    tags += ",the legend of zelda: breath of the wild"
+    (project.folder / "beach.txt").write_text(tags)
+    keywords.add_keywords(project, ["sky"])
+    apply_import(project, plan_sidecars(project))
+    tag(project, beach, confirm=["sea"])
+    tag(project, [project.picture("IMG_0003.JPG").id], confirm=[":¦"])
+    export(project, "txt")
+    assert (project.folder / "beach.txt").read_text() == f"{tags}, sea"
+    assert (project.folder / "IMG_0003.txt").read_text() == ":|"
+
+
+def test_a_sidecar_that_links_to_a_picture_or_has_two_names_is_left_alone(project, beach, sidecar):
+    (project.folder / "twin").hardlink_to(sidecar)
+    (project.folder / "beach.txt").symlink_to(project.folder / "new.jpg")
+    tag(project, beach, confirm=["sun"])
+    assert "hard link" in export(project, "xmp").notes[0]
+    assert "is no sidecar" in export(project, "txt").notes[0]
+    assert "sun" not in held(sidecar) and not (project.folder / "new.jpg").exists()

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 
 import pytest
@@ -10,9 +9,9 @@ import pytest
 from tagfield.editing.tagging import tag
 from tagfield.exchange.exporting import export
 from tagfield.exchange.importing import apply_import, plan_sidecars
+from tests.exiftool import exiftool, needs_exiftool
 from tests.folders import confirmed, scanned
 
-needs_exiftool = pytest.mark.skipif(not shutil.which("exiftool"), reason="install ExifTool")
 KEYWORDS = ["Places|Lyon", "Paris, Texas", "東京 & <co>"]
 FLAT = ["Places", "Lyon", "Paris, Texas", "東京 & <co>"]
 LOAD_IMAGE_FOLDER = """
@@ -20,11 +19,6 @@ import json, sys, datasets
 rows = datasets.load_dataset("imagefolder", data_dir=sys.argv[1], split="train")
 print(json.dumps([(row["image"].size, row["keywords"]) for row in rows]))
 """
-
-
-def exiftool(*arguments):
-    command = ["exiftool", "-q", "-overwrite_original", *map(str, arguments)]
-    return subprocess.run(command, check=True, capture_output=True).stdout
 
 
 def tags_of(path):
@@ -45,7 +39,6 @@ def test_exiftool_reads_our_sidecar_and_keeps_its_rating(project, beach):
 @needs_exiftool
 @pytest.mark.parametrize("name", ["a.jpg", "a.tif", "a.png", "a.webp"])
 def test_exiftool_reads_our_embedded_keywords_beside_its_own_tags(tmp_path, name):
-    pytest.importorskip("exiv2")
     with scanned(tmp_path, [name]) as project:
         exiftool("-Artist=Someone", "-XMP:Rating=4", "-IPTC:City=Orléans", tmp_path / name)
         tag(project, [1], confirm=KEYWORDS)
@@ -54,7 +47,8 @@ def test_exiftool_reads_our_embedded_keywords_beside_its_own_tags(tmp_path, name
     assert (tags["Subject"], tags["HierarchicalSubject"]) == (FLAT, KEYWORDS)
     assert (tags["Artist"], tags["Rating"]) == ("Someone", 4)
     if name != "a.webp":
-        assert (tags["Keywords"], tags["City"]) == (FLAT, "Orléans")
+        # The IPTC is in an unnamed code page, so it takes only what is safe in any.
+        assert (tags["Keywords"], tags["City"]) == (FLAT[:3], "Orléans")
 
 
 @needs_exiftool

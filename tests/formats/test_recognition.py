@@ -9,7 +9,7 @@ from tagfield.errors import TagfieldError
 from tagfield.formats.recognition import read_keyword_file
 from tagfield.formats.records import Term
 from tagfield.formats.table_layout import Hints
-from tagfield.formats.text import MAX_FILE_BYTES
+from tagfield.formats.text import MAX_FILE_BYTES, decode
 
 
 def choices(*keywords, **extra):
@@ -149,3 +149,10 @@ def test_a_mangled_file_is_read_or_refused(tmp_path_factory, sample, data):
         assert "\n" not in str(error)
     else:
         assert all(isinstance(k, str) for e in listing.entries for k in (e.name, *e.keywords))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_short_texts_are_decoded_right(encoding):
+    for word in ["é", "café", "Größe", "œuvre", "€5", "À", "m²", "20°", "¿qué?", "“x”"]:
+        for text in (word, f"a.jpg,{word}\n"):
+            assert decode(text.encode(encoding)) == text

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QFileDialog
 
-from tagfield.errors import TagfieldError
-from tagfield.graph.export import write_graphml
-from tagfield.graph.links import Links
+from tagfield.errors import cannot_write
+from tagfield.exchange import destination
+from tagfield.graph import Links, write_graphml
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield_gui.graph.atlas import Atlas
@@ -37,13 +37,14 @@ def export_graph(
     keys = view.scene.keys + (_community_keys(atlas) if view.scene.whole else [])
 
     def write(project: Project, progress: Progress) -> None:
+        destination(project, path, image=suffix == "png")
         try:
             if suffix == "graphml":
                 write_graphml(path, atlas.graph, atlas.layout, links)
             else:
                 write_image(path, view, chosen, keys)
         except OSError as error:
-            raise TagfieldError(f"Cannot write {path}: {error.strerror}.") from error
+            raise cannot_write(path, error) from error
 
     opened.start("Exporting the graph", write, lambda _: opened.notify(f"Saved {path}"))
 

@@ -1,5 +1,6 @@
 """Exporting the keywords of everything, of the search or of the selection."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagfield.exchange.exporting import FORMATS, ExportFormat, ExportReport, export
+from tagfield.exchange import FORMATS, ExportFormat, ExportReport, export
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.transfer.rows import RowTable
@@ -22,16 +23,20 @@ from tagfield_gui.widgets.controls import button, label
 from tagfield_gui.widgets.gesture import GestureDialog
 from tagfield_gui.widgets.layouts import horizontal
 
+Export = Callable[..., ExportReport]
+
 _BESIDE = "A file is written beside each picture. One that exists keeps its other content."
 _ADVICE = {
     "xmp": _BESIDE,
     "xmp-lightroom": f"{_BESIDE} Lightroom reads them for RAW files only.",
     "txt": _BESIDE,
-    "embedded": "The only way that Lightroom sees a JPEG's keywords. The pixels stay as they are.",
+    "embedded": "The only way that Lightroom sees a JPEG's keywords. "
+    "A file that would change in anything else is left alone.",
     "jsonl": "Named metadata.jsonl in the pictures' folder, it makes that folder a data set.",
     "changes": "One row for each keyword that was added or taken off since the last import.",
     "tagfield": "Also holds rejections, sources, done marks, the vocabulary and its rules.",
 }
+_OFFER = "These files are as they were. A sidecar beside each can hold its keywords instead."
 _DECISIONS_ONLY = ("changes", "tagfield")
 
 
@@ -61,6 +66,7 @@ class ExportDialog(GestureDialog):
         self.browse = button("Browse…", self._browse)
         self.browse.setAutoDefault(False)
         self.consent = QCheckBox("Yes, change my picture files")
+        self.update_date = QCheckBox("Set to now, so that my backup program notices")
         self._form = self._lay_out()
         self.format.currentIndexChanged.connect(self._follow_format)
         self.path.textChanged.connect(self._check)
@@ -83,11 +89,9 @@ class ExportDialog(GestureDialog):
             pictures=self._pictures(),
             bulk=self.bulk.isChecked(),
             suggestions=self.suggestions.isEnabled() and self.suggestions.isChecked(),
+            update_date=self.update_date.isChecked(),
         )
-        report = partial(_report, opened, window)
-        opened.start(
-            "Exporting", lambda project, progress: write(project, progress=progress), report
-        )
+        _start(opened, window, write)
         self.accept()
 
     def _lay_out(self) -> QFormLayout:
@@ -102,6 +106,7 @@ class ExportDialog(GestureDialog):
         form.addRow("Include", self.bulk)
         form.addRow("", self.suggestions)
         form.addRow("File", self._file)
+        form.addRow("File dates", self.update_date)
         form.addRow("Careful", self.consent)
         self.body.addLayout(form)
         return form
@@ -124,7 +129,8 @@ class ExportDialog(GestureDialog):
         )
         self.suggestions.setEnabled(kind.name not in _DECISIONS_ONLY)
         self._form.setRowVisible(self._file, bool(kind.suffix))
-        self._form.setRowVisible(self.consent, kind.name == "embedded")
+        for option in (self.update_date, self.consent):
+            self._form.setRowVisible(option, kind.name == "embedded")
         if kind.suffix and path.name and self.path.text().strip():
             self.path.setText(str(path.with_suffix(kind.suffix)))
         self._check()
@@ -147,19 +153,33 @@ class ExportDialog(GestureDialog):
 
 
 class ReportDialog(GestureDialog):
-    def __init__(self, opened: OpenProject, parent: QWidget, report: ExportReport) -> None:
-        super().__init__(opened, parent, report.summary().rstrip("."), "Close")
-        self.advice.setText(f"With {counted(len(report.notes), 'thing')} that you should know.")
+    """What an export left out. It offers sidecars for the pictures that it would have harmed."""
+
+    def __init__(
+        self, opened: OpenProject, parent: QWidget, report: ExportReport, write: Export
+    ) -> None:
+        verb = f"Write {counted(len(report.refused), 'sidecar')}" if report.refused else "Close"
+        super().__init__(opened, parent, report.summary().rstrip("."), verb)
+        self._instead = partial(write, format="xmp", pictures=report.refused)
+        self._has_offer = bool(report.refused)
+        known = f"With {counted(len(report.notes), 'thing')} that you should know."
+        self.advice.setText(_OFFER if report.refused else known)
         self.notes = RowTable("Notes", ("Note",), report.notes, lambda note: (note,))
         self.body.addWidget(self.notes)
-        self.cancel.hide()
+        self.cancel.setText("Not now")
+        self.cancel.setVisible(self._has_offer)
         self.resize(720, 360)
 
     def proceed(self) -> None:
+        if self._has_offer and (window := self.parentWidget()):
+            _start(self.opened, window, self._instead)
         self.accept()
 
 
-def _report(opened: OpenProject, window: QWidget, report: ExportReport) -> None:
-    opened.notify(report.summary())
-    if report.notes:
-        ReportDialog(opened, window, report).open()
+def _start(opened: OpenProject, window: QWidget, write: Export) -> None:
+    def tell(report: ExportReport) -> None:
+        opened.notify(report.summary())
+        if report.notes:
+            ReportDialog(opened, window, report, write).open()
+
+    opened.start("Exporting", lambda project, progress: write(project, progress=progress), tell)

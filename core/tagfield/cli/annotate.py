@@ -11,8 +11,9 @@ from tagfield.cli.options import Json, ProjectDirectory
 from tagfield.cli.suggest import suggestion_lines
 from tagfield.cli.train import Model
 from tagfield.cli.transfer import TABLES, warn_about
-from tagfield.errors import TagfieldError
-from tagfield.exchange.exporting import destination, export
+from tagfield.errors import TagfieldError, cannot_write
+from tagfield.exchange.destinations import destination
+from tagfield.exchange.exporting import export
 from tagfield.exchange.importing import apply_import, plan_file
 from tagfield.indexing import index
 from tagfield.learning.training import choose_model, train
@@ -42,7 +43,7 @@ def annotate(
     if labels and not labels.is_file():
         raise TagfieldError(f"There is no file {labels}.")
     with Project(folder or copy_sample(), directory) as project:
-        output = output and destination(project, output)
+        output = output and destination(project, output, [labels])
         if model:
             choose_model(project, model)
         _learn(project, sample, labels, features)
@@ -72,6 +73,9 @@ def _write(project: Project, path: Path) -> None:
     if (suffix := path.suffix[1:].lower()) in TABLES:
         export(project, suffix, path, suggestions=True)
     else:
-        with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
-            file.writelines(f"{line}\n" for line in suggestion_lines(project, as_json=True))
+        try:
+            with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+                file.writelines(f"{line}\n" for line in suggestion_lines(project, as_json=True))
+        except OSError as error:
+            raise cannot_write(path, error) from error
     warn(f"Wrote {path}.")

@@ -9,7 +9,7 @@ import typer
 from tagfield.cli.console import emit, print_result, print_table, progress_bar, warn
 from tagfield.cli.options import Folder, Json, ProjectDirectory
 from tagfield.errors import TagfieldError
-from tagfield.exchange.exporting import destination
+from tagfield.exchange.destinations import destination
 from tagfield.graph.concepts import ConceptGraph, concept_graph
 from tagfield.graph.export import edge_facts, write_graphml
 from tagfield.graph.layout import graph_layout

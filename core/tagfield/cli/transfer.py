@@ -84,6 +84,14 @@ def export(
     since: Annotated[
         str | None, typer.Option(metavar="FILE", help="For changes: the import to start from.")
     ] = None,
+    update_date: Annotated[
+        bool,
+        typer.Option("--update-date", help="Let embedding change a file's date, for backups."),
+    ] = False,
+    or_sidecar: Annotated[
+        bool,
+        typer.Option("--or-sidecar", help="Write a sidecar where embedding would do harm."),
+    ] = False,
     directory: ProjectDirectory = None,
     as_json: Json = False,
 ) -> None:
@@ -99,11 +107,15 @@ def export(
             pictures=pictures,
             bulk=bulk,
             suggestions=suggestions,
-            since=since and Path(since).name,
+            since=since,
+            update_date=update_date,
+            or_sidecar=or_sidecar,
             progress=progress,
         )
     for note in report.notes:
         warn(note)
+    if report.refused:
+        warn("Add --or-sidecar to put their keywords into an XMP sidecar instead.")
     if as_json:
         emit({"pictures": report.pictures, "failures": report.failures, "notes": report.notes})
     else:

@@ -7,6 +7,7 @@ from tagfield.project import DATABASE_NAME, Project
 from tagfield.store.backups import Backup, Backups, opened
 from tagfield.store.catalog import Catalog
 from tagfield.store.failures import Damaged
+from tagfield.store.records import StepKind
 from tagfield.store.tables import COLUMNS
 
 __all__ = ["Backup", "back_up", "list_backups", "restore"]
@@ -33,7 +34,8 @@ def restore(project: Project, backup: Backup) -> None:
     except Damaged as error:
         raise TagfieldError(f"The backup {backup.path.name} is damaged. Choose another.") from error
     project.sync()
-    with project.edit(f"Restore the backup of {backup.time.astimezone():%Y-%m-%d %H:%M}") as edit:
+    label = f"Restore the backup of {backup.time.astimezone():%Y-%m-%d %H:%M}"
+    with project.edit(label, StepKind.RESTORE) as edit:
         pictures = [key[0] for table in ("decisions", "done") for key in then.keys(table)]
         strange_picture = max(pictures, default=0) >= project.pictures.id_limit
         if strange_picture or not then.scopes.items() <= edit.catalog.scopes.items():

@@ -1,3 +1,4 @@
+from .destinations import destination as destination
 from .exporting import FORMATS as FORMATS
 from .exporting import ExportFormat as ExportFormat
 from .exporting import ExportReport as ExportReport

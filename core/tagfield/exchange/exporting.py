@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tagfield.errors import TagfieldError
+from tagfield.errors import TagfieldError, cannot_write
 from tagfield.exchange import gathering
 from tagfield.exchange.changes_since_import import changes_since_import
-from tagfield.exchange.keyword_sync import Beside
+from tagfield.exchange.destinations import destination, make_folder
+from tagfield.exchange.keyword_sync import Embedding, KeywordSync
 from tagfield.formats.captions import NOT_IN_CAPTIONS
 from tagfield.formats.changes import write_changes
 from tagfield.formats.cvat import write_cvat
 from tagfield.formats.delimited import write_csv, write_tsv
-from tagfield.formats.embedded import require_exiv2
 from tagfield.formats.fiftyone import write_fiftyone
 from tagfield.formats.jsonl import write_jsonl
 from tagfield.formats.label_studio import write_tasks
@@ -21,9 +21,9 @@ from tagfield.formats.lossless import write_lossless
 from tagfield.formats.records import Entry, KeywordFile
 from tagfield.formats.text import NOT_IN_XML
 from tagfield.formats.workbook import write_workbook
-from tagfield.imaging import files
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
+from tagfield.store.exported import open_ledger
 from tagfield.store.records import Picture, Status
 from tagfield.wording import counted
 
@@ -65,12 +65,6 @@ _WRITERS: dict[str, Callable[[Path, KeywordFile], None]] = {
     "fiftyone": write_fiftyone,
     "tagfield": write_lossless,
 }
-_UPDATERS = {
-    "xmp": Beside.xmp,
-    "xmp-lightroom": Beside.lightroom_xmp,
-    "embedded": Beside.embed,
-    "txt": Beside.caption,
-}
 
 
 @dataclass(frozen=True)
@@ -79,6 +73,8 @@ class ExportReport:
     notes: Sequence[str] = ()
     failures: int = 0
     """How many files could not be written. Their notes come last."""
+    refused: Sequence[int] = ()
+    """The pictures that could not take keywords without harm, but could have a sidecar."""
 
     def summary(self) -> str:
         failed = f"; {self.failures:,} could not be written" if self.failures else ""
@@ -94,12 +90,16 @@ def export(
     bulk: bool = True,
     suggestions: bool = False,
     since: str | None = None,
+    update_date: bool = False,
+    or_sidecar: bool = False,
     progress: Progress = silent,
 ) -> ExportReport:
     """Write the confirmed keywords of `pictures`, or of every picture, in one of `FORMATS`.
 
     Sidecars go beside the pictures, or under the folder `path`. `bulk` takes along what was
     accepted in bulk. `since` names the imported file that a list of changes starts from.
+    Embedding keeps each file's date unless `update_date`; with `or_sidecar`, a picture that it
+    would harm gets a sidecar.
     """
     if format not in FORMATS:
         raise TagfieldError(f"There is no format “{format}”. Choose from {', '.join(FORMATS)}.")
@@ -108,10 +108,11 @@ def export(
         if not kind.suffix:
             root = _sidecar_root(project, kind, path)
             entries = gathering.confirmed_keywords(project, chosen, bulk, suggestions, progress)
-            return _export_beside(project, kind, root, chosen, entries, progress)
-        path = destination(project, path)
+            options = Embedding(update_date, or_sidecar)
+            return _export_beside(project, kind, root, chosen, entries, options, progress)
+        path = destination(project, path, [Path(since)] if since else [])
         if format == "changes":
-            return _export_changes(project, path, chosen, since, bulk)
+            return _export_changes(project, path, chosen, since and Path(since).name, bulk)
         if format == "tagfield":
             return _export_file(project, kind, path, gathering.everything(project, chosen, bulk))
         entries = gathering.confirmed_keywords(project, chosen, bulk, suggestions, progress)
@@ -120,20 +121,7 @@ def export(
             entries = [entry for entry in entries if entry.labelled or entry.suggestions]
         return _export_file(project, kind, path, KeywordFile(entries, gathering.terms(project)))
     except OSError as error:
-        raise TagfieldError(f"Cannot write {path or project.folder}: {error.strerror}.") from error
-
-
-def destination(project: Project, path: Path | None) -> Path:
-    """`path`, with its folder made. Refuses what must not be written over."""
-    if path is None:
-        raise TagfieldError("Name the file to write with -o.")
-    if path.exists() and not path.is_file():
-        raise TagfieldError(f"{path} is not a file. Name the file to write.")
-    is_picture = files.suffix(path) in files.STILLS | files.VIDEOS
-    if is_picture or path.resolve() == project.database.path:
-        raise TagfieldError(f"An export cannot be written over {path.name}. Choose another name.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path
+        raise cannot_write(path or project.folder, error) from error
 
 
 def _chosen(project: Project, pictures: Sequence[int] | None) -> list[Picture]:
@@ -147,13 +135,9 @@ def _chosen(project: Project, pictures: Sequence[int] | None) -> list[Picture]:
 
 def _sidecar_root(project: Project, kind: ExportFormat, path: Path | None) -> Path:
     root = path.resolve() if path else project.folder
-    if root == project.folder and not root.is_dir():
-        raise TagfieldError(f"The folder {root} is not there. Is its drive plugged in?")
-    if kind.name == "embedded":
-        require_exiv2()
-        if root != project.folder:
-            raise TagfieldError("Embedded keywords go into the pictures themselves. Leave out -o.")
-    root.mkdir(parents=True, exist_ok=True)
+    if kind.name == "embedded" and root != project.folder:
+        raise TagfieldError("Embedded keywords go into the pictures themselves. Leave out -o.")
+    make_folder(project, root)
     return root
 
 
@@ -165,6 +149,10 @@ def _export_file(
         entries, notes = _holdable(kind, listing.entries)
         terms = [term for term in listing.terms if not kind.cannot_hold.search(term.keyword)]
         listing = KeywordFile(entries, terms)
+    if kind.name in ("xlsx", "cvat"):
+        unnamed = [entry.name for entry in listing.entries if NOT_IN_XML.search(entry.name)]
+        notes += [f"{name!r} was left out: its name has a control character." for name in unnamed]
+        listing = replace(listing, entries=[e for e in listing.entries if e.name not in unnamed])
     _WRITERS[kind.name](path, listing)
     listed = filter(None, (project.pictures.at(entry.name) for entry in listing.entries))
     if missing := sum(picture.status == Status.MISSING for picture in listed):
@@ -178,6 +166,7 @@ def _export_beside(
     root: Path,
     chosen: Sequence[Picture],
     entries: Sequence[Entry],
+    options: Embedding,
     progress: Progress,
 ) -> ExportReport:
     entries, notes = _holdable(kind, entries)
@@ -187,8 +176,10 @@ def _export_beside(
     }
     if missing := sum(p.status == Status.MISSING and bool(keywords[p.id]) for p in chosen):
         notes.append(f"Left out {counted(missing, 'picture')} missing from the folder.")
-    written, failures = Beside(project, root, keywords).run(_UPDATERS[kind.name], progress)
-    return ExportReport(written, [*notes, *failures], len(failures))
+    with open_ledger(project.directory, project.database, project.pictures) as ledger:
+        outcome = KeywordSync(project, ledger, root, keywords, options).run(kind.name, progress)
+    notes += [*outcome.notes, *outcome.failures]
+    return ExportReport(len(outcome.pictures), notes, len(outcome.failures), outcome.refused)
 
 
 def _export_changes(

@@ -1,13 +1,13 @@
 """What keywords once were, by the history, so that an export can follow them into sidecars."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from tagfield.errors import TagfieldError
 from tagfield.names import fold, split_levels
 from tagfield.project import Project
-from tagfield.store.records import Change, Keyword, State, Step
+from tagfield.store.records import Change, Keyword, Row, State, Step, StepKind
 from tagfield.store.vocabulary import Vocabulary
 
 
@@ -19,13 +19,17 @@ class Past:
         self._former: defaultdict[str, set[int]] = defaultdict(set)
         self._cleared: set[tuple[int, ...]] = set()
         then = project.vocabulary.without_aliases()
-        for step in reversed(steps_taken(project)):
-            changes = project.journal.changes(step.id)
+        for changes in _standing_changes(project):
             self._cleared.update(c.key for c in changes if c.table == "decisions" and not c.new)
             for changed in rewind(then, changes):
                 for keyword in (changed, *then.descendants(changed)):
                     self._former[fold(then.path(keyword))].add(keyword)
                 self._former[fold(then[changed].name)].add(changed)
+        self._once_decided = {picture for picture, _ in self._cleared}
+
+    def is_decided(self, picture: int) -> bool:
+        """Whether anything was ever decided about the picture, and not undone."""
+        return bool(self._catalog.decisions_on(picture)) or picture in self._once_decided
 
     def revise(self, picture: int, written: Sequence[str]) -> list[str]:
         """`written` without what was rejected or removed here, and with renamings followed."""
@@ -37,7 +41,8 @@ class Past:
             living = [k for k in (current, *former) if k is not None and k in vocabulary]
             confirmed = [k for k in living if states.get(k) == State.CONFIRMED]
             if confirmed:
-                kept.append(vocabulary.path(confirmed[0]))
+                path = vocabulary.path(confirmed[0])
+                kept.append(text if fold(text) == fold(path) and not former else path)
             elif any(k in states or (picture, k) in self._cleared for k in living):
                 continue
             elif current is not None or not former:
@@ -60,6 +65,34 @@ class Past:
 def steps_taken(project: Project) -> list[Step]:
     """Oldest first, without those that were undone."""
     return [step for step in project.journal.steps() if not step.undone]
+
+
+def _standing_changes(project: Project) -> Iterator[Sequence[Change]]:
+    """The changes of each step, newest first. Restoring a backup undoes the steps since it."""
+    steps = steps_taken(project)
+    while steps:
+        if steps[-1].kind == StepKind.RESTORE:
+            del steps[_backed_up(project, steps) :]
+        else:
+            yield project.journal.changes(steps.pop().id)
+
+
+def _backed_up(project: Project, steps: Sequence[Step]) -> int:
+    """How many of `steps` led to the state that the last of them restored.
+
+    That state may have been undone before, and so be gone from the history. Then none count.
+    """
+    restored: dict[tuple[str, Row], Row | None] = {}
+    differing = set()
+    for count in reversed(range(len(steps))):
+        for table, key, old, new in project.journal.changes(steps[count].id):
+            if old == restored.setdefault((table, key), new):
+                differing.discard((table, key))
+            elif table in ("decisions", "keywords"):
+                differing.add((table, key))
+        if not differing:
+            return count
+    return 0
 
 
 def rewind(vocabulary: Vocabulary, changes: Sequence[Change]) -> list[int]:

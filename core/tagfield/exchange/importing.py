@@ -13,6 +13,7 @@ from tagfield.exchange.plan import ImportPlan, make_plan
 from tagfield.formats.matching import Match, Matcher
 from tagfield.formats.recognition import read_keyword_file
 from tagfield.formats.records import Entry, KeywordFile
+from tagfield.formats.revision import DARKTABLE
 from tagfield.formats.sidecars import Sidecars
 from tagfield.formats.table_layout import Hints
 from tagfield.imaging.files import walk
@@ -68,7 +69,9 @@ def plan_sidecars(project: Project, progress: Progress = silent) -> ImportPlan:
             f"{name} would share {sidecar} with {' and '.join(rivals)}, so it was not read for it."
             for sidecar, rivals in sidecars.shared(name)
         ]
-    return _plan_of_own(project, KeywordFile(entries, notes=notes), pictures, "sidecars")
+    return _plan_of_own(
+        project, KeywordFile(entries, notes=list(dict.fromkeys(notes))), pictures, "sidecars"
+    )
 
 
 def plan_folder_names(project: Project, progress: Progress = silent) -> ImportPlan:
@@ -134,7 +137,7 @@ def _plan_of_own(
 def _worth_keeping(keywords: Sequence[str]) -> tuple[str, ...]:
     """Without darktable's own bookkeeping, and the parents that Lightroom lists as well."""
     parents = {fold(keyword.rpartition(LEVEL_SEPARATOR)[0]) for keyword in keywords}
-    return tuple(k for k in keywords if fold(k) not in parents and not k.startswith("darktable|"))
+    return tuple(k for k in keywords if fold(k) not in parents and not k.startswith(DARKTABLE))
 
 
 def _match_contents(

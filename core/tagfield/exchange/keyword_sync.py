@@ -1,136 +1,211 @@
 """Exports that keep up files which other programs also write: sidecars, and the pictures."""
 
 import errno
-import os
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from tagfield.errors import TagfieldError
+from tagfield.errors import DiskFull, TagfieldError
 from tagfield.exchange.former_keywords import Past
+from tagfield.exchange.keyword_merge import merge
 from tagfield.exchange.picture_files import pictures_by_path
-from tagfield.formats import embedded, xmp
-from tagfield.formats.captions import write_caption
+from tagfield.formats import captions, xmp
+from tagfield.formats.containers.blocks import Unsafe
+from tagfield.formats.embedded import read_embedded
+from tagfield.formats.embedding import embed
 from tagfield.formats.matching import without_extension
-from tagfield.formats.sidecars import Sidecars, read_packet
-from tagfield.formats.text import write_bytes
-from tagfield.imaging.files import suffix
+from tagfield.formats.revision import Held, Revision
+from tagfield.formats.sidecars import Sidecars, read_packet, write_sidecar
+from tagfield.imaging.files import split_name, suffix
+from tagfield.imaging.nodes import node_of
 from tagfield.names import fold
 from tagfield.progress import Progress
 from tagfield.project import Project
-from tagfield.store.exported import read_exported, write_exported
+from tagfield.runtime.atomic import NotAmendable, remove_abandoned_drafts
+from tagfield.store.exported import Difference, Ledger
+from tagfield.store.records import Picture
 
 
-class Beside:
-    """Each public method but `run` brings the keywords of one picture file up to date."""
+class Embedding(NamedTuple):
+    update_date: bool = False
+    or_sidecar: bool = False
 
-    def __init__(self, project: Project, root: Path, keywords: Mapping[int, Sequence[str]]) -> None:
+
+@dataclass
+class Outcome:
+    pictures: set[int] = field(default_factory=set)
+    """Those that have keywords in the files."""
+    notes: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    refused: list[int] = field(default_factory=list)
+
+
+class _Source(NamedTuple):
+    """The keywords that a file has or, if it is new, inherits, and our part in them."""
+
+    held: Held
+    earlier: Difference
+    is_inherited: bool = False
+
+
+class KeywordSync:
+    """A `name` is a picture's path, and a `file` that of the picture or a sidecar under a root."""
+
+    def __init__(
+        self,
+        project: Project,
+        ledger: Ledger,
+        root: Path,
+        keywords: Mapping[int, Sequence[str]],
+        options: Embedding,
+    ) -> None:
         """Sidecars go under `root`, which mirrors the project's folder."""
-        self._project, self._root, self._keywords = project, root, keywords
+        self._project, self._ledger, self._root = project, ledger, root
+        self._keywords, self._options = keywords, options
         self._pictures = pictures_by_path(project, missing=False)
         self._originals = Sidecars(project.folder, self._pictures)
         self._sidecars = Sidecars(root, self._pictures)
         self._past = Past(project)
-        self._added = read_exported(project.database)
-        self._adding: dict[str, list[str]] = {}
-        """What the picture in hand adds to its files. It counts only once they are written."""
+        self._outcome = Outcome()
 
-    def run(
-        self, update: "Callable[[Beside, str], bool]", progress: Progress
-    ) -> tuple[int, list[str]]:
-        """How many pictures have keywords in the files, and why others were left out."""
+    def run(self, format: str, progress: Progress) -> Outcome:
+        update = {
+            "xmp": self._xmp,
+            "xmp-lightroom": self._lightroom_xmp,
+            "embedded": self._embedded,
+            "txt": self._caption,
+        }[format]
         names = [name for name, picture in self._pictures.items() if picture in self._keywords]
-        pictures, failures, added = set(), [], {}
-        try:
-            for number, name in enumerate(names):
-                progress("Writing keywords", number, len(names))
-                self._adding.clear()
-                try:
-                    if update(self, name):
-                        pictures.add(self._pictures[name])
-                    added.update(self._adding)
-                except TagfieldError as error:
-                    failures.append(f"{name} was left out. {error}")
-                except OSError as error:
-                    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
-                        raise
-                    failures.append(f"{name} was left out. {error.strerror}.")
-        finally:
-            write_exported(self._project.database, added)
-        return len(pictures), failures
+        for directory in {name.rpartition("/")[0] for name in names}:
+            remove_abandoned_drafts(self._root / directory)
+        for number, name in enumerate(names):
+            progress("Writing keywords", number, len(names))
+            try:
+                if update(name):
+                    self._outcome.pictures.add(self._pictures[name])
+            except DiskFull:
+                raise
+            except TagfieldError as error:
+                self._outcome.failures.append(f"{name} was left out. {error}")
+            except OSError as error:
+                if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
+                    raise
+                self._outcome.failures.append(f"{name} was left out. {error.strerror}.")
+        return self._outcome
 
-    def xmp(self, name: str) -> bool:
+    def _xmp(self, name: str) -> bool:
         """Into the sidecars that exist, under either name, or else a new `IMG.jpg.xmp`."""
-        return self._write_xmp(name, self._sidecars.existing(name, ".xmp") or [f"{name}.xmp"])
-
-    def lightroom_xmp(self, name: str) -> bool:
-        """Into `IMG.xmp`, and `IMG.jpg.xmp` if that exists, since it is read first."""
-        files = [*self._sidecars.existing(name, ".xmp"), *self._by_stem(name, ".xmp")]
-        return self._write_xmp(name, list(dict.fromkeys(files)))
-
-    def caption(self, name: str) -> bool:
-        keywords: list[str] = []
-        for file in self._sidecars.existing(name, ".txt")[:1] or self._by_stem(name, ".txt"):
-            present = self._sidecars.caption_keywords(name)
-            inherited = self._originals.caption_keywords(name) if present is None else present
-            keywords = self._merged(name, file, inherited or [])
-            if keywords != (present or []):
-                write_caption(self._prepared(file), keywords)
-        return bool(keywords)
-
-    def embed(self, name: str) -> bool:
-        path = self._project.folder / name
-        if suffix(name) not in embedded.WRITABLE:
-            if self._keywords[self._pictures[name]]:
-                raise TagfieldError("Only JPEG, PNG, TIFF and WebP take keywords. Use a sidecar.")
-            return False
-        present = embedded.read_embedded(path)
-        keywords = self._merged(name, name, present)
-        if set(keywords) != set(present):
-            if not os.access(path, os.W_OK):
-                raise TagfieldError("It is read-only.")
-            self._embed(name)
-        return bool(keywords)
-
-    def _embed(self, name: str) -> None:
-        """The index is told the new size and time, so that it does not read the picture again."""
-        path = self._project.folder / name
-        before = path.stat()
-        embedded.write_embedded(path, lambda present: self._merged(name, name, present))
-        picture, after = self._project.pictures.at(name), path.stat()
-        if picture and (picture.size, picture.modified) == (before.st_size, before.st_mtime_ns):
-            rewritten = picture._replace(size=after.st_size, modified=after.st_mtime_ns)
-            self._project.pictures.save([rewritten])
-
-    def _write_xmp(self, name: str, files: Sequence[str]) -> bool:
-        keywords: list[str] = []
-        for file in files:
-            packet = self._packet(name, file)
-            present = xmp.read_keywords(packet)
-            # A sidecar hides the keywords inside its picture, so it starts with them.
-            inherited = self._originals.metadata_keywords(name) if present is None else present
-            keywords = self._merged(name, file, inherited or [])
-            is_new = present is None or not (self._root / file).exists()
-            if set(keywords) != set(inherited or ()) or (is_new and self._own(name)):
-                write_bytes(self._prepared(file), xmp.with_keywords(packet, keywords))
+        for file in self._sidecars.existing(name, ".xmp") or [f"{name}.xmp"]:
+            self._update_xmp(name, file)
         return bool(self._own(name))
 
-    def _packet(self, name: str, file: str) -> bytes:
-        """A new sidecar starts from the one that the picture has, with its ratings and edits."""
-        originals = (self._project.folder / each for each in self._originals.existing(name, ".xmp"))
-        path = next(filter(Path.exists, [self._root / file, *originals]), None)
-        return read_packet(path) if path else xmp.EMPTY_PACKET
+    def _lightroom_xmp(self, name: str) -> bool:
+        """Into `IMG.xmp`, and `IMG.jpg.xmp` if that exists, since it is read first."""
+        files = [*self._sidecars.existing(name, ".xmp"), *self._by_stem(name, ".xmp")]
+        for file in dict.fromkeys(files):
+            self._update_xmp(name, file)
+        return bool(self._own(name))
 
-    def _merged(self, name: str, file: str, present: Sequence[str]) -> list[str]:
-        """Ours, and those of the file's that we neither put there nor have since withdrawn."""
-        key = file if self._root == self._project.folder else (self._root / file).as_posix()
-        added = set(map(fold, self._added.get(key, ())))
-        theirs = [keyword for keyword in present if fold(keyword) not in added]
-        kept = self._past.revise(self._pictures[name], theirs)
-        known = set(map(fold, kept))
-        ours = [keyword for keyword in self._own(name) if fold(keyword) not in known]
-        if ours or added:
-            self._adding[key] = ours
-        return xmp.distinct([*kept, *ours])
+    def _update_xmp(self, name: str, file: str) -> None:
+        """A new sidecar starts from the picture's own, with its ratings and edits, and with the
+        keywords inside the picture, which it would hide."""
+        path, folder = self._root / file, self._project.folder
+        originals = (folder / each for each in self._originals.existing(name, ".xmp"))
+        start = next(filter(Path.exists, [path, *originals]), None)
+        packet = read_packet(start) if start else b""
+        if start == path and (held := xmp.read_keywords(packet)) is not None:
+            source = _Source(held, self._earlier(name, self._root, file))
+        else:
+            origin, held = self._originals.metadata(name)
+            source = _Source(held, self._earlier(name, folder, origin), is_inherited=True)
+        self._update(name, file, source, lambda r: self._write(name, file, xmp.revised(packet, r)))
+
+    def _caption(self, name: str) -> bool:
+        owners = (name, split_name(name)[0])
+        originals = [file for each in owners for file in self._originals.existing(each, ".txt")]
+        for file in self._sidecars.existing(name, ".txt")[:1] or self._by_stem(name, ".txt"):
+            places = [(self._root, file), *((self._project.folder, each) for each in originals)]
+            root, origin = next((p for p in places if (p[0] / p[1]).exists()), places[0])
+            start, earlier = root / origin, self._earlier(name, root, origin)
+            if not (self._own(name) or any(earlier) or self._past.is_decided(self._pictures[name])):
+                return False
+            try:
+                held = Held(captions.read_caption(start, earlier.added))
+            except captions.NotTags as error:
+                if not self._own(name):
+                    return False
+                raise TagfieldError(f"{origin}: {error}") from error
+            source = _Source(held, earlier, is_inherited=start != self._root / file)
+            self._update(name, file, source, partial(self._write_caption, name, file, start))
+        return bool(self._own(name))
+
+    def _write_caption(self, name: str, file: str, start: Path, revision: Revision) -> None:
+        """Without keywords there is no file, since kohya fails on an empty one."""
+        if revision.after:
+            self._write(name, file, captions.revised(start, revision))
+        else:
+            (self._root / file).unlink(missing_ok=True)
+
+    def _embedded(self, name: str) -> bool:
+        file, _ = split_name(name)
+        path = self._project.file(file)
+        source = _Source(read_embedded(path), self._earlier(name, self._root, file))
+        try:
+            self._update(name, file, source, partial(self._embed, name, path))
+        except (Unsafe, NotAmendable) as error:
+            if not self._options.or_sidecar:
+                if self._pictures[name] not in self._outcome.refused:
+                    self._outcome.refused.append(self._pictures[name])
+                raise TagfieldError(f"{error} Use a sidecar.") from error
+            self._xmp(name)
+            self._outcome.notes.append(f"{name} has its keywords in a sidecar. {error}")
+        return bool(self._own(name))
+
+    def _embed(self, name: str, path: Path, revision: Revision) -> None:
+        """The index is told of the new file, so that it takes that for the same picture."""
+        before = path.stat()
+        embed(path, revision, keep_date=not self._options.update_date)
+        picture, after = self._picture(name), path.stat()
+        if (picture.size, picture.modified) == (before.st_size, before.st_mtime_ns):
+            picture = picture._replace(size=after.st_size, modified=after.st_mtime_ns)
+            self._project.pictures.save([picture._replace(node=node_of(path))])
+
+    def _update(
+        self, name: str, file: str, source: _Source, write: Callable[[Revision], None]
+    ) -> None:
+        picture, place = self._picture(name), self._place(name, self._root, file)
+        follow = partial(self._past.revise, self._pictures[name])
+        after, difference = merge(source.held.keywords, source.earlier, self._own(name), follow)
+        if set(after) != set(source.held.keywords) or (source.is_inherited and self._own(name)):
+            with self._ledger.writing(picture, place, source.earlier, difference):
+                write(Revision(source.held, after))
+        elif not source.is_inherited and (any(difference) or any(source.earlier)):
+            self._ledger.put(picture, place, difference)
+
+    def _write(self, name: str, file: str, data: bytes) -> None:
+        if self._root != self._project.folder:
+            (self._root / file).parent.mkdir(parents=True, exist_ok=True)
+        elif not self._project.file(split_name(name)[0]).exists():
+            raise TagfieldError("It is not there. Is its drive plugged in?")
+        write_sidecar(self._root / file, data)
+
+    def _earlier(self, name: str, root: Path, file: str) -> Difference:
+        by_name = file if root == self._project.folder else (root / file).as_posix()
+        return self._ledger.get(self._picture(name), self._place(name, root, file), by_name)
+
+    def _place(self, name: str, root: Path, file: str) -> str:
+        """Which of the picture's files it is, in words that outlast a renaming or a move."""
+        if file == split_name(name)[0]:
+            return "inside"
+        form = "NAME" if fold(file) == fold(name + suffix(file)) else "STEM"
+        folder = self._project.folder
+        where = root.relative_to(folder) if root.is_relative_to(folder) else root
+        return (where / (form + suffix(file))).as_posix()
+
+    def _picture(self, name: str) -> Picture:
+        return self._project.pictures.at(name) or self._project.pictures[self._pictures[name]]
 
     def _own(self, name: str) -> Sequence[str]:
         return self._keywords[self._pictures[name]]
@@ -142,8 +217,3 @@ class Beside:
         if self._own(name):
             raise TagfieldError(f"It would share {file} with {' and '.join(rivals)}.")
         return []
-
-    def _prepared(self, file: str) -> Path:
-        path = self._root / file
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return path

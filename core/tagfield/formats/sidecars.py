@@ -1,8 +1,7 @@
 """The files beside a picture: which belong to it, and the keywords that they and it hold."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,11 +10,12 @@ from tagfield.formats import xmp
 from tagfield.formats.captions import read_caption
 from tagfield.formats.embedded import read_embedded
 from tagfield.formats.matching import without_extension
+from tagfield.formats.revision import Held
 from tagfield.formats.text import MAX_SIDECAR_BYTES, read_bytes
 from tagfield.imaging import files
 from tagfield.names import fold
+from tagfield.runtime.atomic import NotAmendable, amending, replacing
 
-_YOLO_BOX = re.compile(r"\d+(\s+[\d.eE+-]+){4,}")
 _XMP_OR_TXT = "*.[xXtT][mMxX][pPtT]"
 
 
@@ -25,10 +25,12 @@ class Sidecars:
     def __init__(self, folder: Path, pictures: Mapping[str, int]) -> None:
         """`pictures` has ids by path. The files of a stack share one id."""
         self._folder = folder
-        self._pictures = pictures
+        # A video has sidecars too, and goes by the id of one of its keyframes.
+        videos = {files.split_name(name)[0]: picture for name, picture in pictures.items()}
+        self._pictures = {**videos, **pictures}
         self._listings: dict[str, dict[str, list[str]]] = {}
         self._namesakes: defaultdict[str, list[str]] = defaultdict(list)
-        for name in pictures:
+        for name in self._pictures:
             self._namesakes[fold(without_extension(name))].append(name)
 
     def find(self, name: str) -> str | None:
@@ -44,13 +46,16 @@ class Sidecars:
     def rivals(self, picture: str, suffix: str) -> list[str]:
         """The other pictures with a claim to the sidecar that is named after this one's stem.
 
-        Lightroom keeps `IMG.xmp` for the RAW file alone, so that has no rival in its JPEG.
+        Lightroom keeps `IMG.xmp` for the RAW file alone, so that has no rival in its JPEG. Nor
+        has a still in the clip that a phone saved with it.
         """
         others = [
             other
             for other in self._namesakes[fold(without_extension(picture))]
             if self._pictures[other] != self._pictures[picture]
         ]
+        if files.suffix(picture) not in files.VIDEOS:
+            others = [other for other in others if files.suffix(other) not in files.VIDEOS]
         if suffix == ".xmp" and files.suffix(picture) in files.RAW:
             return [other for other in others if files.suffix(other) in files.RAW]
         return others
@@ -67,29 +72,38 @@ class Sidecars:
 
     def shared(self, picture: str) -> Iterator[tuple[str, list[str]]]:
         """The sidecars that this picture goes without, each with its rivals."""
+        picture, _ = files.split_name(picture)
         for suffix in (".xmp", ".txt"):
             rivals = self.rivals(picture, suffix)
             sidecar = rivals and self.find(without_extension(picture) + suffix)
             if sidecar and not self.find(picture + suffix):
                 yield sidecar, rivals
 
-    def metadata_keywords(self, picture: str) -> list[str] | None:
-        """Those of the first sidecar with a keyword field, else the embedded ones, else None."""
-        for sidecar in self.existing(picture, ".xmp"):
-            with _naming(sidecar):
-                keywords = xmp.read_keywords(read_packet(self._folder / sidecar))
-            if keywords is not None:
-                return keywords
-        with _naming(picture):
-            return read_embedded(self._folder / picture) or None
+    def metadata(self, picture: str) -> tuple[str, Held]:
+        """The first sidecar with a keyword field, or else the picture's file, with its keywords.
 
-    def caption_keywords(self, picture: str) -> list[str] | None:
-        for sidecar in self.existing(picture, ".txt"):
-            with _naming(sidecar):
-                keywords = read_caption(self._folder / sidecar)
-                if keywords and all(map(_YOLO_BOX.fullmatch, keywords)):
-                    raise TagfieldError("It holds YOLO boxes, not keywords.")
-            return keywords
+        A keyframe without a sidecar of its own has the keywords of its video.
+        """
+        file, _ = files.split_name(picture)
+        for name in dict.fromkeys((picture, file)):
+            for sidecar in self.existing(name, ".xmp"):
+                with _naming(sidecar):
+                    held = xmp.read_keywords(read_packet(self._folder / sidecar))
+                if held is not None:
+                    return sidecar, held
+        with _naming(file):
+            return file, read_embedded(self._folder / file)
+
+    def metadata_keywords(self, picture: str) -> Sequence[str] | None:
+        """None if there is neither a sidecar nor a keyword."""
+        file, held = self.metadata(picture)
+        return held.keywords if held.keywords or files.suffix(file) == ".xmp" else None
+
+    def caption_keywords(self, picture: str) -> Sequence[str] | None:
+        for name in dict.fromkeys((picture, files.split_name(picture)[0])):
+            for sidecar in self.existing(name, ".txt"):
+                with _naming(sidecar):
+                    return read_caption(self._folder / sidecar)
         return None
 
     @staticmethod
@@ -101,7 +115,18 @@ class Sidecars:
 
 
 def read_packet(path: Path) -> bytes:
-    return read_bytes(path, MAX_SIDECAR_BYTES).strip() or xmp.EMPTY_PACKET
+    return read_bytes(path, MAX_SIDECAR_BYTES)
+
+
+def write_sidecar(path: Path, data: bytes) -> None:
+    """Its date moves on, since photo tools go by that to read it again."""
+    if files.suffix(real := path.resolve()) != files.suffix(path):
+        raise TagfieldError(f"{path.name} is a link to {real}, which is no sidecar.")
+    try:
+        with amending(path, keep_date=False) if path.exists() else replacing(path) as draft:
+            draft.write_bytes(data)
+    except NotAmendable as error:
+        raise TagfieldError(f"{path.name}: {error}") from error
 
 
 @contextmanager

@@ -1,12 +1,11 @@
 """Reading keyword files as text or XML, within their limits, and writing them atomically."""
 
 import json
-import math
 import re
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 from lxml import etree
 
 from tagfield.errors import TagfieldError
@@ -31,18 +30,17 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    # Keywords are not prose, so no reading is refused for looking messy.
-    readings = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf
-    )
-    if not readings:
+    """By its byte-order mark, or else as UTF-8 if it is valid as that, or else as Windows-1252."""
+    if not data:
+        return ""
+    reading = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    if not str(reading.original_encoding).startswith(("utf-", "cp1252")):
         raise TagfieldError("It is not text in UTF-8, UTF-16 or Windows-1252.")
-    # Nearly any bytes are valid Windows-1252, and `best` would take it for short UTF-8 text.
-    return str(min(readings, key=lambda reading: reading.encoding == "cp1252"))
+    return reading.unicode_markup or ""
 
 
-def parse_xml(data: bytes) -> etree._Element:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True)
+def parse_xml(data: bytes, encoding: str | None = None) -> etree._Element:
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, encoding=encoding)
     try:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:

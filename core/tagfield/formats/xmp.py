@@ -1,17 +1,19 @@
-"""The keywords in an XMP packet. Merging leaves everything else in the packet as it is."""
+"""The keywords in an XMP packet. Revising them leaves everything else in the packet as it is."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lxml import etree
 
 from tagfield.errors import TagfieldError
-from tagfield.formats.cells import uncovered
+from tagfield.formats import acdsee
+from tagfield.formats.revision import Held, Revision, distinct, flatten, key, uncovered
 from tagfield.formats.text import parse_xml
 from tagfield.names import LEVEL_SEPARATOR, fold
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
-EMPTY_PACKET = b"""<?xpacket begin="\xef\xbb\xbf" id="W5M0MpCehiHzreSzNTczkc9d"?>
+_EMPTY_PACKET = b"""<?xpacket begin="\xef\xbb\xbf" id="W5M0MpCehiHzreSzNTczkc9d"?>
 <x:xmpmeta xmlns:x="adobe:ns:meta/">
  <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"/>
 </x:xmpmeta>
@@ -22,64 +24,106 @@ class _Field(NamedTuple):
     prefix: str
     namespace: str
     name: str
-    container: str
-    separator: str
+    separator: str = ""
+    container: str = "Bag"
 
     @property
     def tag(self) -> str:
         return f"{{{self.namespace}}}{self.name}"
 
 
-_SUBJECT = _Field("dc", "http://purl.org/dc/elements/1.1/", "subject", "Bag", "")
-_LIGHTROOM = _Field("lr", "http://ns.adobe.com/lightroom/1.0/", "hierarchicalSubject", "Bag", "|")
-_DIGIKAM = _Field("digiKam", "http://www.digikam.org/ns/1.0/", "TagsList", "Seq", "/")
+_SUBJECT = _Field("dc", "http://purl.org/dc/elements/1.1/", "subject")
+_LIGHTROOM = _Field("lr", "http://ns.adobe.com/lightroom/1.0/", "hierarchicalSubject", "|")
+_DIGIKAM = _Field("digiKam", "http://www.digikam.org/ns/1.0/", "TagsList", "/", "Seq")
+_MAIN = (_SUBJECT, _LIGHTROOM, _DIGIKAM)
+_ACDSEE = "http://ns.acdsee.com/iptc/1.0/"
+_CATEGORIES = [_Field("acdsee", _ACDSEE, name) for name in ("categories", "Categories")]
 _COPIES = (
-    _Field("MicrosoftPhoto", "http://ns.microsoft.com/photo/1.0/", "LastKeywordXMP", "Bag", "/"),
-    _Field("mediapro", "http://ns.iview-multimedia.com/mediapro/1.0/", "CatalogSets", "Bag", "|"),
+    *(
+        _Field("MicrosoftPhoto", f"http://ns.microsoft.com/photo/1.0{slash}", name, "/")
+        for slash in ("/", "")
+        for name in ("LastKeywordXMP", "LastKeywordIPTC")
+    ),
+    _Field("mediapro", "http://ns.iview-multimedia.com/mediapro/1.0/", "CatalogSets", "|"),
+    _Field("acdsee", _ACDSEE, "keywords", "|"),
 )
-"""digiKam repeats its keywords in these, and would read a removed one back from them."""
+"""Windows, digiKam and ACDSee repeat the keywords in these. They are kept up, but never made."""
 
 
-def read_keywords(packet: bytes) -> list[str] | None:
+def values(packet: bytes, namespace: str, name: str) -> list[str]:
+    """The text of one property, or that of each item if it is a list."""
+    return _items(_parse(packet), _Field("", namespace, name)) or []
+
+
+def read_keywords(packet: bytes) -> Held | None:
     """The paths, then the flat keywords that no path covers; None if there is no keyword field."""
-    rdf = _rdf(parse_xml(packet.strip(b"\0")))
-    if not any(_elements(rdf, field) for field in (_SUBJECT, _LIGHTROOM, _DIGIKAM)):
+    rdf = _parse(packet)
+    flat, paths = _items(rdf, _SUBJECT) or [], _items(rdf, _LIGHTROOM) or []
+    whole = set(map(fold, flat))
+    others = [_as_path(item, whole) for item in _items(rdf, _DIGIKAM) or ()]
+    copies = [
+        path for f in _CATEGORIES for text in _items(rdf, f) or () for path in acdsee.paths(text)
+    ]
+    for field in _COPIES:
+        items = _items(rdf, field) or []
+        copies += [_as_path(item, whole) for item in items] if field.separator == "/" else items
+    if not copies and all(_items(rdf, field) is None for field in _MAIN):
         return None
-    flat, paths = _items(rdf, _SUBJECT), _items(rdf, _LIGHTROOM)
-    # A slash may belong to a name, as in AC/DC. The other fields tell.
-    known = {fold(keyword.replace(LEVEL_SEPARATOR, "/")) for keyword in paths}
-    whole = {fold(keyword) for keyword in flat}
-    for item in _items(rdf, _DIGIKAM):
-        if fold(item) not in known:
-            is_name = fold(item) in whole and fold(item.rpartition("/")[2]) not in whole
-            paths.append(item if is_name else item.replace("/", LEVEL_SEPARATOR))
-    return distinct([*paths, *uncovered(flat, paths)])
+    for path in (*others, *(copy for copy in copies if LEVEL_SEPARATOR in copy)):
+        if key(path) not in map(key, paths):
+            paths.append(path)
+    nested = flatten(path for path in paths if LEVEL_SEPARATOR in path)
+    unlisted = frozenset(map(key, nested)).difference(map(key, flat))
+    return Held(distinct([*paths, *uncovered([*flat, *copies], paths)]), unlisted)
 
 
-def with_keywords(packet: bytes, keywords: Sequence[str]) -> bytes:
-    """The packet with exactly these keywords in every keyword field."""
-    root = parse_xml(packet.strip(b"\0"))
-    rdf = _rdf(root)
-    for field in (_SUBJECT, _LIGHTROOM, _DIGIKAM, *(f for f in _COPIES if _elements(rdf, f))):
-        paths = (keyword.replace(LEVEL_SEPARATOR, field.separator) for keyword in keywords)
-        _replace(rdf, field, distinct(paths) if field.separator else flatten(keywords))
-    return bytes(etree.tostring(root.getroottree(), encoding="utf-8", xml_declaration=False))
+def revised(packet: bytes, revision: Revision) -> bytes:
+    """In UTF-8. An empty `packet` gives a new one."""
+    rdf = _parse(packet)
+    for field in (*_MAIN, *_COPIES):
+        items = _items(rdf, field)
+        if items is not None or field in _MAIN:
+            new = (
+                revision.paths(items, field.separator) if field.separator else revision.flat(items)
+            )
+            if new != items:
+                _set_items(rdf, field, new)
+    for field in _CATEGORIES:
+        for holder in rdf:
+            if text := holder.get(field.tag):
+                holder.set(field.tag, acdsee.revised(text, revision))
+        for element in _elements(rdf, field):
+            element.text = element.text and acdsee.revised(element.text, revision)
+    is_declared = packet.startswith(b"<?xml")
+    return bytes(etree.tostring(rdf.getroottree(), encoding="UTF-8", xml_declaration=is_declared))
 
 
-def flatten(keywords: Iterable[str]) -> list[str]:
-    """Every level of every path, for the fields that have no hierarchy."""
-    return distinct(level for keyword in keywords for level in keyword.split(LEVEL_SEPARATOR))
+def without_keywords(packet: bytes) -> list[object]:
+    """Every other property, in a form that can be compared."""
+    keywords = {field.tag for field in (*_MAIN, *_COPIES, *_CATEGORIES)}
+    rest: list[object] = []
+    for holder in _parse(packet).iterfind("*"):
+        rest += [pair for pair in holder.items() if pair[0] not in keywords and pair[1]]
+        for element in holder.iterfind("*"):
+            if element.tag not in keywords:
+                rest += [(each.tag, each.items(), each.text) for each in element.iter("{*}*")]
+    return rest
 
 
-def distinct(keywords: Iterable[str]) -> list[str]:
-    """The first spelling of each keyword."""
-    first: dict[str, str] = {}
-    for keyword in keywords:
-        first.setdefault(fold(keyword), keyword)
-    return [keyword for key, keyword in first.items() if key]
+def _as_path(item: str, flat: set[str]) -> str:
+    """A slash may belong to a name, as in AC/DC. The flat keywords tell."""
+    is_name = fold(item) in flat and fold(item.rpartition("/")[2]) not in flat
+    return item if is_name else item.replace("/", LEVEL_SEPARATOR)
 
 
-def _rdf(root: etree._Element) -> etree._Element:
+def _parse(packet: bytes) -> etree._Element:
+    """The packet's `rdf:RDF`. Like JSON, it is UTF-8, -16 or -32, which its first bytes tell."""
+    encoding = json.detect_encoding(packet)
+    if encoding.startswith("utf-8") or not packet.strip(b"\0"):
+        root = parse_xml(packet.strip(b"\0 \t\r\n") or _EMPTY_PACKET)
+    else:
+        text = packet.decode(encoding, errors="ignore").strip("\0 \t\r\n")
+        root = parse_xml(text.encode() or _EMPTY_PACKET, "utf-8")
     rdf = next(root.iter(f"{_RDF}RDF"), None)
     if rdf is None:
         raise TagfieldError("It is XML, but not XMP.")
@@ -90,21 +134,34 @@ def _elements(rdf: etree._Element, field: _Field) -> list[etree._Element]:
     return list(rdf.iterfind(f"*/{field.tag}"))
 
 
-def _items(rdf: etree._Element, field: _Field) -> list[str]:
-    holders = (h for e in _elements(rdf, field) for h in list(e.iter(f"{_RDF}li")) or [e])
-    return [text for holder in holders if (text := "".join(holder.itertext()).strip())]
+def _items(rdf: etree._Element, field: _Field) -> list[str] | None:
+    """None if the packet lacks the field."""
+    texts = list(_texts(rdf, field))
+    return [text for text in map(str.strip, texts) if text] if texts else None
 
 
-def _replace(rdf: etree._Element, field: _Field, items: Sequence[str]) -> None:
-    for old in _elements(rdf, field):
-        old.getparent().remove(old)
-    description = rdf.find(f"{_RDF}Description")
-    if description is None:
-        description = etree.SubElement(rdf, f"{_RDF}Description", {f"{_RDF}about": ""})
-    description.attrib.pop(field.tag, None)
-    element = etree.SubElement(description, field.tag, nsmap={field.prefix: field.namespace})
+def _texts(rdf: etree._Element, field: _Field) -> Iterator[str]:
+    yield from (holder.get(field.tag) for holder in rdf.iterfind(f"*[@{field.tag}]"))
+    for element in _elements(rdf, field):
+        for item in list(element.iter(f"{_RDF}li")) or [element]:
+            value = item.find(f".//{_RDF}value")  # An item with qualifiers has its text in this.
+            yield "".join((item if value is None else value).itertext())
+
+
+def _set_items(rdf: etree._Element, field: _Field, items: Sequence[str]) -> None:
+    old = _elements(rdf, field)
+    holder = old[0].getparent() if old else rdf.find(f"{_RDF}Description")
+    if holder is None:
+        holder = etree.SubElement(rdf, f"{_RDF}Description", {f"{_RDF}about": ""})
+    element = etree.SubElement(holder, field.tag, nsmap={field.prefix: field.namespace})
     container = etree.SubElement(element, f"{_RDF}{field.container}")
     for item in items:
         etree.SubElement(container, f"{_RDF}li").text = item
     etree.indent(element, " ", level=3)
-    element.tail = "\n   "
+    element.tail = old[0].tail if old else "\n   "
+    if old:
+        old[0].addprevious(element)
+    for each in old:
+        each.getparent().remove(each)
+    for each in rdf.iterfind(f"*[@{field.tag}]"):
+        del each.attrib[field.tag]

@@ -93,6 +93,7 @@ class Rule(NamedTuple):
 class StepKind(StrEnum):
     EDIT = "edit"
     IMPORT = "import"
+    RESTORE = "restore"
 
 
 class Step(NamedTuple):

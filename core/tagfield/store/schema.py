@@ -58,6 +58,7 @@ _FORMAT_2 = """
 ALTER TABLE steps ADD COLUMN kind TEXT NOT NULL DEFAULT 'edit';
 ALTER TABLE steps ADD COLUMN subject TEXT NOT NULL DEFAULT '';
 UPDATE steps SET kind = 'import', subject = substr(label, 8) WHERE label GLOB 'Import *';
+UPDATE steps SET kind = 'restore' WHERE label GLOB 'Restore the backup of *';
 -- Keywords that a person has said are no synonyms, the lesser id first.
 CREATE TABLE distinct_pairs (
     keyword INTEGER, other INTEGER, PRIMARY KEY (keyword, other)

@@ -1,0 +1,89 @@
+"""No output lands on anything precious, or makes the folder of a drive that is not there."""
+
+import pytest
+
+from tagfield.editing.tagging import tag
+from tagfield.errors import TagfieldError
+from tagfield.exchange.destinations import destination
+from tagfield.exchange.exporting import export
+from tagfield.exchange.importing import plan_file
+from tagfield.indexing import scan
+from tagfield.project import Project
+from tests.folders import make_pictures, scanned
+
+
+@pytest.mark.parametrize("link", [None, "symlink_to", "hardlink_to"])
+@pytest.mark.parametrize("name", ["beach.jpg", ".tagfield/project.sqlite", "labels.csv"])
+@pytest.mark.parametrize("image", [False, True])
+def test_a_picture_the_database_or_an_input_by_any_name(project, tmp_path, name, link, image):
+    labels = project.folder / "labels.csv"
+    labels.write_text("file,keywords")
+    path = project.folder / "trips" / ".." / name
+    if link:
+        getattr(tmp_path / "out.csv", link)(path)
+        path = tmp_path / "out.csv"
+    with pytest.raises(TagfieldError, match="written over"):
+        destination(project, path, [labels], image=image)
+
+
+@pytest.mark.parametrize(
+    "name", ["beach.xmp", "beach.txt", ".tagfield/project.sqlite-wal", ".tagfield/backups/a"]
+)
+def test_sidecars_and_the_projects_other_files(project, name):
+    for sidecar in ("beach.xmp", "beach.txt"):
+        (project.folder / sidecar).write_text("theirs")
+    with pytest.raises(TagfieldError, match="written over"):
+        export(project, "csv", project.folder / name)
+
+
+@pytest.mark.parametrize("leaves_a_folder", [False, True])
+@pytest.mark.parametrize(
+    ("format", "name"), [("csv", "out.csv"), ("xmp", ""), ("xmp", "sidecars"), ("txt", "")]
+)
+def test_an_unplugged_drive_gets_no_folder_and_no_file(tmp_path, format, name, leaves_a_folder):
+    folder = make_pictures(tmp_path / "drive")
+    with Project(folder, tmp_path / "project") as project:
+        scan(project)
+        tag(project, [1, 2, 3], confirm=["sea"])
+        folder.rename(tmp_path / "away")
+        if leaves_a_folder:
+            folder.mkdir()
+        with pytest.raises(TagfieldError, match="is not there"):
+            export(project, format, folder / name)
+    assert folder.exists() == leaves_a_folder and not list(folder.glob("*"))
+
+
+def test_one_new_folder_is_made_but_not_a_path_to_it(project, tmp_path):
+    export(project, "csv", tmp_path / "exports" / "out.csv")
+    (tmp_path / "link").symlink_to(tmp_path / "drive" / "exports")
+    for path in (tmp_path / "drive" / "exports" / "out.csv", tmp_path / "link" / "out.csv"):
+        with pytest.raises(TagfieldError, match="is not there"):
+            export(project, "csv", path)
+    assert (tmp_path / "exports" / "out.csv").exists() and not (tmp_path / "drive").exists()
+
+
+def test_a_subfolder_that_has_gone_is_not_made_again(project, tmp_path):
+    tag(project, [picture.id for picture in project.pictures], confirm=["sea"])
+    (project.folder / "trips").rename(tmp_path / "away")
+    assert export(project, "xmp").failures == 1
+    with pytest.raises(TagfieldError, match="is not there"):
+        export(project, "csv", project.folder / "trips" / "out.csv")
+    assert not (project.folder / "trips").exists()
+
+
+@pytest.mark.parametrize("format", ["xlsx", "cvat"])
+def test_a_name_that_xml_cannot_hold_is_reported(tmp_path, format):
+    with scanned(tmp_path / "pictures", ["a\a.jpg", "b.jpg"]) as project:
+        tag(project, [1, 2], confirm=["sea"])
+        report = export(project, format, tmp_path / "out")
+    assert report.pictures == 1 and "control character" in report.notes[0]
+
+
+def test_label_studio_tasks_import_again_from_subfolders(tmp_path):
+    names = ["2019/a.jpg", "2020/a.jpg", "a.jpg", "2020/deep/100% é#?.jpg"]
+    with scanned(tmp_path / "pictures", names) as project:
+        for picture in project.pictures:
+            tag(project, [picture.id], confirm=[f"word {picture.id}"])
+        export(project, "label-studio", tmp_path / "tasks.json")
+        plan = plan_file(project, tmp_path / "tasks.json")
+    assert (plan.unchanged, plan.additions, plan.unmatched) == (4, [], [])
