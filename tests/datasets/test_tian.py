@@ -15,10 +15,10 @@ def bench_of(truth, labels):
     rng, count = np.random.default_rng(0), len(truth)
 
     def space(kind):
-        size = sum(block.size for block in kind.BLOCKS)
+        size = sum(block.size for block in kind.blocks)
         marks = rng.random((truth.shape[1], size)) < 0.02
         vectors = (truth.astype("f") @ marks + 1e-3).astype("f")
-        return FeatureSpace(vectors / vectors.sum(axis=1, keepdims=True), kind.BLOCKS)
+        return FeatureSpace(vectors / vectors.sum(axis=1, keepdims=True), kind.blocks)
 
     pictures, keywords = (tuple(map(str, range(size))) for size in truth.shape)
     is_test = np.arange(count) >= count - 60

@@ -1,6 +1,8 @@
 """The program, and the one place where an error becomes a line and an exit status."""
 
+import atexit
 import errno
+import gc
 import io
 import sys
 from typing import Annotated
@@ -38,6 +40,7 @@ def _options(
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Collecting garbage on the way out is a tenth of a quick command.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -1,7 +1,6 @@
 """What the experiments work on: a collection's split, its labels and its cached features."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import Protocol
 import numpy as np
 
 from tagfield.arrays import Floats, Ints, Pixels
-from tagfield.features.distances import Block, FeatureSpace
+from tagfield.features.distances import FeatureSpace
+from tagfield.features.kind import Kind, LearnsCodebook
 from tagfield.imaging.decode import read_image
 from tagfield.models.labels import Labels
 from tagfield.progress import Progress
@@ -22,17 +22,8 @@ from tagfield_datasets.collection import LabelledCollection
 _CODEBOOK_PICTURES = 300
 
 
-class HandMade(Protocol):
-    """The package of a kind of features that needs no download, such as `features.classic`."""
-
-    SIDE: int
-
-    @property
-    def BLOCKS(self) -> tuple[Block, ...]: ...
-
-    def learn_codebook(self, pictures: Sequence[Pixels], seed: int) -> Floats: ...
-
-    def describe(self, pixels: Pixels, codebook: Floats) -> Floats: ...
+class HandMade(Kind, LearnsCodebook, Protocol):
+    """A kind of features that needs no download."""
 
 
 class Bench:
@@ -63,19 +54,20 @@ class Bench:
             vectors = self._describe(kind)
             with replacing(path) as draft:
                 np.save(draft, vectors)
-        return FeatureSpace(np.load(path).astype(np.float32), kind.BLOCKS)
+        return FeatureSpace(np.load(path).astype(np.float32), kind.blocks)
 
     def _describe(self, kind: HandMade) -> Floats:
         """At half precision, as a project stores them."""
 
         def read(picture: int) -> Pixels:
-            return read_image(self.collection.root / self.collection.pictures[picture], kind.SIDE)
+            return read_image(self.collection.root / self.collection.pictures[picture], kind.side)
 
         self.progress("Learning visual words", 0, 0)
         sample = np.random.default_rng(0).permutation(self.train)[:_CODEBOOK_PICTURES]
         codebook = kind.learn_codebook([read(picture) for picture in sample], 0)
+        describer = kind.load(codebook, None, self.progress)
         vectors = in_parallel(
-            lambda picture: kind.describe(read(picture), codebook),
+            lambda picture: describer.describe(read(picture)),
             range(len(self.labels)),
             self.progress,
             "Describing pictures",
@@ -85,7 +77,7 @@ class Bench:
     def _cache_path(self, kind: HandMade) -> Path:
         root = self.collection.root
         files = [(name, (root / name).stat().st_size) for name in self.collection.pictures]
-        key = repr((version("tagfield"), kind.BLOCKS, files)).encode()
+        key = repr((version("tagfield"), kind.blocks, files)).encode()
         directory = cache_directory() / "benchmarks"
         directory.mkdir(exist_ok=True)
         return directory / f"{hashlib.sha256(key).hexdigest()[:16]}.npy"

@@ -12,9 +12,8 @@ from tagfield.evaluation.metrics import (
     average_precisions,
     top_k,
 )
-from tagfield.features import classic, regions
 from tagfield.features.distances import FeatureSpace
-from tagfield.features.kinds import Classic
+from tagfield.features.kinds import Classic, Regions
 from tagfield.models.field import Evidence
 from tagfield.models.plsa_crf.candidates import SUGGESTED
 from tagfield.models.plsa_crf.model import REGION_WORDS, PlsaCrf
@@ -97,9 +96,9 @@ def _rankings(bench: Bench, seed: int) -> _Rankings:
     """The seed orders the training pictures, which decides the validation split, and starts EM."""
     order, labels = bench.shuffled(seed)
     rows, done = np.arange(len(order)), labels.trainable
-    space = FeatureSpace(bench.space(classic).vectors[order], Classic.blocks)
+    space = FeatureSpace(bench.space(Classic()).vectors[order], Classic.blocks)
     evidence = Evidence(
-        space, labels, rows[done], rows, regions=bench.space(regions).vectors[order]
+        space, labels, rows[done], rows, regions=bench.space(Regions()).vectors[order]
     )
     columns, rankings = bench.collection.in_both_splits(), {}
     truth = bench.labels[np.ix_(bench.test, columns)]

@@ -11,7 +11,6 @@ from tagfield.evaluation.metrics import (
     mean_average_precision,
     top_k,
 )
-from tagfield.features import classic
 from tagfield.features.distances import FeatureSpace
 from tagfield.features.kinds import Classic
 from tagfield.models.distance_table import with_distance_table
@@ -57,7 +56,7 @@ class _Experiment:
     def __init__(self, bench: Bench, seed: int) -> None:
         order, labels = bench.shuffled(seed)
         rows, done = np.arange(len(order)), labels.trainable
-        space = FeatureSpace(bench.space(classic).vectors[order], Classic.blocks)
+        space = FeatureSpace(bench.space(Classic()).vectors[order], Classic.blocks)
         self.bench, self.test, self.truth = bench, rows[~done], bench.labels[bench.test]
         self.evidence = Evidence(with_distance_table(space, len(rows)), labels, rows[done], rows)
         self.field = Mmcrf.untrained(self.evidence, {}, bench.progress)
