@@ -1,6 +1,5 @@
 import json
 import struct
-import sys
 import zlib
 
 import cv2
@@ -11,7 +10,6 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageCms, ImageOps, TiffImagePlugin
 
 from tagfield.errors import TagfieldError
-from tagfield.imaging import header
 from tagfield.imaging.decode import decode, read_image
 from tagfield.imaging.files import Unreadable, walk
 from tests.media import QUARTERS, quartered, quarters_of
@@ -34,7 +32,9 @@ def turned(orientation):
     return ImageOps.exif_transpose(image), exif
 
 
-@pytest.mark.parametrize("ending", ["jpg", "png", "tif", "webp", "avif", "gif", "bmp"])
+@pytest.mark.parametrize(
+    "ending", ["jpg", "png", "tif", "webp", "avif", "gif", "bmp", "jp2", "ppm"]
+)
 def test_each_format_is_read_whatever_its_name(tmp_path, ending):
     Image.fromarray(quartered()).save(path := tmp_path / f"a.{ending}")
     assert_shows(path.rename(tmp_path / "Cre\u0301mieux 東京.JPG"))
@@ -51,7 +51,7 @@ def test_a_picture_is_turned_exactly_once(tmp_path, ending, orientation):
 
 @pytest.mark.parametrize("orientation", [1, 3, 6])
 def test_heic_is_turned_exactly_once(tmp_path, orientation):
-    pillow_heif = pytest.importorskip("pillow_heif", reason="needs the heic extra")
+    pillow_heif = pytest.importorskip("pillow_heif", reason="needs an encoder to make the file")
     image, exif = turned(orientation)
     pillow_heif.from_pillow(image).save(path := tmp_path / "a.heic", exif=exif.tobytes())
     assert_shows(path)
@@ -120,7 +120,6 @@ def write_tiff(path, samples, tags):
 
 @pytest.mark.parametrize("orientation", [1, 3, 6, 8])
 def test_camera_raw_is_developed_upright(tmp_path, orientation):
-    pytest.importorskip("rawpy", reason="needs the raw extra")
     colours = np.asarray(turned(orientation)[0]).astype("<u2") * 257
     rows, columns = np.indices(colours.shape[:2])
     mosaic = colours[rows, columns, rows % 2 + columns % 2]
@@ -130,17 +129,6 @@ def test_camera_raw_is_developed_upright(tmp_path, orientation):
     decoded = decode(path, 48)
     assert (decoded.width, decoded.height, decoded.taken) == (96, 64, "2021-04-11T15:47:53")
     assert quarters_of(decoded.pixels)[:3].argmax(axis=1).tolist() == [0, 1, 2]
-
-
-@pytest.mark.parametrize(
-    ("name", "module", "extra"), [("a.nef", "rawpy", "raw"), ("a.heic", "pillow_heif", "heic")]
-)
-def test_an_absent_extra_is_named(tmp_path, monkeypatch, name, module, extra):
-    monkeypatch.setitem(sys.modules, module, None)
-    header._enable_heic.cache_clear()
-    (tmp_path / name).write_bytes(b"\0\0\0\x18ftypheic" + bytes(100))
-    with pytest.raises(TagfieldError, match=rf'pip install "tagfield\[{extra}\]"'):
-        read_image(tmp_path / name, 48)
 
 
 @pytest.mark.parametrize("ending", ["jpg", "tif"])

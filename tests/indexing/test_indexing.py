@@ -216,10 +216,10 @@ def test_the_command_reports_on_standard_output_and_warns_on_standard_error(proj
 
 
 CRASHING_PILLOW = """
-import os, PIL.Image
-def crashing_open(path, *rest, open=PIL.Image.open, **options):
-    return os._exit(139) if str(path).endswith("05.jpg") else open(path, *rest, **options)
-PIL.Image.open = crashing_open
+import os, PIL.ImageFile
+def crashing_init(image, path, *rest, init=PIL.ImageFile.ImageFile.__init__):
+    return os._exit(139) if str(path).endswith("05.jpg") else init(image, path, *rest)
+PIL.ImageFile.ImageFile.__init__ = crashing_init
 """
 
 

@@ -2,23 +2,18 @@
 
 import os
 import threading
-from contextlib import nullcontext
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 
 from tagfield.arrays import Pixels
 from tagfield.imaging import files, header, raw, video
 from tagfield.imaging.colour import to_eight_bits, to_srgb
-from tagfield.imaging.failures import reading
-from tagfield.imaging.files import Unreadable
-
-MAX_PIXELS = 400_000_000
-MAX_JPEG_PIXELS = 1_000_000_000
-"""Higher, because a JPEG is reduced while it is decoded."""
+from tagfield.imaging.failures import MAX_JPEG_PIXELS, MAX_PIXELS, TooLarge, check_size, reading
+from tagfield.imaging.other_decoders import decoder_for
 
 _LARGE = 60_000_000
 _one_large_picture = threading.Lock()
@@ -33,8 +28,6 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_OTHER_STARTS = (b"\xff\xd8", b"\x89PNG", b"GIF8")
-_TIFF_STARTS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
 
 @dataclass(frozen=True)
@@ -62,7 +55,7 @@ def decode(path: Path, max_side: int) -> Decoded:
     with reading(file):
         if files.suffix(file) in files.VIDEOS:
             return _finish(Image.fromarray(video.frame_at(file, seconds or 0)), max_side)
-        if files.suffix(file) in files.RAW:
+        if files.suffix(file) in files.RAW and not _start(file).startswith(b"\xff\xd8"):
             developed = raw.develop(file, max_side)
             pixels = _finish(developed.image, max_side, developed.orientation).pixels
             return Decoded(pixels, *developed.size, developed.taken)
@@ -77,45 +70,67 @@ def shrink(pixels: Pixels, max_side: int) -> Pixels:
 
 
 def _still(file: Path, max_side: int) -> Decoded:
+    image = None
     try:
-        image = header.open_image(file)
-    except UnidentifiedImageError:
-        with file.open("rb") as stream:
-            start = stream.read(12)
-        if start.startswith(_OTHER_STARTS) or start[4:].startswith(b"ftypavi"):
-            raise Unreadable("truncated or damaged within its header") from None
-        if not start.startswith(_TIFF_STARTS):
+        with header.open_image(file) as image:
+            is_jpeg = image.format in ("JPEG", "MPO")
+            check_size(*image.size, MAX_JPEG_PIXELS if is_jpeg else MAX_PIXELS)
+            if not _needs_another_decoder(image):
+                with _room_for(image.width * image.height):
+                    return _with_pillow(image, max_side, is_jpeg)
+    except (TooLarge, MemoryError):
+        raise
+    except Exception as refusal:
+        try:
+            return _with_another_decoder(file, image, max_side)
+        except TooLarge:
             raise
-        # A TIFF in a layout that Pillow lacks, such as colour in float.
-        _check_size(*header.tiff_size(file), MAX_PIXELS)
-        with _one_large_picture:
-            return _finish(_deep_colour(file), max_side)
-    with image:
-        size, is_jpeg = image.size, image.format in ("JPEG", "MPO")
-        _check_size(*size, MAX_JPEG_PIXELS if is_jpeg else MAX_PIXELS)
-        with _one_large_picture if size[0] * size[1] > _LARGE else nullcontext():
-            taken, profile = header.date_taken(image), image.info.get("icc_profile")
-            if is_jpeg:
-                image.draft(None, _fitted(size, max_side))
-            loaded = _load(image, file)
-            # Both libraries turn a TIFF as they load it.
-            orientation = 1 if image.format == "TIFF" else header.orientation(image)
-            size = size if is_jpeg else loaded.size
-            decoded = _finish(loaded, max_side, orientation, profile, size)
-    return Decoded(decoded.pixels, decoded.width, decoded.height, taken)
+        except Exception as error:
+            is_foreign = isinstance(refusal, UnidentifiedImageError)
+            raise (error if is_foreign else refusal) from None
+    return _with_another_decoder(file, image, max_side)
 
 
-def _check_size(width: int, height: int, limit: int) -> None:
-    if width * height > limit:
-        raise Unreadable(
-            f"{width:,} x {height:,} pixels is past the limit of {limit // 10**6:,} megapixels"
-        )
+def _with_pillow(image: Image.Image, max_side: int, is_jpeg: bool) -> Decoded:
+    size, taken, profile = image.size, header.date_taken(image), image.info.get("icc_profile")
+    if is_jpeg:
+        image.draft(None, _fitted(size, max_side))
+    loaded = _load(image)
+    decoded = _finish(
+        loaded, max_side, _orientation(image), profile, size if is_jpeg else loaded.size
+    )
+    return replace(decoded, taken=taken)
 
 
-def _load(image: Image.Image, file: Path) -> Image.Image:
+def _with_another_decoder(file: Path, opened: Image.Image | None, max_side: int) -> Decoded:
+    """`opened` has the file's header, if Pillow could read that much."""
+    decoder = decoder_for(_start(file))
+    if decoder is None:
+        raise UnidentifiedImageError(file)
+    # Without a header from Pillow, a file's bytes must tell: they hold up to about ten pixels each.
+    pixels = opened.width * opened.height if opened else 10 * file.stat().st_size
+    with _room_for(pixels):
+        image = decoder(file.read_bytes())
+        turn = max(header.orientation(image), _orientation(opened) if opened else 1)
+        return _finish(image, max_side, turn, opened.info.get("icc_profile") if opened else None)
+
+
+def _room_for(pixels: int) -> AbstractContextManager[object]:
+    return _one_large_picture if pixels > _LARGE else nullcontext()
+
+
+def _start(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(12)
+
+
+def _orientation(image: Image.Image) -> int:
+    """A TIFF is turned as it is loaded."""
+    return 1 if image.format == "TIFF" else header.orientation(image)
+
+
+def _load(image: Image.Image) -> Image.Image:
     """The first frame with 8 bits to a sample, in a mode that can be resampled."""
-    if _has_deep_colour(image):
-        return _deep_colour(file)
     image.load()
     if image.mode.startswith(("I", "F")):
         return Image.fromarray(to_eight_bits(np.asarray(image)))
@@ -126,24 +141,15 @@ def _load(image: Image.Image, file: Path) -> Image.Image:
     return image.convert("L" if image.mode == "1" else "RGB")
 
 
-def _has_deep_colour(image: Image.Image) -> bool:
-    """Pillow keeps only the upper byte of such samples, which is black for 12 bits in 16."""
-    if image.mode not in ("RGB", "RGBA"):
-        return False
+def _needs_another_decoder(image: Image.Image) -> bool:
+    """Pillow keeps only the upper byte of deep colour, which is black for 12 bits in 16. And it
+    holds a TIFF to its own limit on size even as it loads it."""
+    is_colour = image.mode in ("RGB", "RGBA")
     if isinstance(image, TiffImagePlugin.TiffImageFile):
-        return bool(max(image.tag_v2.get(TiffImagePlugin.BITSPERSAMPLE, [8])) > 8)
-    return image.format == "PNG" and ";16" in str(getattr(image, "tile", ""))
-
-
-def _deep_colour(file: Path) -> Image.Image:
-    # From bytes, because OpenCV cannot open a path with accents on Windows.
-    samples = cv2.imdecode(np.fromfile(file, np.uint8), cv2.IMREAD_UNCHANGED)
-    if samples is None:
-        raise Unreadable("truncated, damaged, or with a layout of samples that is not supported")
-    pixels = samples if samples.dtype == np.uint8 else to_eight_bits(samples)
-    if pixels.ndim == 3 and pixels.shape[2] >= 3:
-        pixels[..., :3] = pixels[..., 2::-1].copy()
-    return Image.fromarray(pixels)
+        is_deep = max(image.tag_v2.get(TiffImagePlugin.BITSPERSAMPLE, [8])) > 8
+        limit = Image.MAX_IMAGE_PIXELS or MAX_PIXELS
+        return (is_colour and is_deep) or image.width * image.height > limit
+    return is_colour and image.format == "PNG" and ";16" in str(getattr(image, "tile", ""))
 
 
 def _finish(

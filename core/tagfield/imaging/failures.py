@@ -10,6 +10,22 @@ from tagfield.imaging import files
 from tagfield.imaging.files import Unreadable
 
 MAX_BYTES = 4 * 2**30
+MAX_PIXELS = 400_000_000
+MAX_JPEG_PIXELS = 1_000_000_000
+"""Higher, because a JPEG is reduced while it is decoded."""
+
+TRUNCATED = "truncated: the file ends before the picture does"
+
+
+class TooLarge(Unreadable):
+    """A picture past a limit, which no other decoder should try."""
+
+
+def check_size(width: int, height: int, limit: int) -> None:
+    if width * height > limit:
+        raise TooLarge(
+            f"{width:,} x {height:,} pixels is past the limit of {limit // 10**6:,} megapixels"
+        )
 
 
 @contextmanager
@@ -37,5 +53,5 @@ def _cause(error: Exception) -> str:
         return f"the file cannot be opened ({error.strerror})"
     detail = " ".join(str(error).split())
     if "truncated" in detail.lower() or isinstance(error, EOFError):
-        return "truncated: the file ends before the picture does"
+        return TRUNCATED
     return f"truncated or damaged ({detail or type(error).__name__})"

@@ -1,56 +1,93 @@
 """Opening a still picture without decoding it, and what its header says."""
 
+import io
 import re
 import warnings
 from contextlib import suppress
 from datetime import datetime
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from PIL import ExifTags, Image, TiffImagePlugin, UnidentifiedImageError
+from PIL import (
+    AvifImagePlugin,
+    BmpImagePlugin,
+    ExifTags,
+    GifImagePlugin,
+    Image,
+    Jpeg2KImagePlugin,
+    JpegImagePlugin,
+    PngImagePlugin,
+    PpmImagePlugin,
+    PsdImagePlugin,
+    TiffImagePlugin,
+    UnidentifiedImageError,
+    WebPImagePlugin,
+)
 
 from tagfield.imaging.files import Unreadable
 
-# The decoder sets limits of its own; Pillow's would refuse a large scan that reduces cheaply.
-Image.MAX_IMAGE_PIXELS = None
-# Cameras often write slightly wrong EXIF, which does not spoil the picture.
-warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+# Cameras often write slightly wrong EXIF, which does not spoil the picture. As the last filter,
+# this overrides none that the program around us has set.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.", append=True)
 
-_FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "AVIF", "GIF", "BMP"]
+WIDTH, HEIGHT = ExifTags.Base.ImageWidth, ExifTags.Base.ImageLength
+SAMPLES, PLANES = ExifTags.Base.SamplesPerPixel, ExifTags.Base.PlanarConfiguration
+ORIENTATION = ExifTags.Base.Orientation
+
+_FORMATS = (
+    JpegImagePlugin.JpegImageFile.format,
+    PngImagePlugin.PngImageFile.format,
+    TiffImagePlugin.TiffImageFile.format,
+    WebPImagePlugin.WebPImageFile.format,
+    AvifImagePlugin.AvifImageFile.format,
+    GifImagePlugin.GifImageFile.format,
+    BmpImagePlugin.BmpImageFile.format,
+    Jpeg2KImagePlugin.Jpeg2KImageFile.format,
+    PsdImagePlugin.PsdImageFile.format,
+    PpmImagePlugin.PpmImageFile.format,
+)
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 _XMP_DATE = re.compile(rb"(?:DateTimeOriginal|photoshop:DateCreated)(?:=[\"']|>)([\d:T -]{10,19})")
 
 
 def open_image(path: Path) -> Image.Image:
-    """Goes by the content, not by the extension."""
-    try:
-        return Image.open(path, formats=_FORMATS)
-    except UnidentifiedImageError:
-        with path.open("rb") as file:
-            if not file.read(12)[4:].startswith(_HEIC_BRANDS):
-                raise
-    _enable_heic()
-    return Image.open(path, formats=["HEIF"])
+    """Goes by the content, not by the extension.
 
-
-def tiff_size(path: Path) -> tuple[int, int]:
-    """The width and height of any TIFF; zero where they cannot be read."""
+    `Image.open` would refuse a large scan that reduces cheaply, and its limit can only be lifted
+    for the whole process. So this calls the plugins itself, and the decoder has its own limits.
+    """
     with path.open("rb") as file:
         start = file.read(16)
-        tags = TiffImagePlugin.ImageFileDirectory_v2(start if b"+" in start[:4] else start[:8])
-        file.seek(tags.next)
-        tags.load(file)
-        return tags.get(TiffImagePlugin.IMAGEWIDTH, 0), tags.get(TiffImagePlugin.IMAGELENGTH, 0)
+    openers: list[Any] = [
+        opener
+        for opener, accepts in map(Image.OPEN.__getitem__, _FORMATS)
+        if accepts and accepts(start) is True
+    ]
+    if start[4:].startswith(_HEIC_BRANDS):
+        from pi_heif.as_plugin import HeifImageFile
+
+        openers.append(HeifImageFile)
+    if not openers:
+        raise UnidentifiedImageError(path)
+    for opener in openers:
+        with suppress(SyntaxError):  # A plugin's way of saying that it cannot read the header.
+            image: Image.Image = opener(path)
+            return image
+    raise Unreadable("truncated or damaged within its header")
 
 
-def needs_extra(files: str, extra: str) -> Unreadable:
-    return Unreadable(f'{files} need an optional part: pip install "tagfield[{extra}]"')
+def tiff_tags(tiff: bytes) -> TiffImagePlugin.ImageFileDirectory_v2:
+    """Those of the first page of any TIFF, also of one whose pixels Pillow cannot read."""
+    tags = TiffImagePlugin.ImageFileDirectory_v2(tiff[: 16 if b"+" in tiff[:4] else 8])
+    stream = io.BytesIO(tiff)
+    stream.seek(tags.next)
+    tags.load(stream)
+    return tags
 
 
 def orientation(image: Image.Image) -> int:
     """The EXIF orientation, from 1 to 8, that is still to be applied."""
-    value = _exif(image).get(ExifTags.Base.Orientation, 1)
+    value = _exif(image).get(ORIENTATION, 1)
     return int(value) if value in range(1, 9) else 1
 
 
@@ -81,12 +118,3 @@ def _exif(image: Image.Image) -> Image.Exif:
         return Image.Image.getexif(image)
     except Exception:
         return Image.Exif()
-
-
-@cache
-def _enable_heic() -> None:
-    try:
-        import pillow_heif
-    except ImportError:
-        raise needs_extra("HEIC pictures", "heic") from None
-    pillow_heif.register_heif_opener()

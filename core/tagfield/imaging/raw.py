@@ -1,4 +1,4 @@
-"""Camera RAW files, through the optional LibRaw."""
+"""Camera RAW files, through LibRaw."""
 
 import io
 from contextlib import suppress
@@ -9,7 +9,6 @@ from typing import Any
 from PIL import Image
 
 from tagfield.imaging.files import Unreadable
-from tagfield.imaging.header import needs_extra
 
 _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)
 """EXIF's number for each of LibRaw's."""
@@ -26,10 +25,8 @@ class Developed:
 
 def develop(file: Path, max_side: int) -> Developed:
     """The camera's own preview where it is large enough, since that is many times quicker."""
-    try:
-        import rawpy
-    except ImportError:
-        raise needs_extra("camera RAW files", "raw") from None
+    import rawpy
+
     try:
         with file.open("rb") as stream, rawpy.imread(stream) as raw:
             size, orientation = (raw.sizes.width, raw.sizes.height), _ORIENTATIONS[raw.sizes.flip]
