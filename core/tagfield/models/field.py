@@ -15,6 +15,8 @@ import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.labels import Labels
+from tagfield.models.surroundings import Surroundings
+from tagfield.models.voters import Voters
 from tagfield.progress import Progress
 from tagfield.runtime.compiled import compiled
 
@@ -43,6 +45,7 @@ class Need(Enum):
 
     TEXTS = auto()
     REGION_WORDS = auto()
+    SURROUNDINGS = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +62,8 @@ class Evidence:
     """Each keyword's embedding, where the features have a text tower."""
     regions: Floats | None = None
     """(pictures, words) The region words of Tian 2017, where a model has asked for them."""
+    surroundings: Surroundings | None = None
+    """When, where and among what each picture was taken. Without it, each is judged alone."""
 
     @classmethod
     def from_space(cls, space: Space, labels: Labels) -> Self:
@@ -74,6 +79,18 @@ class Evidence:
         flags = np.zeros(len(self.contents), bool)
         flags[self.rows] = True
         return flags
+
+    @cached_property
+    def voters(self) -> Voters:
+        """The decided pictures that edges between pictures lead to."""
+        surroundings = self.surroundings or Surroundings({}, np.zeros_like(self.contents))
+        return Voters(surroundings, self.labels.elsewhere or self.labels)
+
+    def context_stamp(self, keyword: int) -> int:
+        """Changes with what other pictures, captions and names say of a keyword."""
+        if self.surroundings is None:
+            return 0
+        return int(self.voters.stamps[self.labels.column(keyword)]) >> 2
 
     def text_stamp(self, keyword: int) -> int:
         """Changes with a keyword's name or description, where the model reads them."""

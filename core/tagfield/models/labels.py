@@ -48,6 +48,8 @@ class Labels:
     """(pictures,) Has features and is not kept out of training."""
     relatives: Mapping[int, frozenset[int]] = field(default_factory=dict)
     """Ancestors and descendants, between which no edge is learned."""
+    elsewhere: "Labels | None" = None
+    """Where these only make each picture pass for untagged: what its neighbours still have."""
 
     @classmethod
     def from_matrix(cls, present: Bools, done: Bools) -> "Labels":
@@ -70,10 +72,11 @@ class Labels:
         return replace(self, decided=decided)
 
     def blank(self) -> "Labels":
-        """The same keywords and pictures, with nothing decided."""
+        """The same keywords and pictures, each as if nothing were decided on it."""
         nothing = Decided(*np.empty((3, 0), np.int64))
         decided = dict.fromkeys(self.decided, nothing)
-        return replace(self, decided=decided, scope=np.zeros_like(self.scope))
+        scope = np.zeros_like(self.scope)
+        return replace(self, decided=decided, scope=scope, elsewhere=self.elsewhere or self)
 
     @cached_property
     def keywords(self) -> Ints:

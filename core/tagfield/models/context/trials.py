@@ -1,0 +1,159 @@
+"""The cases that a keyword's reach is fitted on: its pictures, each as if it were undecided.
+
+A left-out picture still has its decided burst beside it, while tomorrow's import has none. So each
+is tried three times: as it lies, as the first of a new day, and as the first of a new trip.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from tagfield.arrays import Bools, Floats, Ints
+from tagfield.models.context.channels import CHANNELS, DAY, HOUR, MENTION, of_kind
+from tagfield.models.context.links import Links, find_links, log_ratios, tally
+from tagfield.models.field import Evidence
+from tagfield.models.labels import Labels, scramble
+from tagfield.models.surroundings import FOLDER, SEQUENCE, TIME, Surroundings
+
+Unseen = Callable[[Evidence, Ints, Ints], Floats]
+"""(rows, keywords) Log-odds from the picture alone, had its own labels not been trained on."""
+
+_SITUATIONS = ((0.0, 0.57), (8 * HOUR, 0.29), (20 * DAY, 0.14))
+"""How far around a picture the decisions are hidden, and how much that trial counts."""
+_BURST_STEPS = 10
+"""What stands for a day in a sequence without dates. A folder stands for a trip."""
+_OCCASION_WORTH = 8
+"""As a new day, an occasion counts for at most this many pictures, however many were tagged."""
+_MOST = 120
+"""Of the confirmed pictures, of the others beside them, and of the rest."""
+_PASSED_OVER = 0.5
+"""What a picture that was given other keywords counts, as a stand-in for one without this."""
+_LEAST_OTHERS = 20
+"""Untouched pictures stand in until the pictures without the keyword count this much."""
+_UNSEEN_PICTURES = 10
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Arrays are (trials,)."""
+
+    signals: Floats
+    """(trials, channels)"""
+    alone: Floats
+    """The log-odds from the picture alone."""
+    looks: Floats
+    """Those, less the log-odds of the keyword's share."""
+    answers: Bools
+    weights: Floats
+    as_it_lies: Bools
+    vouched: Bools
+    """Whether the picture is done for the keyword. Others are no random sample."""
+
+
+def keyword_share(labels: Labels, keyword: int) -> float:
+    """Of the labelled pictures, with a few more imagined so that a first decision is not all."""
+    return (len(labels.positives(keyword)) + 0.5) / (len(labels.labelled) + _UNSEEN_PICTURES)
+
+
+def keyword_trials(evidence: Evidence, keyword: int, unseen: Unseen, usual: float) -> Trials:
+    labels, surroundings = evidence.labels, evidence.voters.surroundings
+    keywords, share = np.array([keyword]), keyword_share(labels, keyword)
+    rows, answers, weights = _sample(evidence, keyword)
+    # A confirmed picture must not find itself in the share.
+    shares = (share - answers / (len(labels.labelled) + _UNSEEN_PICTURES)).astype(np.float32)
+    signals = np.zeros((len(_SITUATIONS), len(CHANNELS), len(rows)), np.float32)
+    for kind in surroundings.lines:
+        links: list[Links] = []
+        for at, (hidden, _) in enumerate(_SITUATIONS):
+            if kind == TIME or not hidden:
+                links = find_links(evidence, kind, rows, keywords, usual, hidden)
+            else:
+                links = [e.where(_apart(surroundings, rows[e.row], e.picture, at)) for e in links]
+            totals = tally(kind, links, len(rows), 1)[..., 0]
+            signals[at, of_kind(kind)] = log_ratios(totals, shares).sum(axis=0)
+    if surroundings.mentions:
+        signals[:, of_kind(MENTION)] = surroundings.mentions.on(rows, keywords)[..., 0]
+    counts = weights * _worth(surroundings, rows, answers, weights)
+    alone = unseen(evidence, rows, keywords)[:, 0]
+    vouched = evidence.voters.covers(keywords)[labels.scope[rows], 0]
+    situation, row = np.nonzero(counts)
+    return Trials(
+        signals[situation, :, row],
+        alone[row],
+        alone[row] - scipy.special.logit(share),
+        answers[row],
+        counts[situation, row],
+        situation == 0,
+        vouched[row],
+    )
+
+
+def _sample(evidence: Evidence, keyword: int) -> tuple[Ints, Bools, Floats]:
+    """Rows, whether each has the keyword, and for how many pictures it stands."""
+    labels, surroundings = evidence.labels, evidence.voters.surroundings
+    pool, said = labels.pool, labels.pool_labels(keyword)
+    unknown = said == 0
+    unknown[labels.in_pool(labels.decided[keyword].accepted)] = False
+    touched = np.zeros(len(pool), bool)
+    touched[labels.in_pool(labels.labelled)] = True
+    worth = np.where(unknown, _PASSED_OVER * touched, said != 0)
+    others = worth[said <= 0].sum() - len(labels.decided[keyword].rejected)
+    if (untouched := unknown & ~touched).any():
+        worth[untouched] = max(_LEAST_OTHERS - max(others, 0), 0) / untouched.sum()
+    # Most of what there is to learn lies beside the confirmed pictures, and few pictures do.
+    confirmed, beside = pool[said > 0][:_MOST], np.zeros(len(pool), bool)
+    for line in surroundings.lines.values():
+        ranks = line.rank[confirmed]
+        around = (ranks[ranks >= 0, None] + np.arange(-20, 21)).clip(0, len(line.order) - 1)
+        beside[labels.in_pool(line.order[around.ravel()])] = True
+    if surroundings.mentions:
+        beside[labels.in_pool(surroundings.mentions.of(keyword))] = True
+    strata = said > 0, (said <= 0) & beside, (said <= 0) & ~beside
+    members = [np.flatnonzero(stratum & (worth > 0)) for stratum in strata]
+    at = np.concatenate([each[:_MOST] for each in members])
+    weights = np.concatenate([worth[each[:_MOST]] * max(len(each) / _MOST, 1) for each in members])
+    return pool[at], said[at] > 0, weights
+
+
+def _worth(surroundings: Surroundings, rows: Ints, answers: Bools, weights: Floats) -> Floats:
+    """(situations, rows) How much each trial counts.
+
+    One that hides every confirmation does not: the keyword would not exist yet. So a keyword that
+    was only ever seen on one occasion learns to keep to it.
+    """
+    _, occasion = np.unique(_occasions(surroundings, rows), return_inverse=True)
+    as_one = np.minimum(_OCCASION_WORTH / np.bincount(occasion, weights)[occasion], 1)
+    worth = np.empty((len(_SITUATIONS), len(rows)))
+    for at, (hidden, weight) in enumerate(_SITUATIONS):
+        exists = _apart(surroundings, rows[:, None], rows[answers], at).any(axis=1)
+        worth[at] = weight * exists * (as_one if hidden else 1)
+    return worth
+
+
+def _apart(surroundings: Surroundings, first: Ints, second: Ints, situation: int) -> Bools:
+    """Whether two pictures are far enough from each other to be seen in a situation."""
+    lines, apart = surroundings.lines, first != second
+    if situation == 0:
+        return apart
+    if situation == 2:
+        apart &= FOLDER in lines and lines[FOLDER].group[first] != lines[FOLDER].group[second]
+    elif line := lines.get(SEQUENCE):
+        near = abs(line.points[first, 0] - line.points[second, 0]) < _BURST_STEPS
+        apart &= ~(near & (line.group[first] == line.group[second]))
+    if line := lines.get(TIME):
+        gap = abs(line.points[first, 0] - line.points[second, 0])
+        apart = np.where(np.isnan(gap), apart, gap >= _SITUATIONS[situation][0])
+    return apart
+
+
+def _occasions(surroundings: Surroundings, rows: Ints) -> Ints:
+    """(rows,) A code for the day; failing that for the burst, or the picture."""
+    codes = scramble(rows)
+    for kind, span in ((SEQUENCE, 2 * _BURST_STEPS), (TIME, DAY)):
+        if line := surroundings.lines.get(kind):
+            on = line.rank[rows] >= 0
+            spans = (line.points[rows[on], 0] // span).astype(np.int64)
+            codes[on] = scramble(line.group[rows[on]]) + spans.view(np.uint64)
+    return codes
