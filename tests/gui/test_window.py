@@ -79,7 +79,7 @@ def test_settings_change_the_model_and_its_parameters(person):
     dialog.parameters[parameter.name].setValue(2 * parameter.default)
     person.click(ok(dialog))
     fitting = person.project.trainer.trained.fitting
-    assert fitting.recipe.model == "mmcrf"
+    assert fitting.key.model == "mmcrf"
     assert fitting.parameters == {parameter.name: 2 * parameter.default}
     assert not person.bench.sidebar.eagerness.slider.isEnabled()
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from tagfield.arrays import Floats
 from tagfield.features.backbones.weights import SIGLIP2, TENSORS, Weights
-from tagfield.features.kinds import Siglip2
 from tagfield.progress import Progress, silent
 from tagfield.runtime.atomic import replacing
 from tagfield.runtime.directories import cache_directory
 from tagfield.runtime.parallel import in_parallel
 
+_SIZE = 768
 _EDITION = 3
 """Raise this when the text tower gives other vectors, so that those kept are not used."""
 
@@ -52,11 +52,11 @@ def embed_texts(
         directory.mkdir(exist_ok=True)
         _compute(new, source, progress)
     stored = bytearray().join(files[text].read_bytes() for text in lowered)
-    return np.frombuffer(stored, "<f4").reshape(len(texts), Siglip2.embedding_size)
+    return np.frombuffer(stored, "<f4").reshape(len(texts), _SIZE)
 
 
 def _is_whole(file: Path) -> bool:
-    return file.is_file() and file.stat().st_size == 4 * Siglip2.embedding_size
+    return file.is_file() and file.stat().st_size == 4 * _SIZE
 
 
 def _compute(files: dict[str, Path], source: Weights, progress: Progress) -> None:
