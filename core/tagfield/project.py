@@ -26,11 +26,10 @@ from tagfield.store.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from tagfield.arrays import Floats
     from tagfield.memory.labels import LabelGatherer
-    from tagfield.memory.predictor import Predictor
     from tagfield.memory.scores import Scores
     from tagfield.memory.trainer import Trainer
     from tagfield.memory.vectors import VectorLoader
-    from tagfield.models.field import Evidence
+    from tagfield.models.field import Evidence, Field
 
 PROJECT_DIRECTORY = ".tagfield"
 DATABASE_NAME = "project.sqlite"
@@ -68,7 +67,7 @@ class Project:
         self._version = self.database.outside_version()
         self.evidence: Memo[Evidence] = Memo()
         self.region_words: Memo[Floats] = Memo()
-        self.out_of_fold: Memo[Predictor] = Memo()
+        self.out_of_fold: Memo[Field] = Memo()
         self.text_vectors: dict[str, Floats] = {}
         self.decided: dict[tuple[int, State | Source], tuple[int, frozenset[int]]] = {}
         """By keyword and state or source: a revision, and the pictures so decided at it."""

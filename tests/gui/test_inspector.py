@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 
 from tagfield.browsing.overview import Tally
 from tagfield.learning.explaining import EdgeTerm, Explanation
-from tagfield.learning.suggesting import latest_on
+from tagfield.learning.suggesting import latest_on, refresh_scores
 from tagfield.project import Project
 from tagfield.review.accepting import accept, plan_acceptance
 from tagfield.store.records import Source, State
@@ -84,6 +84,7 @@ def test_why_says_when_the_slider_and_the_total_disagree(opened):
     pictures = [picture.id for picture in project.pictures]
     for eagerness in (0, 1):
         project.configure(eagerness=eagerness)
+        refresh_scores(project)
         for picture in pictures:
             for keyword, _, suggested in latest_on(project, picture):
                 answer = answer_why(project, picture, keyword)

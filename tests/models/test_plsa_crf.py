@@ -10,7 +10,6 @@ from tagfield.evaluation.metrics import mean_average_precision
 from tagfield.models.labels import Labels
 from tagfield.models.plsa_crf import crf, words
 from tagfield.models.plsa_crf.model import PlsaCrf
-from tagfield.models.rules import Rules, apply_rules
 from tagfield.progress import silent
 from tests.scenes import evidence_of, labelled, scenes
 
@@ -73,9 +72,9 @@ def fitted():
 NEW = np.arange(400, 500)
 
 
-def run(model, evidence, rows=NEW, rules=Rules()):  # noqa: B008
+def run(model, evidence, rows=NEW):
     labels = evidence.labels
-    potentials = apply_rules(model.potentials(evidence, rows, labels.keywords), rules, labels, rows)
+    potentials = model.potentials(evidence, rows, labels.keywords)
     return potentials, model.infer(potentials, labels.known(rows))
 
 
@@ -117,14 +116,6 @@ def test_decisions_are_held_fixed_and_act_through_the_edges(fitted):
     assert not rejected.on[:, 0].any()
     assert (confirmed.on.sum(axis=1) == 6).all()
     assert confirmed.probability[:, 1].mean() > rejected.probability[:, 1].mean() + 0.05
-
-
-def test_rules_win_over_the_top_five(fitted):
-    model, evidence, _ = fitted
-    assert run(model, evidence)[1].on[:, :2].all(axis=1).any()
-    on = run(model, evidence, rules=Rules(implies=((2, 9),), excludes=((0, 1),)))[1].on
-    assert not on[:, :2].all(axis=1).any()
-    assert on[on[:, 2], 9].all()
 
 
 @pytest.mark.parametrize("confirm", [True, False])

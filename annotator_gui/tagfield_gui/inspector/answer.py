@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tagfield.browsing import picture_topics
 from tagfield.errors import TagfieldError
-from tagfield.learning import Explanation, cutoff_of, explain, is_trained, latest_on
+from tagfield.learning import Explanation, explain, is_trained
 from tagfield.project import Project
 from tagfield_gui.inspector.terms import WaterfallLine, waterfall_lines
 from tagfield_gui.widgets.wording import chance
@@ -36,21 +36,25 @@ def answer_why(project: Project, picture: int, keyword: int) -> Answer:
     if not is_trained(project):
         raise TagfieldError("The explanation follows once the pictures have been read and learned.")
     explanation = explain(project, picture, keyword)
-    latest = next((each for each in latest_on(project, picture) if each.keyword == keyword), None)
+    is_open = not explanation.decided and project.vocabulary[keyword].suggestible
     return Answer(
         explanation,
         waterfall_lines(project, explanation),
-        holds=latest.suggested if latest else explanation.label > 0,
-        threshold=_threshold(project, explanation, latest.suggested) if latest else "",
+        holds=explanation.suggested if is_open else explanation.label > 0,
+        threshold=_threshold(explanation) if is_open else "",
         reliance=_reliance(explanation.reliance),
         topics=_topics(project, picture),
     )
 
 
-def _threshold(project: Project, explanation: Explanation, suggested: bool) -> str:
-    cutoff = cutoff_of(project, explanation.keyword)
+def _threshold(explanation: Explanation) -> str:
+    suggested, cutoff = explanation.suggested, explanation.cutoff
     if cutoff is None or suggested == (explanation.score >= 0):
         return ""
+    if suggested and explanation.probability < cutoff:
+        return "Unlikely, but suggested along with a keyword that implies it."
+    if not suggested and explanation.probability >= cutoff:
+        return "Likely, but your rule prefers another keyword."
     lead = "Unlikely, but worth a look" if suggested else "Likely, but not sure enough"
     return f"{lead}: the Suggestions slider offers it from {chance(cutoff)} up."
 

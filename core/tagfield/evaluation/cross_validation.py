@@ -11,10 +11,10 @@ from tagfield.evaluation.metrics import AnnotationQuality, annotation_quality, t
 from tagfield.learning.evidence import gather_evidence, project_rules
 from tagfield.learning.out_of_fold import MAX_PICTURES, OutOfFoldScores, score_as_untagged
 from tagfield.learning.training import model_named
-from tagfield.memory.predictor import Predictor
 from tagfield.models.kernels import mean_distances
 from tagfield.models.labels import Decided, Labels, scramble
 from tagfield.models.likeness import near_duplicate_groups
+from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 
@@ -68,9 +68,9 @@ def cross_validate(
     for number, hidden in enumerate(deal_folds(labels.labelled, twins, folds), 1):
         told = _within_fold(progress, f"Fold {number} of {folds}")
         field = kind.fit(replace(evidence, labels=_hiding(labels, hidden)), parameters, told)
-        fitted = Predictor(field, evidence, rules, 0)
+        fitted = Predictor(field, evidence, rules, settings.eagerness)
         scored = hidden[: max(MAX_PICTURES // folds, 1)]
-        parts.append(score_as_untagged(fitted, scored, fitted.cutoffs(project), told))
+        parts.append(score_as_untagged(fitted, scored, told))
     scores = _joined(parts)
     if top:
         scores = replace(scores, suggested=top_k(scores.probability, top))

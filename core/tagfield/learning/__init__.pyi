@@ -7,7 +7,6 @@ from .explaining import Explanation as Explanation
 from .explaining import Sweep as Sweep
 from .explaining import explain as explain
 from .live import LiveTraining as LiveTraining
-from .suggesting import cutoff_of as cutoff_of
 from .suggesting import latest_on as latest_on
 from .texts import reads_text as reads_text
 from .training import is_trained as is_trained

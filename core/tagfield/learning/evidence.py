@@ -47,7 +47,14 @@ def project_rules(project: Project, labels: Labels) -> Rules:
         stated = ((r.keyword, r.other) for r in project.catalog.rules() if r.kind == kind)
         return tuple(pair for pair in stated if labels.decided.keys() >= set(pair))
 
-    return Rules(pairs(RuleKind.IMPLIES), pairs(RuleKind.EXCLUDES), pairs(RuleKind.MUTED))
+    keywords = [keyword for keyword in project.vocabulary if keyword.id in labels.decided]
+    return Rules(
+        pairs(RuleKind.IMPLIES),
+        pairs(RuleKind.EXCLUDES),
+        pairs(RuleKind.MUTED),
+        tuple((k.id, k.parent) for k in keywords if k.parent and k.parent in labels.decided),
+        tuple(k.id for k in keywords if not k.suggestible),
+    )
 
 
 def _text_vectors(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,10 @@ import numpy as np
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.errors import TagfieldError
 from tagfield.learning.inference import predictor
-from tagfield.memory.predictor import Predictor
-from tagfield.models.field import Inference, Potentials
+from tagfield.models.accounting import account_for
+from tagfield.models.field import Potentials
 from tagfield.models.icm import icm_sweeps
+from tagfield.models.predictor import Predictor
 from tagfield.project import Project
 
 PART_TITLES = {
@@ -22,6 +23,7 @@ PART_TITLES = {
     "prior": "how common it is",
     "ngd": "seen together",
     "rule": "your rule",
+    "hierarchy": "parent and child",
 }
 """Plain words for the named parts of a site or an edge."""
 
@@ -51,6 +53,9 @@ class Explanation:
     """+1 or -1: the person's decision, or else the sign of the score."""
     decided: bool
     probability: float
+    suggested: bool
+    cutoff: float | None
+    """The probability from which the keyword is suggested on its own account, if it has one."""
     site: dict[str, float]
     edges: list[EdgeTerm]
     """Largest first."""
@@ -97,8 +102,9 @@ def explain(project: Project, picture: int, keyword: int) -> Explanation:
     rows, labels = np.array([picture]), model.evidence.labels
     if keyword not in labels.decided:
         raise TagfieldError("That keyword has been removed.")
-    potentials, known, at = model.potentials(rows), labels.known(rows), labels.column(keyword)
-    result = model.field.infer(potentials, known)
+    known, at, cutoffs = labels.known(rows), labels.column(keyword), model.policy.cutoffs
+    potentials, on, outcome = account_for(model, picture)
+    score = potentials.score(on[None], labels.keywords)
     examples, pushes = model.field.influences(model.evidence, picture, keyword)
     ranked = [(int(examples[i]), float(pushes[i])) for i in np.argsort(-pushes)]
     if not known[0, at]:  # It may stand in for a negative, but it is none of the person's examples.
@@ -106,11 +112,13 @@ def explain(project: Project, picture: int, keyword: int) -> Explanation:
     return Explanation(
         picture,
         keyword,
-        label=int(known[0, at]) or (1 if result.score[0, at] >= 0 else -1),
+        label=int(known[0, at]) or (1 if score[0, at] >= 0 else -1),
         decided=bool(known[0, at]),
-        probability=float(result.probability[0, at]),
+        probability=float(outcome.probability[0, at]),
+        suggested=bool(outcome.suggested[0, at]),
+        cutoff=None if cutoffs is None else float(cutoffs[at]),
         site={name: float(values[0, at]) for name, values in potentials.sites.items()},
-        edges=_edge_terms(potentials, result.on[0], known[0], keyword),
+        edges=_edge_terms(potentials, on, known[0], keyword),
         supporting=[each for each in ranked if each[1] > 0][:_EXAMPLES_SHOWN],
         opposing=[each for each in reversed(ranked) if each[1] < 0][:_EXAMPLES_SHOWN],
         reliance=model.field.reliance(model.evidence, keyword),
@@ -163,28 +171,21 @@ def trace(
     labels = labels.supposing(picture, flips or {})
     model = model.under(labels)
     rows, keywords = np.array([picture]), labels.keywords
-    potentials, known = model.potentials(rows), labels.known(rows)
-    answer = model.field.infer(potentials, known)
-    states = icm_sweeps(potentials, known)
-    if (states[-1] != answer.on[0]).any():  # The model does not infer by ICM.
-        states = np.stack([states[0], answer.on[0]])
+    learned, (known,) = model.potentials(rows), labels.known(rows)
+    whole, answer, outcome = account_for(model, picture)
+    states = icm_sweeps(learned, model.fixed(rows))
+    if (states[-1] != answer).any():  # The model does not infer by ICM.
+        states = np.stack([states[0], answer])
 
-    def step(on: Bools) -> Inference:
-        score = potentials.score(on[None], keywords)
-        return Inference(on[None], score, model.field.probability(score, keywords))
+    def sweep(potentials: Potentials, on: Bools) -> Sweep:
+        score, edges = potentials.score(on[None], keywords), _edge_terms(potentials, on, known)
+        (probability,) = model.field.probability(score, keywords)
+        return Sweep(keywords, known, on, learned.site_score[0], score[0], probability, edges)
 
-    return [
-        Sweep(
-            keywords,
-            known[0],
-            each.on[0],
-            potentials.site_score[0],
-            each.score[0],
-            each.probability[0],
-            _edge_terms(potentials, each.on[0], known[0]),
-        )
-        for each in [*map(step, states[:-1]), answer]
-    ]
+    last, moved = sweep(whole, answer), (outcome.cause[0] >= 0) & (known == 0)
+    on = np.where(moved, last.score >= 0, answer)
+    earlier = [sweep(learned, each) for each in states[:-1]]
+    return [*earlier, replace(last, on=on, probability=outcome.probability[0])]
 
 
 def _predictor_for(project: Project, picture: int) -> Predictor:

@@ -1,7 +1,7 @@
 """Running the model on pictures, under the person's decisions and rules."""
 
 from tagfield.learning.evidence import gather_evidence, project_rules
-from tagfield.memory.predictor import Predictor
+from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 
@@ -13,4 +13,4 @@ def predictor(project: Project, progress: Progress = silent) -> Predictor:
         trained = trainer.refit(evidence, progress)
         trainer.save()
     rules = project_rules(project, evidence.labels)
-    return Predictor(trained.field, evidence, rules, trained.fitting.id)
+    return Predictor(trained.field, evidence, rules, project.settings.eagerness, trained.fitting.id)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.learning.inference import predictor
-from tagfield.memory.predictor import Predictor
+from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.parallel import blocks, in_parallel
@@ -31,28 +31,26 @@ class OutOfFoldScores:
 def out_of_fold_predictor(project: Project, progress: Progress = silent) -> Predictor:
     """Solving every site's folds takes seconds, so it is kept until the project changes."""
     model = predictor(project, progress)
-    return project.out_of_fold.get(
-        (model.evidence, model.fitting),
-        lambda: replace(model, field=model.field.out_of_fold(model.evidence, progress)),
+    field = project.out_of_fold.get(
+        (model.evidence, model.fitting), lambda: model.field.out_of_fold(model.evidence, progress)
     )
+    return replace(model, field=field)
 
 
 def out_of_fold_scores(project: Project, progress: Progress = silent) -> OutOfFoldScores:
     """What would be suggested for the labelled pictures, or a sample, were they untagged."""
     model = out_of_fold_predictor(project, progress)
     rows = model.evidence.labels.labelled[:MAX_PICTURES]
-    return score_as_untagged(model, rows, model.cutoffs(project), progress)
+    return score_as_untagged(model, rows, progress)
 
 
-def score_as_untagged(
-    model: Predictor, rows: Ints, cutoffs: Floats | None, progress: Progress
-) -> OutOfFoldScores:
+def score_as_untagged(model: Predictor, rows: Ints, progress: Progress) -> OutOfFoldScores:
+    """A keyword that is never suggested is measured by what it would get."""
     labels = model.evidence.labels
-    untagged = model.under(labels.blank())
-    results = in_parallel(untagged.infer, blocks(rows), progress, "Scoring labelled pictures")
+    untagged = replace(model.under(labels.blank()), rules=replace(model.rules, never_suggested=()))
+    results = in_parallel(untagged.predict, blocks(rows), progress, "Scoring labelled pictures")
     nothing = np.empty((0, len(labels.keywords)), bool)
     probability = np.concatenate([nothing, *(each.probability for each in results)], dtype="f")
-    on = np.concatenate([nothing, *(each.on for each in results)])
-    suggested = on if cutoffs is None else probability >= cutoffs
+    suggested = np.concatenate([nothing, *(each.suggested for each in results)])
     taught, done = labels.taught(rows), labels.covered(rows)
     return OutOfFoldScores(rows, labels.keywords, taught, probability, suggested, done)

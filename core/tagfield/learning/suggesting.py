@@ -1,24 +1,24 @@
 """Suggestions: exact ones from the model, and instant ones from the latest scores.
 
 A keyword that is decided on a picture, covered by its done mark, or never to be suggested is no
-suggestion.
+suggestion. All come from `models.deciding`: nothing here applies a cutoff or a rule.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.learning.inference import predictor
-from tagfield.memory.scores import SCALE
+from tagfield.memory.sheet import SCALE, flags, probabilities
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.foreground import give_way
 from tagfield.runtime.parallel import BLOCK, MAX_THREADS, blocks, in_parallel
 
 
-class Suggestion(NamedTuple):
+class Prediction(NamedTuple):
     keyword: int
     probability: float
     suggested: bool
@@ -29,23 +29,20 @@ def suggest(
     pictures: Sequence[int] | None = None,
     top: int | None = None,
     progress: Progress = silent,
-) -> Iterator[tuple[int, list[Suggestion]]]:
+) -> Iterator[tuple[int, list[Prediction]]]:
     """Each picture that has an undecided keyword, with those keywords, most probable first."""
     model = predictor(project, progress)
-    labels, cutoffs = model.evidence.labels, model.cutoffs(project)
-    allowed = _suggestible(project, model.keywords)
     rows = np.array(sorted(model.evidence.rows.tolist(), key=lambda p: project.pictures[p].path))
     if pictures is not None:
         rows = rows[np.isin(rows, pictures)]
 
-    def suggest_block(block: Ints) -> list[tuple[int, list[Suggestion]]]:
-        undecided = (labels.known(block) == 0) & allowed
+    def suggest_block(block: Ints) -> list[tuple[int, list[Prediction]]]:
+        undecided = (model.evidence.labels.known(block) == 0) & model.policy.suggestible
         block, undecided = block[undecided.any(axis=1)], undecided[undecided.any(axis=1)]
         if len(block) == 0:
             return []
-        result = model.infer(block)
-        marked = result.on if cutoffs is None else result.probability >= cutoffs
-        ranked = zip(result.probability, marked, undecided, strict=True)
+        outcome = model.predict(block)
+        ranked = zip(outcome.probability, outcome.suggested, undecided, strict=True)
         lists = [_ranked(model.keywords, *each, top) for each in ranked]
         return list(zip(block.tolist(), lists, strict=True))
 
@@ -62,58 +59,62 @@ def refresh_scores(project: Project, progress: Progress = silent) -> None:
     scores.save()
 
 
-def latest_on(project: Project, picture: int, top: int | None = None) -> list[Suggestion]:
-    """A picture's undecided keywords by the latest scores, most probable first. Instant."""
-    scores, catalog = project.scores, project.catalog
-    sheet, cutoffs, vocabulary = scores.sheet, scores.cutoffs(), catalog.vocabulary
+def latest_on(
+    project: Project, picture: int, top: int | None = None, folded: bool = False
+) -> list[Prediction]:
+    """A picture's undecided keywords by the latest scores, most probable first. Instant.
+
+    If `folded`, a suggestion stands for its parents, and they are left out.
+    """
+    sheet, catalog, vocabulary = project.scores.sheet, project.catalog, project.vocabulary
     if picture >= len(sheet.picture_stamps):
         return []
     decided, covered = catalog.states(picture), catalog.covered(picture)
-    levels = sheet.levels[:, picture].tolist()
-    found: list[Suggestion] = []
-    # Sorted in Python: NumPy would give up the interpreter's lock, and the window wait for it.
-    for at in sorted(range(len(levels)), key=levels.__getitem__, reverse=True):
-        if levels[at] == 0 or len(found) == top:
+
+    def is_offered(keyword: int) -> bool:
+        is_open = keyword not in decided and keyword not in covered
+        return is_open and keyword in vocabulary and vocabulary[keyword].suggestible
+
+    # In Python: NumPy would give up the interpreter's lock, and the window wait for it.
+    cells, keywords = sheet.shown[:, picture].tolist(), sheet.keywords.tolist()
+    suggested = (k for k, cell in zip(keywords, cells, strict=True) if cell & 1 and is_offered(k))
+    hidden = folded_parents(project, suggested) if folded else set()
+    found: list[Prediction] = []
+    for at in sorted(range(len(cells)), key=cells.__getitem__, reverse=True):
+        level, flag = divmod(cells[at], 2)
+        if level == 0 or len(found) == top:
             break
-        keyword, probability = int(sheet.keywords[at]), levels[at] / SCALE
-        if keyword in decided or keyword in covered or keyword not in vocabulary:
-            continue
-        if vocabulary[keyword].suggestible:
-            marked = (
-                probability >= cutoffs[keyword] if keyword in cutoffs else sheet.on[at, picture]
-            )
-            found.append(Suggestion(keyword, probability, bool(marked)))
+        if keywords[at] not in hidden and is_offered(keywords[at]):
+            found.append(Prediction(keywords[at], level / SCALE, bool(flag)))
     return found
+
+
+def folded_parents(project: Project, suggested: Iterable[int]) -> set[int]:
+    """The keywords that the window does not list, since confirming these would confirm them."""
+    return {above for keyword in suggested for above in project.vocabulary.ancestors(keyword)}
 
 
 def latest_for(project: Project, keyword: int) -> tuple[Floats, Bools]:
     """By picture id, a keyword's latest probability (0 where decided) and if it is suggested."""
-    scores, count = project.scores, project.pictures.id_limit
-    sheet, probability, marked = scores.sheet, np.zeros(count, np.float32), np.zeros(count, bool)
+    sheet, cells = project.scores.sheet, np.zeros(project.pictures.id_limit, np.uint16)
     if (at := sheet.row(keyword)) is not None and project.vocabulary[keyword].suggestible:
-        levels, cutoff = sheet.levels[at, :count], scores.cutoffs().get(keyword)
-        probability[: len(levels)] = levels / np.float32(SCALE)
+        size = min(len(cells), len(sheet.picture_stamps))
+        cells[:size] = sheet.shown[at, :size]
         decided = project.catalog.decisions_about(keyword)
-        probability[np.fromiter(decided, np.int64, len(decided))] = 0
-        marked[: len(levels)] = sheet.on[at, :count] if cutoff is None else levels >= cutoff * SCALE
-    return probability, marked & (probability > 0)
+        cells[np.fromiter(decided, np.int64, len(decided))] = 0
+    return probabilities(cells), flags(cells)
 
 
 def latest_peaks(project: Project) -> tuple[Floats, Bools]:
     """By picture id, the highest latest probability and whether anything is suggested."""
-    scores, count = project.scores, project.pictures.id_limit
-    sheet, cutoffs = scores.sheet, scores.cutoffs()
+    sheet, count = project.scores.sheet, project.pictures.id_limit
     size = min(count, len(sheet.picture_stamps))
-    peak, marked = np.zeros(count, np.uint16), np.zeros(count, bool)
+    peak, any_bits = np.zeros((2, count), np.uint16)
     for at in np.flatnonzero(_suggestible(project, sheet.keywords)).tolist():
         give_way()
-        levels, cutoff = sheet.levels[at, :size], cutoffs.get(int(sheet.keywords[at]))
-        np.maximum(peak[:size], levels, out=peak[:size])
-        if cutoff is None:
-            marked[:size] |= sheet.on[at, :size] & (levels > 0)
-        else:
-            marked[:size] |= levels > np.uint16(cutoff * SCALE)
-    return peak / np.float32(SCALE), marked
+        np.maximum(peak[:size], sheet.shown[at, :size], out=peak[:size])
+        any_bits[:size] |= sheet.shown[at, :size]
+    return probabilities(peak), flags(any_bits)
 
 
 def _suggestible(project: Project, keywords: Ints) -> Bools:
@@ -122,13 +123,8 @@ def _suggestible(project: Project, keywords: Ints) -> Bools:
 
 def _ranked(
     keywords: Ints, probability: Floats, marked: Bools, undecided: Bools, top: int | None
-) -> list[Suggestion]:
+) -> list[Prediction]:
     candidates = np.flatnonzero(undecided)
     order = candidates[np.argsort(-probability[candidates], kind="stable")[:top]]
     columns = (values[order].tolist() for values in (keywords, probability, marked))
-    return list(map(Suggestion, *columns))
-
-
-def cutoff_of(project: Project, keyword: int) -> float | None:
-    """The probability from which a keyword is suggested; None where being on decides."""
-    return project.scores.cutoffs().get(keyword)
+    return list(map(Prediction, *columns))

@@ -10,9 +10,9 @@ import numpy as np
 
 from tagfield.arrays import Ints
 from tagfield.learning.out_of_fold import out_of_fold_predictor
-from tagfield.memory.predictor import Predictor
 from tagfield.models.graph import Cooccurrence, cooccurrence
 from tagfield.models.labels import Labels
+from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.review.mistakes import ERROR_RATE, chance_of_mistake
@@ -98,7 +98,7 @@ def settle_suspects(project: Project, fixed: Sequence[Suspect], right: Sequence[
 def _doubts(model: Predictor, together: Cooccurrence, rows: Ints) -> list[_Doubt]:
     """Each keyword's out-of-fold probability is given all the picture's other labels."""
     labels = model.evidence.labels
-    probability, taught = model.infer(rows).probability, labels.taught(rows)
+    probability, taught = model.predict(rows).probability, labels.taught(rows)
     wrong = chance_of_mistake(labels, together, rows, probability)
     confirmed = taught > 0
     score = np.where(confirmed, wrong, probability * (taught < 0))

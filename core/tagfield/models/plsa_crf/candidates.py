@@ -1,6 +1,5 @@
 """Choosing a picture's candidates, and from them its keywords (Tian 2017, algorithm 2)."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -75,14 +74,12 @@ def annotate(potentials: Potentials, known: Ints, by_rank: bool) -> Inference:
 
     The five most probable are on or, unless `by_rank`, those above one half (eq. 13).
     """
-    keywords, confirmed = potentials.keywords, known > 0
-    rules = {kind: edges for kind, edges in potentials.edges.items() if kind != EDGE_KIND}
-    ruling = replace(potentials, sites={"": np.zeros(known.shape, np.float32)}, edges=rules)
     probability = _probabilities(potentials, known)
-    on = _switch_on(probability, known, ruling, by_rank) if len(keywords) else confirmed
-    score = potentials.score(on, keywords)
-    overruled = ruling.score(on, keywords) != 0
-    return Inference(on, score, np.where(overruled, scipy.special.expit(score), probability))
+    worthy = (known == 0) & (probability >= (_LEAST_SUGGESTED if by_rank else 0.5))
+    leading = np.zeros_like(worthy)
+    np.put_along_axis(leading, best(np.where(worthy, probability, -1), SUGGESTED), True, axis=1)
+    on = (known > 0) | (worthy & leading)
+    return Inference(on, potentials.score(on, potentials.keywords), probability)
 
 
 def _probabilities(potentials: Potentials, known: Ints) -> Floats:
@@ -111,17 +108,3 @@ def _as_pairs(potentials: Potentials) -> Pairs:
     picture, edge = np.nonzero(edges.on)
     site, neighbour = potentials.keywords.searchsorted([edges.site, edges.neighbour])
     return Pairs(picture, site[edge], neighbour[edge], edges.on[picture, edge])
-
-
-def _switch_on(probability: Floats, known: Ints, rules: Potentials, by_rank: bool) -> Bools:
-    """One keyword a round, so that what is on can exclude or imply the next by a person's rule."""
-    on, pictures = known > 0, np.arange(len(known))
-    worthy = probability >= (_LEAST_SUGGESTED if by_rank else 0.5)
-    for taken in range(known.shape[1]):
-        push = rules.score(on, rules.keywords)
-        wanted = (known == 0) & ~on & ((push > 0) | (worthy & (push == 0) & (taken < SUGGESTED)))
-        if not wanted.any():
-            break
-        chosen = np.where(wanted, probability + push, -1).argmax(axis=1)
-        on[pictures, chosen] |= wanted[pictures, chosen]
-    return on

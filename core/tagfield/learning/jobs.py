@@ -1,0 +1,114 @@
+"""The work of each step of live training. `schedule` says which is next."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from tagfield.errors import Cancelled
+from tagfield.learning.events import Event, Learned, Rescored, Stale, Working
+from tagfield.learning.evidence import gather_evidence
+from tagfield.learning.inference import predictor
+from tagfield.learning.schedule import Model
+from tagfield.learning.suggesting import latest_for
+from tagfield.progress import Progress, silent
+from tagfield.project import Project
+from tagfield.runtime.foreground import give_way
+
+_REPORT_SECONDS = 0.5
+_CHECKED_AT_ONCE = 16
+_RETRAINED_AT_ONCE = 2
+
+Stop = Callable[[], bool]
+"""Asked often. Once it says yes, a job raises `Cancelled` and keeps what it has done."""
+
+
+class Jobs:
+    def __init__(self, project: Project, listen: Callable[[Event], None]) -> None:
+        self._project, self._listen = project, listen
+        self._trainer, self._scores = project.trainer, project.scores
+        self._looked = time.perf_counter()
+
+    def look(self, stop: Stop) -> Model:
+        self._looked = time.perf_counter()
+        if not self._project.settings.features:
+            return Model.IMPOSSIBLE
+        if self._scores.recall():
+            self._listen(Rescored())
+        evidence = gather_evidence(self._project, self._reporting(stop))
+        if len(evidence.rows) == 0:
+            return Model.IMPOSSIBLE
+        if self._trainer.trained is None:
+            return Model.MISSING
+        return Model.OUTGROWN if self._trainer.needs_refit(evidence) else Model.CURRENT
+
+    def correct(self, keywords: Sequence[int], on_screen: Sequence[int], stop: Stop) -> None:
+        """Retrain these sites. Then score the screen in full, and those sites everywhere."""
+        if self._trainer.trained is None:  # Another model was chosen since the look.
+            return
+        evidence = gather_evidence(self._project)
+        existing = [keyword for keyword in keywords if keyword in evidence.labels.decided]
+        retrained = self._trainer.retrain(evidence, existing, silent)
+        model, before = predictor(self._project), self._suggested(retrained)
+        self._scores.settle(model, model.evidence.rows[np.isin(model.evidence.rows, on_screen)])
+        self._listen(Rescored())
+        if retrained:
+            with suppress(Cancelled):  # The sites were learned all the same.
+                self._scores.sweep(model, np.array(retrained), self._reporting(stop))
+            after, seconds = self._suggested(retrained), time.perf_counter() - self._looked
+            gained, lost = len(after - before), len(before - after)
+            self._listen(Learned(retrained, True, seconds, gained, lost))
+            self._listen(Rescored())
+        if self._scores.decide_again(model, self._reporting(stop, rescoring=True)):
+            self._listen(Rescored())
+
+    def retrain(self, learning: bool, stop: Stop) -> None:
+        started, model = time.perf_counter(), predictor(self._project)
+        keywords, stale = model.keywords.tolist(), []
+        for at in range(0, len(keywords), _CHECKED_AT_ONCE):
+            give_way()
+            if stop():
+                raise Cancelled
+            stale += model.field.stale(model.evidence, keywords[at : at + _CHECKED_AT_ONCE])
+        self._listen(Stale(frozenset(stale)))
+        if learning and stale:
+            progress = self._reporting(stop)
+            for at in range(0, len(stale), _RETRAINED_AT_ONCE):
+                progress("Retraining keywords", at, len(stale))
+                self._trainer.retrain(model.evidence, stale[at : at + _RETRAINED_AT_ONCE], silent)
+            self._listen(Learned(stale, False, time.perf_counter() - started))
+            self._listen(Stale(frozenset()))
+
+    def rescore(self, stop: Stop) -> None:
+        if self._scores.refresh(predictor(self._project), self._reporting(stop, rescoring=True)):
+            self._listen(Rescored())
+
+    def refit(self, stop: Stop) -> None:
+        started, evidence = time.perf_counter(), gather_evidence(self._project)
+        self._trainer.refit(evidence, self._reporting(stop))
+        keywords = evidence.labels.keywords.tolist()
+        if taught := [k for k in keywords if len(evidence.labels.positives(k))]:
+            self._listen(Learned(taught, False, time.perf_counter() - started))
+        self._trainer.save()
+
+    def _suggested(self, keywords: list[int]) -> set[tuple[int, int]]:
+        existing = (k for k in keywords if k in self._project.vocabulary)
+        marks = ((k, latest_for(self._project, k)[1]) for k in existing)
+        return {(k, picture) for k, marked in marks for picture in np.flatnonzero(marked).tolist()}
+
+    def _reporting(self, stop: Stop, rescoring: bool = False) -> Progress:
+        """Work that ends quickly is never mentioned."""
+        last = time.perf_counter()
+
+        def report(stage: str, done: int, total: int) -> None:
+            nonlocal last
+            if stop():
+                raise Cancelled
+            if time.perf_counter() - last > _REPORT_SECONDS:
+                last = time.perf_counter()
+                self._listen(Working(stage, done, total))
+                if rescoring:
+                    self._listen(Rescored())
+
+        return report
