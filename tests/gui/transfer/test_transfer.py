@@ -155,6 +155,21 @@ def test_export_warns_before_it_replaces_a_file_or_changes_pictures(choose, fold
     assert dialog.primary.isEnabled()
 
 
+def test_a_picture_that_writing_would_harm_is_offered_a_sidecar(choose, window, folder, press):
+    linked, plain = folder / "sea" / "sea-0.png", folder / "night" / "night-0.png"
+    (folder / "twin").hardlink_to(linked)
+    before, date = linked.read_bytes(), plain.stat().st_mtime_ns
+    dialog = choose("Export")
+    dialog.format.setCurrentIndex(dialog.format.findData("embedded"))
+    dialog.consent.click()
+    dialog.update_date.click()
+    press(ENTER)
+    assert shown(window).primary.text() == "Write 1 sidecar"
+    press(ENTER)
+    assert [path.name for path in folder.rglob("*.xmp")] == ["sea-0.png.xmp"]
+    assert linked.read_bytes() == before and plain.stat().st_mtime_ns > date
+
+
 def test_what_an_export_left_out_is_shown(choose, window, opened, folder, press):
     picture = opened.project.picture("sea/sea-0.png").id
     opened.edit(lambda project: tag(project, [picture], confirm=["Smith, John"]))
