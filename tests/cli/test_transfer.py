@@ -85,3 +85,25 @@ def test_backups_are_listed_and_restored(run):
     assert [(row["number"], row["decisions"]) for row in listed] == [(1, 3), (2, 2)]
     run("backups", "--restore", "2")
     assert standing(run)["confirmed"] == ["sea", "sky"]
+
+
+def test_embedding_offers_a_sidecar_and_can_update_the_date(run, tmp_path):
+    picture = tmp_path / "pictures" / "beach.jpg"
+    date = picture.stat().st_mtime_ns
+    run("import", "labels.csv")
+    (tmp_path / "twin").hardlink_to(picture)
+    status, _, warnings = run("export", "--format", "embedded")
+    assert status == 1 and "--or-sidecar" in warnings
+    assert run("export", "--format", "embedded", "--or-sidecar").status == 0
+    assert b"sky" in picture.with_suffix(".jpg.xmp").read_bytes()
+    (tmp_path / "twin").unlink()
+    assert run("export", "--format", "embedded", "--update-date").status == 0
+    assert picture.stat().st_mtime_ns > date
+
+
+def test_an_output_never_replaces_the_commands_own_input(run, tmp_path):
+    before = (tmp_path / "labels.csv").read_text()
+    run("import", "labels.csv")
+    for command in (("annotate", "--labels"), ("export", "--format", "changes", "--since")):
+        assert "an input" in run(*command, "labels.csv", "-o", "./labels.csv").err
+    assert (tmp_path / "labels.csv").read_text() == before

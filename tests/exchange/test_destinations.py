@@ -1,5 +1,7 @@
 """No output lands on anything precious, or makes the folder of a drive that is not there."""
 
+import os
+
 import pytest
 
 from tagfield.editing.tagging import tag
@@ -9,6 +11,7 @@ from tagfield.exchange.exporting import export
 from tagfield.exchange.importing import plan_file
 from tagfield.indexing import scan
 from tagfield.project import Project
+from tagfield.runtime import drives
 from tests.folders import make_pictures, scanned
 
 
@@ -53,13 +56,21 @@ def test_an_unplugged_drive_gets_no_folder_and_no_file(tmp_path, format, name, l
     assert folder.exists() == leaves_a_folder and not list(folder.glob("*"))
 
 
-def test_one_new_folder_is_made_but_not_a_path_to_it(project, tmp_path):
-    export(project, "csv", tmp_path / "exports" / "out.csv")
-    (tmp_path / "link").symlink_to(tmp_path / "drive" / "exports")
-    for path in (tmp_path / "drive" / "exports" / "out.csv", tmp_path / "link" / "out.csv"):
-        with pytest.raises(TagfieldError, match="is not there"):
-            export(project, "csv", path)
-    assert (tmp_path / "exports" / "out.csv").exists() and not (tmp_path / "drive").exists()
+def test_new_folders_are_made_but_not_those_of_drives(project, tmp_path, monkeypatch):
+    export(project, "csv", tmp_path / "exports" / "new" / "out.csv")
+    assert (tmp_path / "exports" / "new" / "out.csv").exists()
+    monkeypatch.setattr(drives, "_MOUNT_POINTS", [f"{tmp_path}/media/*"])
+    monkeypatch.setattr(os.path, "ismount", lambda path: False)
+    (tmp_path / "media" / "unmounted").mkdir(parents=True)
+    (tmp_path / "link").symlink_to(tmp_path / "drive")
+    for folder in ("media/gone", "media/unmounted", "link"):
+        for format in ("csv", "xmp"):
+            with pytest.raises(TagfieldError, match="is not there"):
+                export(project, format, tmp_path / folder / "out")
+    with pytest.raises(TagfieldError, match="is not there"):
+        Project(project.folder, tmp_path / "media" / "gone" / "project")
+    assert [path.name for path in (tmp_path / "media").rglob("*")] == ["unmounted"]
+    assert not (tmp_path / "drive").exists()
 
 
 def test_a_subfolder_that_has_gone_is_not_made_again(project, tmp_path):

@@ -18,6 +18,7 @@ from tagfield.formats import embedding, iptc
 from tagfield.formats.containers import jpeg, read_metadata
 from tagfield.formats.containers.blocks import Block, Kind
 from tagfield.formats.embedded import read_embedded
+from tagfield.imaging.digest import identify
 from tagfield.indexing import scan
 from tagfield.project import Project
 from tests.exiftool import exiftool, listings, needs_exiftool
@@ -170,6 +171,8 @@ def hard_link(path):
 
 def read_only(path):
     save(path).chmod(0o444)
+    if os.access(path, os.W_OK):
+        pytest.skip("nothing is read-only to root")
     return path
 
 
@@ -233,6 +236,16 @@ def test_the_file_keeps_its_rights_attributes_and_unless_asked_its_date(tmp_path
     assert (after.st_mode, after.st_uid, after.st_gid) == (before.st_mode, *before[4:6])
     assert os.getxattr(path, "user.xdg.tags") == b"to print"
     assert (after.st_mtime > 10**9) == update_date
+
+
+def test_a_stranger_under_the_pictures_name_gets_no_keywords(tmp_path):
+    path = save(tmp_path / "a.jpg")
+    with opened(tmp_path) as project:
+        project.pictures.save([project.pictures[1]._replace(content=identify(path).digest)])
+        tag(project, [1], confirm=["sea"])
+        Image.fromarray(scene(7)).save(path)
+        assert "another picture" in export(project, "embedded").notes[0]
+    assert not read_embedded(path).keywords
 
 
 def resource(number, value):

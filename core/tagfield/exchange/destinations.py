@@ -9,10 +9,9 @@ from tagfield.formats.matching import without_extension
 from tagfield.imaging import files
 from tagfield.names import fold
 from tagfield.project import PROJECT_DIRECTORY, Project
+from tagfield.runtime.drives import Unplugged, is_empty, require_drive
 
 _SQLITE = b"SQLite format 3\0"
-_MOUNTS = ("/mnt", "/Volumes", "/media", "/media/*", "/run/media", "/run/media/*")
-"""Where the folders of drives appear while they are plugged in."""
 
 
 def destination(
@@ -38,6 +37,9 @@ def destination(
                 f"An export cannot be written over {path.name}, which is {what}. "
                 "Choose another name."
             )
+        if path.is_symlink() and not real.parent.exists():
+            raise Unplugged(real.parent)
+        require_drive(path.parent)
         make_folder(project, real.parent)
     except (OSError, ValueError) as error:
         raise cannot_write(path, error) from error
@@ -45,33 +47,20 @@ def destination(
 
 
 def make_folder(project: Project, folder: Path) -> None:
-    """Make a folder for outputs, unless a drive that is not plugged in may be what is missing.
-
-    A file made there would seem saved, and be hidden by the drive when it returns.
-    """
-    missing = [each for each in (folder, *folder.parents) if not each.exists()]
-    if folder.is_relative_to(project.folder):
-        require_pictures(project)
-        gone = tuple(f"{each.relative_to(project.folder).as_posix()}/" for each in missing)
-        is_doubtful = bool(gone) and any(p.path.startswith(gone) for p in project.pictures)
-    elif missing:
-        top = missing[-1]
-        is_drive = top == top.parent or any(map(top.parent.match, _MOUNTS))
-        is_doubtful = len(missing) > 1 or is_drive or project.folder.is_relative_to(top)
-    else:
-        return
-    if is_doubtful:
-        raise TagfieldError(
-            f"The folder {missing[-1]} is not there. Plug its drive in, or make the folder first."
-        )
-    folder.mkdir(parents=True, exist_ok=True)
-
-
-def require_pictures(project: Project) -> None:
-    """A drive that is not mounted leaves no folder, or an empty one."""
-    folder = project.folder
-    if not folder.is_dir() or (len(project.pictures) and not any(folder.iterdir())):
-        raise TagfieldError(f"The folder {folder} is not there. Is its drive plugged in?")
+    """Make a folder for outputs, unless what is missing may be a drive, or once held pictures."""
+    require_drive(folder)
+    real, home = folder.resolve(), project.folder
+    missing = [each for each in (real, *real.parents) if not each.exists()]
+    if len(project.pictures) and (not home.is_dir() or is_empty(home)):
+        there = next(each for each in (home, *home.parents) if each.exists())
+        is_on_the_way = bool(missing) and home.is_relative_to(missing[-1])
+        if is_on_the_way or (is_empty(there) and real.is_relative_to(there)):
+            raise Unplugged(home)
+    for each in (each for each in missing if each.is_relative_to(home)):
+        prefix = f"{each.relative_to(home).as_posix()}/"
+        if each == home or any(picture.path.startswith(prefix) for picture in project.pictures):
+            raise Unplugged(each)
+    real.mkdir(parents=True, exist_ok=True)
 
 
 def _is_a_projects(project: Project, real: Path) -> bool:

@@ -137,7 +137,7 @@ def _sidecar_root(project: Project, kind: ExportFormat, path: Path | None) -> Pa
     root = path.resolve() if path else project.folder
     if kind.name == "embedded" and root != project.folder:
         raise TagfieldError("Embedded keywords go into the pictures themselves. Leave out -o.")
-    make_folder(project, root)
+    make_folder(project, path or root)
     return root
 
 

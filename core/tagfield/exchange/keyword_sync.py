@@ -14,10 +14,11 @@ from tagfield.exchange.picture_files import pictures_by_path
 from tagfield.formats import captions, xmp
 from tagfield.formats.containers.blocks import Unsafe
 from tagfield.formats.embedded import read_embedded
-from tagfield.formats.embedding import embed
+from tagfield.formats.embedding import WRITABLE, embed
 from tagfield.formats.matching import without_extension
 from tagfield.formats.revision import Held, Revision
 from tagfield.formats.sidecars import Sidecars, read_packet, write_sidecar
+from tagfield.imaging.digest import identify
 from tagfield.imaging.files import split_name, suffix
 from tagfield.imaging.nodes import node_of
 from tagfield.names import fold
@@ -165,10 +166,15 @@ class KeywordSync:
 
     def _embed(self, name: str, path: Path, revision: Revision) -> None:
         """The index is told of the new file, so that it takes that for the same picture."""
-        before = path.stat()
+        picture, before = self._picture(name), path.stat()
+        known = (picture.size, picture.modified, picture.node)
+        is_as_indexed = known == (before.st_size, before.st_mtime_ns, node_of(path))
+        is_writable = suffix(path) in WRITABLE
+        if is_writable and not is_as_indexed and picture.content not in ("", identify(path).digest):
+            raise TagfieldError("It has changed, and may be another picture. Index the folder.")
         embed(path, revision, keep_date=not self._options.update_date)
-        picture, after = self._picture(name), path.stat()
-        if (picture.size, picture.modified) == (before.st_size, before.st_mtime_ns):
+        if is_as_indexed:
+            after = path.stat()
             picture = picture._replace(size=after.st_size, modified=after.st_mtime_ns)
             self._project.pictures.save([picture._replace(node=node_of(path))])
 

@@ -39,7 +39,7 @@ def amending(path: Path, *, keep_date: bool) -> Iterator[Path]:
     """
     path = path.resolve()
     before = path.stat()
-    if not os.access(path, os.W_OK) or not before.st_mode & 0o222:
+    if not os.access(path, os.W_OK):
         raise NotAmendable("It is read-only.")
     if before.st_nlink > 1:
         raise NotAmendable("It has another name, a hard link, from which writing would part it.")

@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from tagfield.errors import DiskFull, TagfieldError
 from tagfield.runtime.atomic import replacing
+from tagfield.runtime.drives import require_drive
 from tagfield.store.backups import STAMP, Backups, opened
 from tagfield.store.database import Database
 from tagfield.store.failures import Damaged, writing
@@ -20,6 +21,8 @@ logger = logging.getLogger(__name__)
 def open_database(path: Path, backups: Backups) -> tuple[Database, list[str]]:
     """The database, and what the person must be told about it."""
     with writing(path.parent):
+        if not path.parent.exists():
+            require_drive(path.parent)
         path.parent.mkdir(parents=True, exist_ok=True)
         # Of two programs that start together, only one may create or recover the file.
         with FileLock(path.with_suffix(".lock")):
