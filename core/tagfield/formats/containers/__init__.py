@@ -59,14 +59,15 @@ def read_metadata(path: Path) -> Metadata:
         with suppress(Exception):
             found.extend(_blocks(path, stream, head))
         tags = Image.Exif()
-        if container_of(head) is tiff_draft:
+        if is_tiff := container_of(head) is tiff_draft:
             stream.seek(0)
             tags.load_from_fp(stream)
         else:
             tags.load(next(_data(found, Kind.EXIF), b""))
-        exif.update({tag: tags[tag] for tag in tags if tag not in tiff.XMP_AND_IPTC})
+        exif.update({tag: tags[tag] for tag in tags if tag not in tiff.KINDS or not is_tiff})
         exif.update(tags.get_ifd(ExifTags.IFD.Exif))
         gps.update(tags.get_ifd(ExifTags.IFD.GPSInfo))
+    exif.update((tiff.WINDOWS_TAGS, value) for value in _data(found, Kind.WINDOWS_TAGS))
     return Metadata(
         xmp=list(_data(found, Kind.XMP, Kind.EXTENDED_XMP)),
         iptc=[dataset for block in _data(found, Kind.IPTC) for dataset in iptc.datasets(block)],

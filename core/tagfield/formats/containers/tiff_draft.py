@@ -58,7 +58,7 @@ def rewritten(data: bytes, changed: Sequence[Block]) -> bytes:
         image.writeMetadata()
         return bytes(image.data())
     except exiv2.Exiv2Error as error:
-        raise Unsafe(f"Exiv2 cannot rewrite this kind of TIFF ({error}).") from error
+        raise Unsafe("It is a BigTIFF, or another kind that Exiv2 cannot rewrite.") from error
 
 
 def remainder(data: bytes) -> object:
