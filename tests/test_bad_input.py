@@ -10,6 +10,7 @@ import pytest
 
 import tagfield
 from tagfield import Collection, TagfieldError
+from tagfield.exchange.exporting import FORMATS
 from tests.media import save_scene
 
 ODD = [
@@ -90,6 +91,17 @@ def test_an_unplugged_drive_is_not_conjured_up(pictures):
         with suppress(TagfieldError):
             method(**sound_arguments(method))
     assert not Path("pictures").exists()
+
+
+@pytest.mark.parametrize("name", ["b\x07.jpg", "b\ufffe.jpg"])
+def test_control_characters_in_every_export(pictures, name):
+    save_scene(Path("pictures", name), 1)
+    pictures.index()
+    Path("in.csv").write_text("file,keywords\na.jpg,sky\n")
+    pictures.import_keywords("in.csv")
+    pictures.tag(name, add=["sea", "be\x07ll"])
+    for each in FORMATS.values():
+        pictures.export(each.name, f"out-{each.name}{each.suffix}" if each.suffix else None)
 
 
 @pytest.mark.parametrize("model", ["fused", "mmcrf", "plsa-crf"])
