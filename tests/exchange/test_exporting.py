@@ -165,7 +165,7 @@ def test_a_full_disk_leaves_the_earlier_export(project, tmp_path, monkeypatch, f
     path = Path(tmp_path, "exports", "out")
     path.parent.mkdir()
     path.write_text("earlier")
-    with monkeypatch.context() as patch, pytest.raises(TagfieldError, match="No space left"):
+    with monkeypatch.context() as patch, pytest.raises(TagfieldError, match="disk is full"):
         patch.setattr(os, "fsync", full)
         export(project, format, path)
     assert [file.read_text() for file in path.parent.iterdir()] == ["earlier"]
