@@ -10,8 +10,8 @@ from tagfield.errors import TagfieldError
 from tagfield.graph import (
     LONER,
     ConceptGraph,
+    GraphEdges,
     Layout,
-    Links,
     Measure,
     Synonyms,
     concept_graph,
@@ -26,7 +26,7 @@ from tagfield.project import Project
 class Atlas:
     graph: ConceptGraph
     layout: Layout
-    links: Links
+    links: GraphEdges
     support: Ints
     """(edges,) How many pictures have both ends."""
     synonyms: list[Synonyms]
@@ -63,6 +63,6 @@ def survey(project: Project, measure: Measure, afresh: bool = False) -> Atlas:
         links = weigh(project, graph, measure)
     except TagfieldError as error:
         nothing = np.empty(0, np.int64)
-        links, problem = Links(measure, nothing, nothing, np.empty(0)), str(error)
+        links, problem = GraphEdges(measure, nothing, nothing, np.empty(0)), str(error)
     support = graph.both(links.source, links.target)
     return Atlas(graph, layout, links, support, likely_synonyms(project, graph), problem)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
-from tagfield.graph import Links, Measure
+from tagfield.graph import GraphEdges, Measure
 from tagfield_gui.graph.atlas import Atlas
 from tagfield_gui.graph.map_scene import value_text
 from tagfield_gui.widgets.controls import label
@@ -24,7 +24,7 @@ class EdgeControls(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._links: Links | None = None
+        self._links: GraphEdges | None = None
         self._positions: dict[Measure, int] = {}
         self.measures = QComboBox()
         self.measures.setAccessibleName("What weighs an edge")
@@ -69,6 +69,6 @@ class EdgeControls(QWidget):
             self._read(links)
             self.slid.emit()
 
-    def _read(self, links: Links) -> None:
+    def _read(self, links: GraphEdges) -> None:
         value = value_text(links.measure, links.value_at(self.threshold)).lstrip("+")
         self.reading.setText(f"{'≤' if links.measure == Measure.NGD else '≥'} {value}")

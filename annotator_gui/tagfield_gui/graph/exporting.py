@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from tagfield.errors import cannot_write
 from tagfield.exchange import destination
-from tagfield.graph import Links, write_graphml
+from tagfield.graph import GraphEdges, write_graphml
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield_gui.graph.atlas import Atlas
@@ -23,7 +23,7 @@ _MOST_COMMUNITIES = 16
 
 
 def export_graph(
-    opened: OpenProject, surface: Surface, atlas: Atlas, links: Links, suffix: str
+    opened: OpenProject, surface: Surface, atlas: Atlas, links: GraphEdges, suffix: str
 ) -> None:
     """An image holds what is in view; GraphML holds every keyword, with `links`."""
     # Not into the pictures' folder, where an image would be indexed.

@@ -22,7 +22,7 @@ class RowTable(QTableView):
         super().__init__(showGrid=False, wordWrap=len(rows) <= _FEW)
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
-        self.setModel(_Rows(self, headings, rows, word))
+        self.setModel(_TableRows(self, headings, rows, word))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -38,7 +38,7 @@ class RowTable(QTableView):
         header.setVisible(len(headings) > 1)
 
 
-class _Rows(QAbstractTableModel):
+class _TableRows(QAbstractTableModel):
     def __init__(
         self, table: QTableView, headings: Sequence[str], rows: Sequence[Any], word: Wording
     ) -> None:

@@ -13,7 +13,7 @@ from tagfield.exchange.destinations import destination
 from tagfield.graph.concepts import ConceptGraph, concept_graph
 from tagfield.graph.export import edge_facts, write_graphml
 from tagfield.graph.layout import graph_layout
-from tagfield.graph.links import Links, Measure, weigh
+from tagfield.graph.links import GraphEdges, Measure, weigh
 from tagfield.graph.synonyms import likely_synonyms
 from tagfield.project import Project
 from tagfield.wording import counted
@@ -70,7 +70,7 @@ def _print_written(output: Path, keywords: int, edges: int, as_json: bool) -> No
     print_result({"output": str(output), "keywords": keywords, "edges": edges}, text, as_json)
 
 
-def _print_edges(project: Project, found: ConceptGraph, links: Links, as_json: bool) -> None:
+def _print_edges(project: Project, found: ConceptGraph, links: GraphEdges, as_json: bool) -> None:
     paths = [project.vocabulary.path(keyword) for keyword in found.keywords.tolist()]
     edges = list(zip(links.source, links.target, edge_facts(found, links), strict=True))
     if as_json:

@@ -35,7 +35,7 @@ class Embedding(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class SyncResult:
     pictures: set[int] = field(default_factory=set)
     """Those that have keywords in the files."""
     notes: list[str] = field(default_factory=list)
@@ -69,9 +69,9 @@ class KeywordSync:
         self._originals = Sidecars(project.folder, self._pictures)
         self._sidecars = Sidecars(root, self._pictures)
         self._past = Past(project)
-        self._outcome = Outcome()
+        self._outcome = SyncResult()
 
-    def run(self, format: str, progress: Progress) -> Outcome:
+    def run(self, format: str, progress: Progress) -> SyncResult:
         update = {
             "xmp": self._xmp,
             "xmp-lightroom": self._lightroom_xmp,

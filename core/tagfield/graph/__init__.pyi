@@ -8,7 +8,7 @@ from .export import write_graphml as write_graphml
 from .export import xml_safe as xml_safe
 from .layout import graph_layout as graph_layout
 from .layout import place_node as place_node
-from .links import Links as Links
+from .links import GraphEdges as GraphEdges
 from .links import Measure as Measure
 from .links import weigh as weigh
 from .picture_field import PictureField as PictureField

@@ -5,7 +5,7 @@ from pathlib import Path
 from tagfield.formats.text import NOT_IN_XML
 from tagfield.graph.arrangement import Layout
 from tagfield.graph.concepts import ConceptGraph
-from tagfield.graph.links import Links, Measure
+from tagfield.graph.links import GraphEdges, Measure
 from tagfield.runtime.atomic import replacing
 
 
@@ -14,7 +14,7 @@ def xml_safe(text: str) -> str:
     return NOT_IN_XML.sub("\ufffd", text)
 
 
-def edge_facts(graph: ConceptGraph, links: Links) -> list[dict[str, float]]:
+def edge_facts(graph: ConceptGraph, links: GraphEdges) -> list[dict[str, float]]:
     """For each edge: its pictures, P(target | source), its NGD, and any learned strength."""
     both = graph.both(links.source, links.target)
     columns = {
@@ -32,7 +32,7 @@ def edge_facts(graph: ConceptGraph, links: Links) -> list[dict[str, float]]:
     ]
 
 
-def write_graphml(path: Path, graph: ConceptGraph, layout: Layout, links: Links) -> None:
+def write_graphml(path: Path, graph: ConceptGraph, layout: Layout, links: GraphEdges) -> None:
     """Nodes go by keyword id. A rule is an attribute of its edge, which is added if need be."""
     import networkx as nx  # Slow to import, and seldom needed.
 

@@ -26,7 +26,7 @@ class Measure(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Links:
+class GraphEdges:
     """The edges under one measure, strongest first. Each array is (edges,)."""
 
     measure: Measure
@@ -53,10 +53,10 @@ class Links:
             return strength**2 * float(np.abs(self.value).max(initial=0))
         return 1 - strength if self.measure == Measure.NGD else strength
 
-    def where(self, keep: np.ndarray) -> "Links":
-        return Links(self.measure, self.source[keep], self.target[keep], self.value[keep])
+    def where(self, keep: np.ndarray) -> "GraphEdges":
+        return GraphEdges(self.measure, self.source[keep], self.target[keep], self.value[keep])
 
-    def past(self, threshold: float) -> "Links":
+    def past(self, threshold: float) -> "GraphEdges":
         """Those with an NGD of at most `threshold`, or any other value of at least that size."""
         size = np.abs(self.value)
         return self.where(size <= threshold if self.measure == Measure.NGD else size >= threshold)
@@ -64,7 +64,7 @@ class Links:
 
 def weigh(
     project: Project, graph: ConceptGraph, measure: Measure, progress: Progress = silent
-) -> Links:
+) -> GraphEdges:
     if measure == Measure.LEARNED:
         links = _learned(project, graph, progress)
     else:
@@ -72,11 +72,11 @@ def weigh(
         source, target = pairs.row.astype(np.int64), pairs.col.astype(np.int64)
         shares = pairs.data / graph.counts[source]
         value = graph.ngd(source, target) if measure == Measure.NGD else shares
-        links = Links(measure, source, target, value)
+        links = GraphEdges(measure, source, target, value)
     return links.where(np.lexsort((-graph.counts[links.source], -links.strength)))
 
 
-def _learned(project: Project, graph: ConceptGraph, progress: Progress) -> Links:
+def _learned(project: Project, graph: ConceptGraph, progress: Progress) -> GraphEdges:
     """An edge can depend on the picture, so this is its mean over examples of its site."""
     if not project.settings.features or (trained := project.trainer.trained) is None:
         raise TagfieldError("There are no learned edges until the model has been trained.")
@@ -96,4 +96,4 @@ def _learned(project: Project, graph: ConceptGraph, progress: Progress) -> Links
             ends = graph.keywords.searchsorted([edges.neighbour, edges.site])
             lifts += sparse.csr_array((lift, tuple(ends)), shape=lifts.shape)
     found = lifts.tocoo()
-    return Links(Measure.LEARNED, found.row, found.col, found.data).where(found.data != 0)
+    return GraphEdges(Measure.LEARNED, found.row, found.col, found.data).where(found.data != 0)
