@@ -61,6 +61,7 @@ def everything(project):
         "done": {
             name(p): {path(k) for k in catalog.covered(p) if k in vocabulary} for p in catalog.done
         },
+        "spots": {(name(p), path(k)): catalog.spot(p, k) for p, k in catalog.keys("spots")},
         "held_out": set(map(name, catalog.held_out)),
         "checked": {(name(p), path(k)) for p, k in catalog.checked()},
         "rules": {(kind, path(a), path(b)) for kind, a, b in catalog.rules()},

@@ -26,6 +26,7 @@ from tagfield.store.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from tagfield.arrays import Floats
     from tagfield.memory.labels import LabelGatherer
+    from tagfield.memory.regions import RegionLoader
     from tagfield.memory.scores import Scores
     from tagfield.memory.trainer import Trainer
     from tagfield.memory.vectors import VectorLoader
@@ -155,6 +156,12 @@ class Project:
         from tagfield.memory.vectors import VectorLoader
 
         return VectorLoader(self)
+
+    @_Part
+    def regions(self) -> "RegionLoader":
+        from tagfield.memory.regions import RegionLoader
+
+        return RegionLoader(self)
 
     @_Part
     def labels(self) -> "LabelGatherer":

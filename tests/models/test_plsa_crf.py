@@ -168,7 +168,9 @@ def test_a_large_collection_keeps_every_keyword_among_few_exemplars(monkeypatch)
 def test_region_words_can_replace_the_other_features():
     vectors, truth = scenes(300, noise=1000)
     regions = np.column_stack([truth, np.ones(300)])
-    evidence = replace(labelled(vectors, truth, 200), regions=regions / regions.sum(1)[:, None])
+    evidence = replace(
+        labelled(vectors, truth, 200), region_words=regions / regions.sum(1)[:, None]
+    )
     model = PlsaCrf.fit(evidence, {"region_words": 1}, silent)
     _, result = run(model, evidence, np.arange(200, 300))
     assert mean_average_precision(truth[200:], result.probability) > 0.85

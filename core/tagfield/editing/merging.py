@@ -47,6 +47,7 @@ def _merge(edit: Edit, keyword: int, into: int) -> None:
             continue
         kept = catalog.decision(picture, into) or decision
         edit.put("decisions", (picture, into), max(kept, decision, key=_standing))
+        edit.offer_spot(picture, into, catalog.spot(picture, keyword))
     _hand_over_rules(edit, keyword, into)
     for pair in catalog.distinct_pairs():
         if keyword in pair:

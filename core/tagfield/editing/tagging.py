@@ -30,7 +30,7 @@ def tag(
     with project.edit("") as edit:
         states: dict[int, State] = {}
         for state, names in wanted.items():
-            for keyword in (_resolve(edit, name) for name in names):
+            for keyword in (resolve(edit, name) for name in names):
                 if states.setdefault(keyword, state) != state:
                     name = edit.catalog.vocabulary[keyword].name
                     raise TagfieldError(f"“{name}” cannot be decided in two ways at once.")
@@ -66,7 +66,7 @@ def answer(project: Project, keyword: int, right: Sequence[int], wrong: Sequence
     with project.edit(f"Review “{name}”: {len(right)} right, {len(wrong)} wrong") as edit:
         for state, pictures in ((State.CONFIRMED, right), (State.REJECTED, wrong)):
             for picture in pictures:
-                edit.decide(picture, _resolve(edit, keyword), state, Source.HAND)
+                edit.decide(picture, resolve(edit, keyword), state, Source.HAND)
 
 
 def copy_keywords(project: Project, source: int, pictures: Sequence[int]) -> list[int]:
@@ -84,7 +84,7 @@ def hold_out(project: Project, pictures: Sequence[int], held: bool = True) -> No
             edit.put("held_out", (picture,), () if held else None)
 
 
-def _resolve(edit: Edit, keyword: Named) -> int:
+def resolve(edit: Edit, keyword: Named) -> int:
     if isinstance(keyword, str):
         return edit.keyword(keyword)
     if keyword not in edit.catalog.vocabulary:

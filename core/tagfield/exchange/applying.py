@@ -30,6 +30,9 @@ def carry_out(edit: Edit, plan: ImportPlan, progress: Progress) -> None:
             progress("Importing", number, plan.pictures)
         decisions = decisions_in(entries, plan.paths)
         _decide(edit, picture, [(ids[p], targets[p], d) for p, d in decisions.items()])
+        for keyword, spot in (each for entry in entries for each in entry.spots):
+            if keyword in named:
+                edit.offer_spot(picture, named[keyword], spot)
         for details in (entry.details for entry in entries if entry.details):
             _mark(edit, picture, details, named)
             if details.done_for is not None:

@@ -51,9 +51,10 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Key
         checked.setdefault(picture_id, []).append(paths[keyword])
     entries = []
     for picture in pictures:
+        decisions = _decisions(project, picture.id, bulk)
         verdicts = tuple(
             Verdict(paths[keyword], state == State.CONFIRMED, source.value)
-            for keyword, (state, source) in _decisions(project, picture.id, bulk).items()
+            for keyword, (state, source) in decisions.items()
         )
         details = Details(
             picture.content,
@@ -63,7 +64,9 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Key
             tuple(checked.get(picture.id, ())),
         )
         if verdicts or details.done_for is not None or details.held_out or details.checked:
-            entries.append(Entry(picture.path, details=details))
+            pointed = ((paths[k], catalog.spot(picture.id, k)) for k in decisions)
+            spots = tuple((keyword, spot) for keyword, spot in pointed if spot)
+            entries.append(Entry(picture.path, details=details, spots=spots))
     rules = [(paths[rule.keyword], rule.kind.value, paths[rule.other]) for rule in catalog.rules()]
     distinct = [(paths[first], paths[second]) for first, second in catalog.distinct_pairs()]
     return KeywordFile(entries, terms(project), rules, catalog.searches(), distinct=distinct)

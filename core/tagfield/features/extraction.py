@@ -39,6 +39,7 @@ class DescribedPicture:
     taken: str
     thumbnail: bytes
     vector: Floats
+    regions: bytes
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,10 @@ def extract(
 def _frame(file: Path, seconds: float | None, describer: Describer) -> DescribedPicture:
     name = files.keyframe_name(str(file), seconds)
     decoded = decode(Path(name), max(describer.side, THUMBNAIL_SIDE))
-    vector = describer.describe(shrink(decoded.pixels, describer.side))
+    vector, regions = describer.describe(shrink(decoded.pixels, describer.side))
     if not np.isfinite(vector).all():
         raise ValueError("the vector is not finite")
     thumbnail = encode_thumbnail(decoded.pixels)
     return DescribedPicture(
-        seconds, decoded.width, decoded.height, decoded.taken, thumbnail, vector
+        seconds, decoded.width, decoded.height, decoded.taken, thumbnail, vector, regions
     )

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
 
 from tagfield.arrays import Floats, Pixels
 from tagfield.progress import Progress
@@ -20,11 +22,18 @@ class Block:
     metric: Metric
 
 
+class Description(NamedTuple):
+    vector: Floats
+    """The kind's blocks, end to end."""
+    regions: bytes = b""
+    """One record, from a kind that `FindsRegions`."""
+
+
 @dataclass(frozen=True)
 class Describer:
-    """Turns pixels of at most `side` into a vector of the kind's blocks, on any thread."""
+    """Describes pixels of at most `side`, on any thread."""
 
-    describe: Callable[[Pixels], Floats]
+    describe: Callable[[Pixels], Description]
     side: int
     device: str = "CPU"
 
@@ -66,6 +75,15 @@ class LearnsCodebook(Protocol):
         """The longer side of the pictures to learn from."""
 
     def learn_codebook(self, pictures: Sequence[Pixels], seed: int) -> Floats: ...
+
+
+@runtime_checkable
+class FindsRegions(Protocol):
+    """A kind that also describes the parts of a picture."""
+
+    @property
+    def region_type(self) -> np.dtype:
+        """A `regions.record_type`."""
 
 
 @runtime_checkable

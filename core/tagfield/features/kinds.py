@@ -7,11 +7,14 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from tagfield.arrays import Floats, Pixels
 from tagfield.errors import TagfieldError
 from tagfield.features import palette
-from tagfield.features.kind import Block, Describer, Kind
+from tagfield.features.kind import Block, Describer, Description, Kind
 from tagfield.progress import Progress
+from tagfield.regions import record_type
 
 
 class Backbone(Kind):
@@ -20,23 +23,30 @@ class Backbone(Kind):
     embedding_size: int
     colour_share: float
     """The weight of the palette in the cosine of two vectors."""
+    region_count: int
+    region_size: int
 
     @property
     def blocks(self) -> tuple[Block, ...]:
         return (Block(self.name, self.embedding_size + palette.SIZE, "cosine"),)
 
+    @property
+    def region_type(self) -> np.dtype:
+        return record_type(self.region_count, self.region_size)
+
     def load(self, codebook: Floats | None, weights: Path | None, progress: Progress) -> Describer:
         network = self._load_network(weights, progress)
 
-        def describe(pixels: Pixels) -> Floats:
-            embedding = network.describe(pixels)
-            return palette.joined(embedding, palette.palette(pixels), self.colour_share)
+        def describe(pixels: Pixels) -> Description:
+            embedding, regions = network.describe(pixels)
+            vector = palette.joined(embedding, palette.palette(pixels), self.colour_share)
+            return Description(vector, regions)
 
         return Describer(describe, network.side, network.device)
 
     @abstractmethod
     def _load_network(self, weights: Path | None, progress: Progress) -> Describer:
-        """Gives the embedding alone."""
+        """Gives the embedding, without the palette, and the regions."""
 
 
 class Siglip2(Backbone):
@@ -50,6 +60,8 @@ class Siglip2(Backbone):
     seconds_per_picture = 0.25
     embedding_size = 768
     colour_share = 0.09
+    region_count = 22
+    region_size = 768
 
     def embed_texts(self, texts: Sequence[str], weights: Path | None, progress: Progress) -> Floats:
         from tagfield.features.backbones.text import embed_texts
@@ -57,10 +69,9 @@ class Siglip2(Backbone):
         return palette.colourless(embed_texts(texts, progress, weights), self.colour_share)
 
     def _load_network(self, weights: Path | None, progress: Progress) -> Describer:
-        from tagfield.features.backbones.siglip2 import SIDE, inputs, picture_tower
+        from tagfield.features.backbones.siglip2 import describer
 
-        tower = picture_tower(weights, progress)
-        return Describer(lambda pixels: tower(inputs(pixels)), SIDE, tower.device)
+        return describer(self.region_count, weights, progress)
 
 
 class Dinov2(Backbone):
@@ -74,12 +85,13 @@ class Dinov2(Backbone):
     seconds_per_picture = 0.12
     embedding_size = 768
     colour_share = 0.27
+    region_count = 24
+    region_size = 384
 
     def _load_network(self, weights: Path | None, progress: Progress) -> Describer:
-        from tagfield.features.backbones.dinov2 import SIDE, inputs, picture_tower
+        from tagfield.features.backbones.dinov2 import describer
 
-        tower = picture_tower(weights, progress)
-        return Describer(lambda pixels: tower(inputs(pixels)), SIDE, tower.device)
+        return describer(self.region_count, weights, progress)
 
 
 class Classic(Kind):
@@ -114,7 +126,7 @@ class Classic(Kind):
         from tagfield.features import classic
 
         assert codebook is not None
-        return Describer(lambda pixels: classic.describe(pixels, codebook), self.side)
+        return Describer(lambda pixels: Description(classic.describe(pixels, codebook)), self.side)
 
 
 class Regions(Kind):
@@ -145,7 +157,7 @@ class Regions(Kind):
         from tagfield.features import regions
 
         assert codebook is not None
-        return Describer(lambda pixels: regions.describe(pixels, codebook), self.side)
+        return Describer(lambda pixels: Description(regions.describe(pixels, codebook)), self.side)
 
 
 KINDS: dict[str, Kind] = {kind.name: kind for kind in (Siglip2(), Dinov2(), Classic(), Regions())}

@@ -7,6 +7,7 @@ from typing import Any
 from tagfield.errors import TagfieldError
 from tagfield.formats.records import Details, Entry, KeywordFile, Term, Verdict
 from tagfield.formats.text import write_json
+from tagfield.regions import Spot
 
 TITLE = "Tagfield"
 MARKER = "tagfield"
@@ -34,7 +35,7 @@ def read_lossless(document: Mapping[str, Any]) -> KeywordFile:
 
 def write_lossless(path: Path, listing: KeywordFile) -> None:
     scopes: dict[frozenset[str], int] = {}
-    pictures = [_picture(e.name, e.details, scopes) for e in listing.entries if e.details]
+    pictures = [_picture(e, e.details, scopes) for e in listing.entries if e.details]
     document = {
         "format": MARKER,
         "version": VERSION,
@@ -72,13 +73,14 @@ def _entry(picture: Mapping[str, Any], scopes: Sequence[frozenset[str]]) -> Entr
         bool(picture["held_out"]),
         tuple(map(str, picture["checked"])),
     )
-    return Entry(str(picture["file_name"]), details=details)
+    spots = tuple((str(k), Spot.checked(*box)) for k, box in picture.get("spots", {}).items())
+    return Entry(str(picture["file_name"]), details=details, spots=spots)
 
 
-def _picture(name: str, details: Details, scopes: dict[frozenset[str], int]) -> dict[str, Any]:
+def _picture(entry: Entry, details: Details, scopes: dict[frozenset[str], int]) -> dict[str, Any]:
     scope = details.done_for
     return {
-        "file_name": name,
+        "file_name": entry.name,
         "content": details.content,
         "decisions": [
             {"keyword": keyword, "state": "confirmed" if yes else "rejected", "source": source}
@@ -87,4 +89,5 @@ def _picture(name: str, details: Details, scopes: dict[frozenset[str], int]) -> 
         "done": None if scope is None else scopes.setdefault(scope, len(scopes)),
         "held_out": details.held_out,
         "checked": details.checked,
+        "spots": dict(entry.spots),
     }

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tagfield.regions import Spot
+
 
 class Prediction(NamedTuple):
     keyword: str
@@ -36,6 +38,8 @@ class Entry(NamedTuple):
     """False where nobody has looked yet, so that having no keywords says nothing."""
     size: tuple[int, int] = (0, 0)
     details: Details | None = None
+    spots: tuple[tuple[str, Spot], ...] = ()
+    """Where some of the keywords are."""
 
 
 class Term(NamedTuple):

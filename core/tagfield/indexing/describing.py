@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tagfield.features.cluster import cluster_workers
 from tagfield.features.extraction import Extracted, ExtractionPlan
-from tagfield.features.kind import LearnsCodebook
+from tagfield.features.kind import FindsRegions, LearnsCodebook
 from tagfield.features.kinds import KINDS
 from tagfield.features.workers import ChildExtractors, Extractors, extract_all, local_workers
 from tagfield.imaging.files import split_name
@@ -75,6 +75,8 @@ def describe_pictures(
 def _pending(project: Project, kind: str) -> Pending:
     """Unreadable files are tried again: a permission or an optional decoder may have come."""
     described = project.cache.described(kind)
+    if isinstance(KINDS[kind], FindsRegions):
+        described &= project.cache.regions.described(kind)
     pending: Pending = defaultdict(list)
     for picture in project.pictures:
         is_lacking = picture.status == Status.PRESENT and picture.content not in described

@@ -78,6 +78,7 @@ def hand_over(edit: Edit, source: int, top: int) -> None:
         own = catalog.decision(top, keyword)
         if keyword not in states or (own and decision.source == Source.HAND != own.source):
             edit.decide(top, keyword, *decision)
+        edit.offer_spot(top, keyword, catalog.spot(source, keyword))
     if source in catalog.done:
         edit.mark_done([top], catalog.covered(source))
     if date := catalog.get("dates", (top,)) or catalog.get("dates", (source,)):

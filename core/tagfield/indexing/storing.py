@@ -25,6 +25,8 @@ def store_batch(project: Project, kind: str, pending: Pending, batch: dict[str, 
         for frame in extracted.frames
     }
     project.cache.put_thumbnails((content, frame.thumbnail) for content, frame in frames.items())
+    regions = ((content, frame.regions) for content, frame in frames.items() if frame.regions)
+    project.cache.regions.put(kind, regions)
     project.cache.put_vectors(kind, ((content, frame.vector) for content, frame in frames.items()))
     with turn(project, PICTURES, silent):
         updated = [

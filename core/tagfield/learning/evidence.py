@@ -21,18 +21,20 @@ def gather_evidence(project: Project, progress: Progress = silent, model: str = 
     settings, vectors = project.settings, project_vectors(project)
     needs = MODELS[model or settings.model].needs(settings.parameters)
     wants_text = Need.TEXTS in needs and reads_text(project)
-    regions = region_words(project, vectors, progress) if Need.REGION_WORDS in needs else None
+    words = region_words(project, vectors, progress) if Need.REGION_WORDS in needs else None
+    regions = project.regions.current(vectors) if Need.REGIONS in needs else None
 
     def gather() -> Evidence:
         with project.database.lock:  # No gesture is halfway while this is held.
             labels = project.labels.gather(project.catalog, vectors.ready)
             prompts = {k.id: subject(k) for k in project.vocabulary} if wants_text else {}
+            spots = project.catalog.spots()
         texts = _text_vectors(project, prompts, progress) if wants_text else None
         rows = np.flatnonzero(vectors.ready)
-        return Evidence(vectors.space, labels, rows, vectors.contents, texts, regions)
+        return Evidence(vectors.space, labels, rows, vectors.contents, texts, words, regions, spots)
 
     with project.database.lock:
-        inputs = (vectors, project.catalog.revision, wants_text, regions is None)
+        inputs = (vectors, project.catalog.revision, wants_text, needs)
     return project.evidence.get(inputs, gather)
 
 

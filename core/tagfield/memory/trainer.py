@@ -40,6 +40,7 @@ class Fitting:
     parameters: dict[str, float]
     labels: int
     pictures: int
+    regions: bool
 
 
 @dataclass(frozen=True)
@@ -81,12 +82,13 @@ class Trainer:
             or (fitting.labels == 0 and labels > 0)
             or abs(labels - fitting.labels) >= max(REFIT_SHARE * fitting.labels, REFIT_AT_LEAST)
             or len(evidence.rows) > 1.5 * fitting.pictures
+            or fitting.regions != (evidence.regions is not None)
         )
 
     def refit(self, evidence: Evidence, progress: Progress) -> Trained:
         """Fit all sites and what they share. `retrain` may run meanwhile, on the old model."""
         key, parameters = self._key(), self._project.settings.parameters
-        sizes = evidence.labels.size, len(evidence.rows)
+        sizes = evidence.labels.size, len(evidence.rows), evidence.regions is not None
         fitting = Fitting(secrets.randbits(62), key, parameters, *sizes)
         trained = Trained(fitting, MODELS[key.model].fit(evidence, parameters, progress))
         with self._lock:

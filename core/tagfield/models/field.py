@@ -6,7 +6,7 @@ adds to its site's score when the neighbour is on and when it is off. Above zero
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from typing import ClassVar, Protocol, Self
@@ -18,6 +18,7 @@ from tagfield.models.labels import Labels
 from tagfield.models.surroundings import Surroundings
 from tagfield.models.voters import Voters
 from tagfield.progress import Progress
+from tagfield.regions import PictureRegions, Spot
 from tagfield.runtime.compiled import compiled
 
 
@@ -44,6 +45,7 @@ class Need(Enum):
     """What a model may ask for in its `Evidence`, beyond vectors and labels."""
 
     TEXTS = auto()
+    REGIONS = auto()
     REGION_WORDS = auto()
     SURROUNDINGS = auto()
 
@@ -60,8 +62,11 @@ class Evidence:
     """(pictures,) A stamp that changes when a picture's pixels do."""
     texts: Mapping[int, Floats] | None = None
     """Each keyword's embedding, where the features have a text tower."""
-    regions: Floats | None = None
+    region_words: Floats | None = None
     """(pictures, words) The region words of Tian 2017, where a model has asked for them."""
+    regions: PictureRegions | None = None
+    spots: Mapping[int, Mapping[int, Spot]] = field(default_factory=dict)
+    """By keyword and picture, where a person has pointed."""
     surroundings: Surroundings | None = None
     """When, where and among what each picture was taken. Without it, each is judged alone."""
 

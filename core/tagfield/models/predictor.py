@@ -65,12 +65,13 @@ class Predictor:
         return np.array(stamps, np.int64)
 
     def picture_stamps(self) -> Ints:
-        """(pictures,) Changes with a picture's pixels or decisions, the rules, or a refit."""
+        """(pictures,) Changes with a picture's features or decisions, the rules, or a refit."""
         rules = self.rules
         # Labels hold what parents entail, so those bear on inference only through a rule.
         parents = rules.parents if rules.implies or rules.excludes else ()
         shared = self.fitting ^ _stamp(rules.implies, rules.excludes, rules.muted, parents)
-        return self.evidence.labels.picture_stamps ^ self.evidence.contents ^ np.uint64(shared)
+        stamps = self.evidence.labels.picture_stamps ^ self.evidence.contents ^ np.uint64(shared)
+        return stamps + self.evidence.regions.ready if self.evidence.regions else stamps
 
     def policy_stamp(self) -> int:
         """Changes with what `decide` goes by, apart from the model."""

@@ -9,6 +9,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 
+from tagfield.regions import Spot
 from tagfield.runtime.foreground import give_way
 from tagfield.store.records import Decision, Keyword, Row, Rule, RuleKind, Source, State
 from tagfield.store.tables import COLUMNS, read_rows
@@ -35,6 +36,7 @@ class Catalog:
         self._revisions: dict[str | int, int] = {}
         self._on: defaultdict[int, dict[int, Decision]] = defaultdict(dict)
         self._about: defaultdict[int, dict[int, Decision]] = defaultdict(dict)
+        self._spots: defaultdict[int, dict[int, Spot]] = defaultdict(dict)
         self._rows: dict[str, dict[Row, Row]] = {table: {} for table in COLUMNS}
         for table, (key, _) in COLUMNS.items():
             rows = read_rows(connection, table)
@@ -76,6 +78,14 @@ class Catalog:
     def checked(self) -> set[tuple[int, int]]:
         """The (picture, keyword) pairs that a person has looked at again and found right."""
         return set(self._rows["checked"])
+
+    def spot(self, picture: int, keyword: int) -> Spot | None:
+        """Where a person has pointed at a confirmed keyword."""
+        return self._spots.get(keyword, {}).get(picture)
+
+    def spots(self) -> dict[int, dict[int, Spot]]:
+        """By keyword and picture."""
+        return {keyword: spots.copy() for keyword, spots in self._spots.copy().items() if spots}
 
     def rules(self) -> list[Rule]:
         return [Rule(RuleKind(kind), a, b) for kind, a, b in sorted(self._rows["rules"])]
@@ -135,6 +145,10 @@ class Catalog:
                 self.vocabulary.put(subject, record)
             case "aliases", _:
                 self.vocabulary.put_alias(subject, values[0] if values else None)
+            case "spots", None:
+                del self._spots[key[1]][subject]
+            case "spots", (left, top, right, bottom):
+                self._spots[key[1]][subject] = Spot(left, top, right, bottom)
             case "done", None:
                 del self.done[subject]
             case "done", (scope,):

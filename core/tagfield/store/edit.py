@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable
 
 from tagfield.names import split_levels
+from tagfield.regions import Spot
 from tagfield.runtime.foreground import give_way
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Change, Keyword, Row, Source, State
@@ -26,6 +27,8 @@ class Edit:
         if old != values:
             self._before.setdefault((table, key), old)
             self.catalog.put(table, key, values)
+            if table == "decisions" and old and not (values and values[0] == State.CONFIRMED):
+                self.put("spots", key, None)
 
     def changes(self) -> list[Change]:
         """The net effect so far."""
@@ -68,6 +71,12 @@ class Edit:
             self.put("decisions", (picture, other), None)
         values = None if state == State.UNKNOWN else (state, source)
         self.put("decisions", (picture, keyword), values)
+
+    def offer_spot(self, picture: int, keyword: int, spot: Spot | None) -> None:
+        """Give a spot to a confirmed keyword that has none."""
+        decision = self.catalog.decision(picture, keyword)
+        if decision and decision.state == State.CONFIRMED:
+            self.put("spots", (picture, keyword), self.catalog.spot(picture, keyword) or spot)
 
     def contradicted(self, picture: int, keyword: int, state: State) -> list[int]:
         """The rejected ancestors of a confirmed keyword, or confirmed descendants of any other."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from tagfield.arrays import Floats
 from tagfield.store.disposable import DisposableDatabase
+from tagfield.store.regions import RegionCache
 
 _FEATURES = """
     CREATE TABLE IF NOT EXISTS vectors (
@@ -36,6 +37,7 @@ class FeatureCache:
     def __init__(self, directory: Path) -> None:
         self._features = DisposableDatabase(directory / "features.sqlite", _FEATURES)
         self._thumbnails = DisposableDatabase(directory / "thumbnails.sqlite", _THUMBNAILS)
+        self.regions = RegionCache(directory)
 
     def put_vectors(self, kind: str, vectors: Iterable[tuple[str, Floats]]) -> None:
         # Ids follow the clock, so that a reader's mark stays valid when the cache is rebuilt.
@@ -100,3 +102,4 @@ class FeatureCache:
     def close(self) -> None:
         self._features.close()
         self._thumbnails.close()
+        self.regions.close()

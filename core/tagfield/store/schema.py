@@ -79,6 +79,12 @@ ALTER TABLE pictures ADD COLUMN replaces INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE dates (picture INTEGER PRIMARY KEY, taken TEXT NOT NULL);
 -- A person has said whether `picture` is the one whose name it took.
 CREATE TABLE settled (picture INTEGER, former INTEGER, PRIMARY KEY (picture, former)) WITHOUT ROWID;
+-- Where a person pointed at a confirmed keyword, in fractions of the upright picture.
+CREATE TABLE spots (
+    picture INTEGER, keyword INTEGER,
+    x0 REAL NOT NULL, y0 REAL NOT NULL, x1 REAL NOT NULL, y1 REAL NOT NULL,
+    PRIMARY KEY (picture, keyword)
+) WITHOUT ROWID;
 """
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

@@ -10,6 +10,7 @@ COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "keywords": (("id",), ("name", "parent", "description", "hotkey", "suggestible")),
     "aliases": (("alias",), ("keyword",)),
     "decisions": (("picture", "keyword"), ("state", "source")),
+    "spots": (("picture", "keyword"), ("x0", "y0", "x1", "y1")),
     "done": (("picture",), ("scope",)),
     "held_out": (("picture",), ()),
     "checked": (("picture", "keyword"), ()),

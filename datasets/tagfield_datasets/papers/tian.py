@@ -98,7 +98,7 @@ def _rankings(bench: Bench, seed: int) -> _Rankings:
     rows, done = np.arange(len(order)), labels.trainable
     space = FeatureSpace(bench.space(Classic()).vectors[order], Classic.blocks)
     evidence = Evidence(
-        space, labels, rows[done], rows, regions=bench.space(Regions()).vectors[order]
+        space, labels, rows[done], rows, region_words=bench.space(Regions()).vectors[order]
     )
     columns, rankings = bench.collection.in_both_splits(), {}
     truth = bench.labels[np.ix_(bench.test, columns)]

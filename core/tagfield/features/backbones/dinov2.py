@@ -10,11 +10,14 @@ from tagfield.arrays import Floats, Pixels
 from tagfield.features.backbones.affine import Affine
 from tagfield.features.backbones.checkpoint import Checkpoint
 from tagfield.features.backbones.graph import Graph
+from tagfield.features.backbones.grouping import averaging, ward_groups
 from tagfield.features.backbones.patches import cut, grid_within
 from tagfield.features.backbones.runtime import Tower
 from tagfield.features.backbones.transformer import Encoder, Layer
 from tagfield.features.backbones.weights import DINOV2, Weights
+from tagfield.features.kind import Describer, Description
 from tagfield.progress import Progress
+from tagfield.regions import packed
 
 SIDE = 320
 TOKENS = 216
@@ -24,6 +27,20 @@ _PATCH_SIDE = 14
 _LEARNED_SIDE = 37
 _MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 _DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
+
+
+def describer(regions: int, folder: Path | None, progress: Progress) -> Describer:
+    """A region's vector is the mean of its tokens."""
+    tower = picture_tower(folder, progress)
+
+    def describe(pixels: Pixels) -> Description:
+        given = inputs(pixels)
+        embedding, (tokens,) = tower.outputs(given)
+        groups = ward_groups(tokens, regions)
+        layout = groups.reshape(len(given["rows"]), -1)
+        return Description(embedding, packed(averaging(groups) @ tokens, layout).tobytes())
+
+    return Describer(describe, SIDE, tower.device)
 
 
 def picture_tower(folder: Path | None, progress: Progress) -> Tower:
@@ -51,13 +68,13 @@ def build(weights: Checkpoint, quantised: bool) -> bytes:
     encoder = Encoder(graph, len(weights["layernorm.bias"]), gelu="exact")
     layers = (_layer(weights, name) for name in weights.numbered("encoder.layer"))
     tokens = encoder.encode(_embed(graph, encoder, weights), layers)
+    tokens = graph.exact(tokens, encoder.published(*weights.norm("layernorm")))
 
     first = graph.add("Slice", tokens, [0], [1], [1])
-    mean = graph.add("ReduceMean", graph.add("Slice", tokens, [1], [2**31], [1]), axes=[1])
-    gain, shift = weights.norm("layernorm")
-    both = graph.exact(graph.add("Concat", first, mean, axis=1), encoder.unrotate.scaled(gain))
+    patches = graph.add("Slice", tokens, [1], [2**31], [1])
+    both = graph.add("Concat", first, graph.add("ReduceMean", patches, axes=[1]), axis=1)
     # Scaled apart, or the longer class token would drown the mean.
-    return graph.model(graph.add("LpNormalization", graph.add("Add", both, shift)))
+    return graph.model(graph.add("LpNormalization", both), patches)
 
 
 def _embed(graph: Graph, encoder: Encoder, weights: Checkpoint) -> str:

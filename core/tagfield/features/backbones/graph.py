@@ -77,12 +77,13 @@ class Graph:
         rescaled = self.add("Mul", product, self.add("Unsqueeze", steps, [1]))
         return self.add("Add", rescaled, layer.bias)
 
-    def model(self, output: str) -> bytes:
-        """The finished model, whose one output is `output` flattened to a unit vector."""
+    def model(self, output: str, tokens: str | None = None) -> bytes:
+        """The finished model. It gives `output` flattened to a unit vector, then any `tokens`."""
         unit = self.add("LpNormalization", self.add("Reshape", output, [-1]))
         helper = self._onnx.helper
-        result = helper.make_tensor_value_info(unit, self._onnx.TensorProto.FLOAT, ["size"])
-        self._graph.output.append(result)
+        for name in filter(None, (unit, tokens)):
+            result = helper.make_tensor_value_info(name, self._onnx.TensorProto.FLOAT, None)
+            self._graph.output.append(result)
         operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED_DOMAIN, 1)]
         model = helper.make_model(self._graph, opset_imports=operators, ir_version=8)
         return bytes(model.SerializeToString())

@@ -19,7 +19,7 @@ from tagfield.progress import Progress
 from tagfield.runtime.atomic import replacing
 from tagfield.runtime.directories import cache_directory
 
-GRAPH_VERSION = 3
+GRAPH_VERSION = 4
 """Raise this when a builder changes, so that graphs kept from before are not used."""
 
 Builder = Callable[[Checkpoint, bool], bytes]
@@ -43,8 +43,12 @@ class Tower:
         )
 
     def __call__(self, inputs: dict[str, np.ndarray]) -> Floats:
+        return self.outputs(inputs)[0]
+
+    def outputs(self, inputs: dict[str, np.ndarray]) -> list[Floats]:
+        """The vector and, from a picture's tower, the patch tokens (1, patches, width)."""
         with self._turn:
-            return np.asarray(self._session.run(None, inputs)[0])
+            return list(self._session.run(None, inputs))
 
     def _on_gpu(self, progress: Progress) -> onnxruntime.InferenceSession | None:
         """None also where a provider is installed but its driver or card is absent."""

@@ -10,11 +10,14 @@ from tagfield.arrays import Pixels
 from tagfield.features.backbones.affine import Affine
 from tagfield.features.backbones.checkpoint import Checkpoint
 from tagfield.features.backbones.graph import Graph
+from tagfield.features.backbones.grouping import averaging, ward_groups
 from tagfield.features.backbones.patches import cut
 from tagfield.features.backbones.runtime import Tower
 from tagfield.features.backbones.transformer import HEAD_WIDTH, Encoder, Layer
 from tagfield.features.backbones.weights import SIGLIP2, Weights
+from tagfield.features.kind import Describer, Description
 from tagfield.progress import Progress
+from tagfield.regions import packed
 
 SIDE = 448
 """The picture is stretched to 224 pixels square, so its shorter side should have that many."""
@@ -22,9 +25,24 @@ SIDE = 448
 TEXT_TOKENS = 64
 TOKEN_TABLE = "text_model.embeddings.token_embedding.weight"
 
+_ATTENTION = "vision_model.head.attention"
 _GRID = (14, 14)
 _PATCH_SIDE = 16
 _HALF = np.full(3, 0.5, np.float32)
+
+
+def describer(regions: int, folder: Path | None, progress: Progress) -> Describer:
+    """Each region goes through the head as if it were a picture, so that texts match it too."""
+    tower = picture_tower(folder, progress)
+    head = Tower("siglip2-regions", build_regions, Weights.locate(SIGLIP2, folder), progress)
+
+    def describe(pixels: Pixels) -> Description:
+        embedding, (tokens,) = tower.outputs(inputs(pixels))
+        groups = ward_groups(tokens, regions)
+        vectors = head({"means": averaging(groups) @ tokens}).reshape(regions, -1)
+        return Description(embedding, packed(vectors, groups.reshape(_GRID)).tobytes())
+
+    return Describer(describe, SIDE, tower.device)
 
 
 def picture_tower(folder: Path | None, progress: Progress) -> Tower:
@@ -46,13 +64,17 @@ def build_pictures(weights: Checkpoint, quantised: bool) -> bytes:
     tokens = graph.exact(graph.as_float(patches), projection)
     tokens = graph.add("Add", tokens, encoder.rotate(positions))
     tokens = encoder.encode(tokens, _layers(weights, "vision_model"))
-    pooled = _pool(graph, encoder, weights, tokens)
+    tokens = graph.exact(tokens, encoder.published(*weights.norm("vision_model.post_layernorm")))
+    return graph.model(_refine(graph, encoder, weights, _pool(graph, weights, tokens)), tokens)
 
-    norm = weights.norm("vision_model.head.layernorm")
-    widen = weights.linear("vision_model.head.mlp.fc1").after_scaling(*norm)
-    hidden = encoder.activate(graph.exact(encoder.normalise(pooled), widen))
-    refined = graph.exact(hidden, weights.linear("vision_model.head.mlp.fc2"))
-    return graph.model(graph.add("Add", pooled, refined))
+
+def build_regions(weights: Checkpoint, quantised: bool) -> bytes:
+    """The head on regions' mean tokens, which is to attend evenly to all of a region."""
+    graph, (_, _, value) = Graph(quantised), _attention(weights)
+    encoder = Encoder(graph, len(value.bias), gelu="tanh")
+    means = graph.input("means", np.float32, ("regions", len(value.bias)))
+    pooled = graph.exact(means, value.then(weights.linear(f"{_ATTENTION}.out_proj")))
+    return graph.model(_refine(graph, encoder, weights, pooled))
 
 
 def build_texts(weights: Checkpoint, quantised: bool) -> bytes:
@@ -68,17 +90,13 @@ def build_texts(weights: Checkpoint, quantised: bool) -> bytes:
     return graph.model(graph.exact(last, head))
 
 
-def _pool(graph: Graph, encoder: Encoder, weights: Checkpoint, tokens: str) -> str:
+def _pool(graph: Graph, weights: Checkpoint, tokens: str) -> str:
     """Attention from one learned probe: (1, width).
 
     The probe is constant, so it folds into the keys; and values are linear, so each head may
     average the tokens first and project once. Neither keys nor values are computed per token.
     """
-    name = "vision_model.head.attention"
-    matrices = np.split(weights[f"{name}.in_proj_weight"].T, 3, axis=1)
-    query, key, value = map(Affine, matrices, np.split(weights[f"{name}.in_proj_bias"], 3))
-    norm = weights.norm("vision_model.post_layernorm")
-    key, value = (encoder.unrotate.then(each.after_scaling(*norm)) for each in (key, value))
+    query, key, value = _attention(weights)
     by_head = (len(key.weight), -1, HEAD_WIDTH)
 
     probe = query(weights["vision_model.head.probe"].ravel()) / HEAD_WIDTH**0.5
@@ -87,7 +105,21 @@ def _pool(graph: Graph, encoder: Encoder, weights: Checkpoint, tokens: str) -> s
     averages = graph.add("MatMul", attention, tokens)
     heads = graph.add("MatMul", averages, value.weight.reshape(by_head).swapaxes(0, 1))
     joined = graph.add("Add", graph.add("Reshape", heads, [1, -1]), value.bias)
-    return graph.exact(joined, weights.linear(f"{name}.out_proj"))
+    return graph.exact(joined, weights.linear(f"{_ATTENTION}.out_proj"))
+
+
+def _attention(weights: Checkpoint) -> list[Affine]:
+    """The head's query, key and value."""
+    matrices = np.split(weights[f"{_ATTENTION}.in_proj_weight"].T, 3, axis=1)
+    return list(map(Affine, matrices, np.split(weights[f"{_ATTENTION}.in_proj_bias"], 3)))
+
+
+def _refine(graph: Graph, encoder: Encoder, weights: Checkpoint, pooled: str) -> str:
+    norm = weights.norm("vision_model.head.layernorm")
+    widen = weights.linear("vision_model.head.mlp.fc1").after_scaling(*norm)
+    hidden = encoder.activate(graph.exact(encoder.normalise(pooled), widen))
+    refined = graph.exact(hidden, weights.linear("vision_model.head.mlp.fc2"))
+    return graph.add("Add", pooled, refined)
 
 
 def _layers(weights: Checkpoint, tower: str) -> Iterator[Layer]:

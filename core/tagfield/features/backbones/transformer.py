@@ -12,6 +12,7 @@ from typing import Literal
 
 import numpy as np
 
+from tagfield.arrays import Floats
 from tagfield.features.backbones.affine import Affine, mixing_rotation
 from tagfield.features.backbones.graph import Graph
 
@@ -50,6 +51,10 @@ class Encoder:
             tokens = self._graph.add("Add", tokens, self._attend(self.normalise(tokens), layer))
             tokens = self._graph.add("Add", tokens, self._feed(self.normalise(tokens), layer))
         return self.normalise(tokens)
+
+    def published(self, gain: Floats, shift: Floats) -> Affine:
+        """From what `encode` gives to the tokens of the published model, given its final norm."""
+        return Affine(self.unrotate.weight * gain, shift)
 
     def normalise(self, tokens: str) -> str:
         ones = np.ones(self._width, np.float32)

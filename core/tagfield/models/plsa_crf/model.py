@@ -21,7 +21,7 @@ from tagfield.progress import Progress
 from tagfield.runtime.parallel import in_parallel
 
 REGION_WORDS = "region_words"
-"""The parameter that, above zero, asks for `Evidence.regions`."""
+"""The parameter that, above zero, asks for `Evidence.region_words`."""
 
 FOLDS = 5
 _ENOUGH_TO_VALIDATE = 500

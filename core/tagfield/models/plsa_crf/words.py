@@ -40,10 +40,10 @@ class VisualWords:
     @classmethod
     def fit(cls, evidence: Evidence, region_share: float, progress: Progress) -> Self:
         exemplars = Exemplars.of(evidence, representative_rows(evidence.labels))
-        if evidence.regions is None or not region_share:
+        if evidence.region_words is None or not region_share:
             return cls(exemplars, _metric(evidence, progress), 0.0, 0)
         metric = _metric(evidence, progress) if region_share < 1 else np.empty(0, np.float32)
-        return cls(exemplars, metric, region_share, evidence.regions.shape[1])
+        return cls(exemplars, metric, region_share, evidence.region_words.shape[1])
 
     def of(self, evidence: Evidence, rows: Ints, progress: Progress = silent) -> Sparse:
         """Counts (rows, words). No picture is among its own nearest exemplars."""
@@ -66,10 +66,10 @@ class VisualWords:
     def _with_regions(self, evidence: Evidence, rows: Ints, nearest: Sparse) -> Sparse:
         if not self.region_words:
             return nearest
-        if evidence.regions is None:  # They were just turned off, and the refit is yet to come.
+        if evidence.region_words is None:  # Just turned off, and the refit is yet to come.
             regions = scipy.sparse.csr_array((len(rows), self.region_words), dtype=np.float32)
         else:
-            regions = scipy.sparse.csr_array(evidence.regions[rows].astype(np.float32))
+            regions = scipy.sparse.csr_array(evidence.region_words[rows].astype(np.float32))
         parts = [(1 - self.region_share) * nearest, self.region_share * regions]
         joined = scipy.sparse.hstack(parts, format="csr", dtype=np.float32)
         joined.eliminate_zeros()

@@ -1,0 +1,63 @@
+"""Choosing the pictures that a keyword's site over regions learns from, at a bounded cost."""
+
+import zlib
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from tagfield.arrays import Ints
+from tagfield.models.field import Evidence
+from tagfield.regions import Spot
+
+POSITIVES = 150
+REJECTED = 60
+RANDOM = 100
+"""Negatives that also show what an unrelated picture scores."""
+HARD = 160
+SEARCHED = 2000
+"""The negatives among which the hard ones are sought."""
+
+
+class Candidates(NamedTuple):
+    """All that a keyword's site depends on, as rows."""
+
+    positives: Ints
+    rejected: Ints
+    negatives: Ints
+    """The other ones. Unknown pictures follow them where they are too few."""
+    spots: dict[int, Spot]
+
+    @classmethod
+    def of(cls, evidence: Evidence, keyword: int) -> "Candidates":
+        assert evidence.regions is not None
+        labels, spots = evidence.labels, evidence.spots.get(keyword, {})
+        column, decided = labels.pool_labels(keyword).copy(), labels.decided[keyword]
+        column[labels.in_pool(decided.rejected)] = -2
+        column[labels.in_pool(decided.accepted)] = 2
+        column[~evidence.regions.ready[labels.pool]] = 2
+        positives, negatives = labels.pool[column == 1], labels.pool[column == -1][:SEARCHED]
+        if spots:
+            positives = positives[np.argsort(~np.isin(positives, list(spots)), kind="stable")]
+        if len(negatives) < RANDOM + HARD:
+            negatives = np.append(negatives, labels.pool[column == 0])[: RANDOM + HARD]
+        positives, rejected = positives[:POSITIVES], labels.pool[column == -2][:REJECTED]
+        pointed = {at: spots[row] for at, row in enumerate(positives.tolist()) if row in spots}
+        return cls(positives, rejected, negatives, pointed)
+
+    def stamp(self, evidence: Evidence) -> int:
+        """0 where there is nothing to learn."""
+        if len(self.positives) == 0 or len(self.rejected) + len(self.negatives) < 3:
+            return 0
+        stamp = zlib.crc32(repr((self.spots, len(self.positives), len(self.rejected))).encode())
+        rows = np.concatenate([self.positives, self.rejected, self.negatives])
+        return 1 + zlib.crc32(evidence.contents[rows].tobytes(), stamp)
+
+    def chosen_negatives(self, evidence: Evidence) -> tuple[Ints, Ints]:
+        """Random ones; and the rejected with those that, as wholes, are most like the positives."""
+        random, rest = np.append(self.negatives, self.rejected)[:RANDOM], self.negatives[RANDOM:]
+        if len(rest) > HARD:
+            vectors = partial(evidence.space.block, evidence.space.names[0])
+            toward = vectors(self.positives).mean(axis=0) - vectors(random).mean(axis=0)
+            rest = rest[np.argpartition(-(vectors(rest) @ toward), HARD)[:HARD]]
+        return random, np.setdiff1d(np.append(self.rejected, rest), random)

@@ -1,0 +1,129 @@
+"""One keyword's direction among region vectors, learned from whole pictures' labels.
+
+Ridge regression alternates with finding the regions that speak for the keyword. A picture's regions
+are always weighed by a direction fitted without it, or a first wrong guess would confirm itself
+(the multi-fold training of Cinbis et al. 2014, here in closed form with a fold for each picture).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from tagfield.arrays import Bools, Floats, Ints
+from tagfield.regions import Spot, cells_under, layout_of, region_vectors
+from tagfield.runtime.compiled import compiled
+
+PENALTY = 2.0
+"""In variances of the region vectors, which differ between the backbones."""
+SOFTNESS = 0.05
+"""Regions whose scores differ by this much count e times apart."""
+ROUNDS = 3
+MEMORY = 0.5
+"""How much of the last round's direction each round keeps."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    direction: Floats
+    """(size,) Its length is one over the spread of the region vectors."""
+    unseen: Floats
+    """(examples,) What `pooled` gives each example when it is left out."""
+
+
+def fit_direction(records: np.ndarray, labels: Bools, spots: dict[int, Spot]) -> Fit:
+    """`spots` are where a person pointed, by position among the examples."""
+    codes, scales = records["codes"], records["scales"]
+    pointed = {at: _at_spot(records[at], spot) for at, spot in spots.items()}
+    vectors = _weighted_sums(codes, scales / scales.shape[1])
+    variance = max(1 - _length(vectors.mean(axis=0)) ** 2, 0.01)  # They are of unit length.
+    direction = np.zeros(codes.shape[2], np.float32)
+    without_each = np.zeros((len(records), len(direction)), np.float32)
+    for left in reversed(range(ROUNDS)):
+        for at, vector in pointed.items():
+            vectors[at] = vector
+        fitted, fitted_without = ridge(vectors, labels, PENALTY * variance)
+        step = variance**-0.5 / _length(fitted)
+        direction = MEMORY * direction + step * fitted
+        shrink = variance**-0.5 / _length(direction)
+        direction *= shrink
+        without_each = shrink * (MEMORY * without_each + step * fitted_without)
+        scores = _products(codes, without_each) * scales
+        if left:
+            vectors = _weighted_sums(codes, shares(scores) * scales)
+    # Each left-out direction has an intercept of its own.
+    intercepts = (direction - without_each) @ vectors.mean(axis=0)
+    return Fit(direction, pooled(scores) + intercepts)
+
+
+def ridge(vectors: Floats, labels: Bools, penalty: float) -> tuple[Floats, Floats]:
+    """The weights (size,) beside a free intercept, and those (examples, size) without each."""
+    centred, count = vectors - vectors.mean(axis=0), len(vectors)
+    inverse = _inverse(centred @ centred.T + penalty * np.eye(count, dtype=np.float32))
+    duals = inverse @ (labels - labels.mean()).astype(np.float32)
+    weights = duals @ centred
+    surprises = duals / (inverse.diagonal() - 1 / (count * penalty))
+    return weights, weights - surprises[:, None] * (inverse @ centred)
+
+
+def pooled(scores: Floats, softness: float = SOFTNESS) -> Floats:
+    """A soft maximum over axis 1, the regions."""
+    best = scores.max(axis=1)
+    rises = np.exp((scores - best[:, None]) / softness)
+    soft: Floats = best + softness * np.log(rises.sum(axis=1))
+    return soft
+
+
+def shares(scores: Floats) -> Floats:
+    """Each region's part in `pooled`, which is its gradient."""
+    return np.exp((scores - pooled(scores)[:, None]) / SOFTNESS)
+
+
+def _at_spot(record: np.ndarray, spot: Spot) -> Floats:
+    """A region counts by how much of the spot it fills, times how much of it lies inside."""
+    layout, vectors = layout_of(record), region_vectors(record)
+    covered = cells_under(spot, layout.shape).ravel()
+    inside = np.bincount(layout.ravel(), covered, len(vectors))
+    weights = inside**2 / np.bincount(layout.ravel(), minlength=len(vectors)).clip(min=1)
+    vector: Floats = weights @ vectors / weights.sum()
+    return vector
+
+
+def _length(vector: Floats) -> float:
+    return max(float(np.linalg.norm(vector)), 1e-6)
+
+
+def _inverse(matrix: Floats) -> Floats:
+    """Of a positive definite matrix, in a third of the time that NumPy takes."""
+    lapack = scipy.linalg.lapack
+    upper = lapack.spotri(lapack.spotrf(matrix)[0])[0]
+    inverse: Floats = upper + np.triu(upper, 1).T
+    return inverse
+
+
+# These two read the bytes as they are: widening them first would take most of a correction's time.
+
+
+@compiled(fastmath=True)
+def _products(codes: Ints, directions: Floats) -> Floats:
+    products = np.empty(codes.shape[:2], np.float32)
+    for picture in range(len(codes)):
+        regions, direction = np.ascontiguousarray(codes[picture]), directions[picture]
+        for region in range(len(regions)):
+            total = np.float32(0)
+            for at in range(len(direction)):
+                total += np.float32(regions[region, at]) * direction[at]
+            products[picture, region] = total
+    return products
+
+
+@compiled(fastmath=True)
+def _weighted_sums(codes: Ints, weights: Floats) -> Floats:
+    sums = np.zeros((len(codes), codes.shape[2]), np.float32)
+    for picture in range(len(codes)):
+        regions, total = np.ascontiguousarray(codes[picture]), sums[picture]
+        for region in range(len(regions)):
+            weight = weights[picture, region]
+            for at in range(len(total)):
+                total[at] += weight * np.float32(regions[region, at])
+    return sums

@@ -1,0 +1,154 @@
+"""The regions as a part of the fused field: each keyword looks for its best place in a picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from tagfield.arrays import Floats, Ints
+from tagfield.models.field import Evidence
+from tagfield.models.fused.region_examples import Candidates
+from tagfield.models.fused.region_site import SOFTNESS, fit_direction, pooled
+from tagfield.progress import Progress, silent
+from tagfield.runtime.parallel import blocks, in_parallel
+
+SITE, TEXT = "regions site", "text regions"
+
+TEXT_SOFTNESS = 0.01
+TEXT_MIDDLE, TEXT_SPREAD = 0.028, 0.011
+"""Of a text's match with the best regions of a picture that does not show it."""
+_BLOCK = 32
+"""Pictures whose regions, as floats, fit the processor's cache."""
+
+
+@dataclass(frozen=True)
+class RegionSite:
+    stamp: int
+    direction: Floats
+    middle: float
+    spread: float
+    """Of the scores of pictures without the keyword."""
+    examples: Ints
+    """Their contents' stamps, ascending."""
+    unseen: Floats
+    """(examples,) Each one's score when it is left out."""
+
+    @classmethod
+    def fit(cls, evidence: Evidence, keyword: int) -> Self | None:
+        assert evidence.regions is not None
+        chosen = Candidates.of(evidence, keyword)
+        if not (stamp := chosen.stamp(evidence)):
+            return None
+        random, hard = chosen.chosen_negatives(evidence)
+        rows, count = np.concatenate([chosen.positives, random, hard]), len(chosen.positives)
+        fit = fit_direction(evidence.regions.read(rows), np.arange(len(rows)) < count, chosen.spots)
+        unrelated = fit.unseen[count : count + len(random)]
+        middle, spread = float(np.median(unrelated)), max(float(unrelated.std()), 0.01)
+        if count == 1:  # Without its one example there would be no site.
+            fit.unseen[0] = middle
+        contents = evidence.contents[rows]
+        order = np.argsort(contents)
+        return cls(stamp, fit.direction, middle, spread, contents[order], fit.unseen[order])
+
+
+class Probes(NamedTuple):
+    """The directions that one signal holds against regions, for those keywords that have one."""
+
+    columns: Sequence[int]
+    directions: Floats
+    softness: float
+    middle: Floats | float
+    spread: Floats | float
+
+    def scores(self, records: np.ndarray) -> Floats:
+        """(pictures, regions, directions)"""
+        codes = records["codes"].astype(np.float32)
+        size = codes.shape[2]  # A text's vector goes on over the palette, which regions lack.
+        products = codes.reshape(-1, size) @ self.directions[:, :size].T
+        scores: Floats = products.reshape(*codes.shape[:2], -1) * records["scales"][:, :, None]
+        return scores
+
+    def rise(self, scores: Floats) -> Floats:
+        return (scores - self.middle) / self.spread
+
+
+@dataclass(frozen=True)
+class Regions:
+    sites: dict[int, RegionSite] = field(default_factory=dict)
+    """Only keywords with examples have one."""
+    is_held_out: bool = False
+
+    @classmethod
+    def fit(cls, evidence: Evidence, progress: Progress) -> Self | None:
+        if evidence.regions is None:
+            return None
+        return cls().retrained(evidence, evidence.labels.keywords.tolist(), progress)
+
+    def stamp(self, keyword: int) -> int:
+        return self.sites[keyword].stamp if keyword in self.sites else 0
+
+    def wanted_stamp(self, evidence: Evidence, keyword: int) -> int:
+        if evidence.regions is None or len(evidence.labels.decided[keyword].confirmed) == 0:
+            return 0
+        return Candidates.of(evidence, keyword).stamp(evidence)
+
+    def retrained(
+        self, evidence: Evidence, keywords: Sequence[int], progress: Progress = silent
+    ) -> Self:
+        wanted = {keyword: self.wanted_stamp(evidence, keyword) for keyword in keywords}
+        stale = {keyword for keyword, stamp in wanted.items() if stamp != self.stamp(keyword)}
+        kept = evidence.labels.decided.keys() - stale
+        learned = [keyword for keyword in stale if wanted[keyword]]
+        fitted = in_parallel(
+            partial(RegionSite.fit, evidence), learned, progress, "Finding regions"
+        )
+        sites = {k: site for k, site in self.sites.items() if k in kept}
+        sites |= {k: site for k, site in zip(learned, fitted, strict=True) if site}
+        return replace(self, sites=sites)
+
+    def held_out(self, evidence: Evidence, progress: Progress) -> Self:
+        current = self.retrained(evidence, evidence.labels.keywords.tolist(), progress)
+        return replace(current, is_held_out=True)
+
+    def signals(self, evidence: Evidence, rows: Ints, keywords: Ints) -> dict[str, Floats]:
+        """Each (rows, keywords): how far a picture's best regions rise above an unrelated one's."""
+        signals = {}
+        for name, probes in self.probes(evidence, keywords).items():
+            signal = signals[name] = np.zeros((len(rows), len(keywords)), np.float32)
+            if evidence.regions is None or len(probes.columns) == 0 or len(rows) == 0:
+                continue
+            records = map(evidence.regions.read, blocks(rows, _BLOCK))
+            scores = np.vstack([pooled(probes.scores(each), probes.softness) for each in records])
+            if self.is_held_out and name == SITE:
+                sites = [self.sites[keyword] for keyword in keywords[probes.columns].tolist()]
+                _leave_out(scores, evidence.contents[rows], sites)
+            signal[:, probes.columns] = probes.rise(scores) * evidence.regions.ready[rows, None]
+        return signals
+
+    def by_region(self, evidence: Evidence, records: np.ndarray, keyword: int) -> dict[str, Floats]:
+        """Each (pictures, regions): a signal, were that region the picture's only one."""
+        return {
+            name: probes.rise(probes.scores(records))[:, :, 0]
+            for name, probes in self.probes(evidence, np.array([keyword])).items()
+            if len(probes.columns)
+        }
+
+    def probes(self, evidence: Evidence, keywords: Ints) -> dict[str, Probes]:
+        columns = [at for at, keyword in enumerate(keywords.tolist()) if keyword in self.sites]
+        sites = [self.sites[keyword] for keyword in keywords[columns].tolist()]
+        directions = np.array([site.direction for site in sites])
+        moments = np.array([(site.middle, site.spread) for site in sites]).reshape(-1, 2).T
+        probes = {SITE: Probes(columns, directions, SOFTNESS, *moments)}
+        if evidence.texts is not None:
+            texts = np.array([evidence.texts[k] for k in keywords.tolist()], np.float32)
+            probes[TEXT] = Probes(range(len(texts)), texts, TEXT_SOFTNESS, TEXT_MIDDLE, TEXT_SPREAD)
+        return probes
+
+
+def _leave_out(scores: Floats, contents: Ints, sites: list[RegionSite]) -> None:
+    for column, site in enumerate(sites):
+        at = site.examples.searchsorted(contents).clip(max=len(site.examples) - 1)
+        seen = site.examples[at] == contents
+        scores[seen, column] = site.unseen[at[seen]]
