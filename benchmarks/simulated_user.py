@@ -16,7 +16,7 @@ from benchmarks.projects import indexed, keyword_ids, picture_ids
 from benchmarks.scoring import answers_of, corel5k_parser
 from tagfield.cli.console import print_table
 from tagfield.editing.tagging import hold_out, tag
-from tagfield.learning.suggesting import Prediction, refresh_scores, suggest
+from tagfield.learning.suggesting import Chance, refresh_scores, suggest
 from tagfield.learning.training import train
 from tagfield.project import Project
 from tagfield.review.queue import review_queue
@@ -48,7 +48,7 @@ def typing_cost(name: str, names: tuple[str, ...]) -> int:
 
 
 def review(
-    project: Project, picture: int, ranked: list[Prediction], costs: dict[int, int], tally: Tally
+    project: Project, picture: int, ranked: list[Chance], costs: dict[int, int], tally: Tally
 ) -> None:
     """`costs` has the picture's true keywords. A number key toggles a row, and Enter moves on."""
     rows = {keyword: suggested for keyword, _, suggested in ranked[:NUMBER_KEYS]}

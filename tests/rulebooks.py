@@ -22,8 +22,11 @@ def rulebooks(draw, count):
     )
 
 
-def assert_possible(rules, known, probability, suggested):
-    """Each array is (pictures, keywords), and a keyword's id is its column."""
+def assert_possible(rules, known, probability, suggested, unlisted=()):
+    """Each array is (pictures, keywords), and a keyword's id is its column.
+
+    The probabilities of `unlisted` keywords are not given.
+    """
     is_open, steps = known == 0, (*rules.implies, *rules.parents)
     assert not suggested[~is_open].any()
     assert not suggested[:, list(rules.never_suggested)].any()
@@ -37,7 +40,7 @@ def assert_possible(rules, known, probability, suggested):
 
     following, confirmed = entailed(suggested), entailed(known > 0)
     for lower, upper in steps:
-        both = is_open[:, lower] & is_open[:, upper]
+        both = is_open[:, lower] & is_open[:, upper] & (upper not in unlisted)
         assert (probability[both, lower] <= probability[both, upper]).all()
         if upper not in rules.never_suggested:
             assert suggested[following[:, lower] & is_open[:, upper], upper].all()

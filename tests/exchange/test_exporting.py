@@ -17,7 +17,7 @@ from tagfield.exchange import gathering
 from tagfield.exchange.exporting import FORMATS, export
 from tagfield.exchange.importing import apply_import, plan_file, plan_sidecars
 from tagfield.indexing import index, scan
-from tagfield.learning.suggesting import Prediction
+from tagfield.learning.suggesting import Chance
 from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.store.records import Source, State
@@ -91,7 +91,7 @@ def test_suggestions_go_out_on_request_and_never_return_as_decisions(
 ):
     (sea,) = tag(project, beach, confirm=["sea"])
     other = project.picture("IMG_0003.JPG").id
-    monkeypatch.setattr(gathering, "suggest", lambda *_: [(other, [Prediction(sea, 0.8, True)])])
+    monkeypatch.setattr(gathering, "suggest", lambda *_: [(other, [Chance(sea, 0.8, True)])])
     path = tmp_path / f"out{FORMATS[format].suffix}"
     export(project, format, path)
     plain = path.stat().st_size

@@ -73,7 +73,7 @@ class Captions:
         """Confirmed, suggested, rejected; but the keyword in focus before all."""
         project, first = self._opened.project, self._opened.focus.keyword
         vocabulary, decisions = project.vocabulary, project.catalog.decisions_on(picture).items()
-        likely = latest_on(project, picture, _MOST_SUGGESTED)
+        likely = latest_on(project, picture, _MOST_SUGGESTED, folded=True)
         marks = (
             [(k, Mark.CONFIRMED) for k, d in decisions if d.state == State.CONFIRMED]
             + [(each.keyword, Mark.SUGGESTED) for each in likely if each.suggested]

@@ -58,7 +58,8 @@ class PictureCommands(QObject):
 
     def _accept(self) -> None:
         pictures = self._focus.selection
-        if keywords := [s.keyword for s in latest_on(self._project, pictures[0], 9) if s.suggested]:
+        likely = latest_on(self._project, pictures[0], 9, folded=True)
+        if keywords := [each.keyword for each in likely if each.suggested]:
             self._opened.edit(lambda project: tag(project, pictures, confirm=keywords))
         self._focus.step(1)
 

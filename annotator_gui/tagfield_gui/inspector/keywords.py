@@ -27,7 +27,7 @@ from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import tooltip
 from tagfield_gui.widgets.keys import paint_cap
 from tagfield_gui.widgets.listing import Index
-from tagfield_gui.widgets.painting import Mark, paint_bar, paint_icon, paint_mark
+from tagfield_gui.widgets.painting import Mark, paint_bar, paint_icon, paint_mark, paint_parents
 from tagfield_gui.widgets.wording import chance
 
 _BUTTON = 24
@@ -195,6 +195,8 @@ class _RowPainter(QStyledItemDelegate):
         if is_stale:
             left, top = box.left() + metrics.horizontalAdvance(name) + 4, box.center().y() - 7
             paint_icon(painter, QRect(int(left), int(top), 14, 14), "clock-outline", "warning")
+        elif _mark(tally) is Mark.SUGGESTED:
+            paint_parents(painter, box, name, self._view.opened.project.vocabulary, tally.keyword)
 
     def _paint_figure(self, painter: QPainter, box: QRectF, tally: Tally) -> None:
         is_guess = not tally.confirmed and not tally.rejected

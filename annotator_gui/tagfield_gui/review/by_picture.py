@@ -46,7 +46,7 @@ class ByPicture(Page):
         self.source.activated.connect(lambda at: self._start(is_queue=at == 0))
         self.field.entered.connect(self._add)
         self.field.left.connect(self.checklist.setFocus)
-        self.checklist.toggled.connect(self._tally)
+        self.checklist.toggled.connect(self._refresh)
         self.route.moved.connect(self._present)
         self.route.failed.connect(self.explain_failure)
         self.trail.undone.connect(self.route.return_to)

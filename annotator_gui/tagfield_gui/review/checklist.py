@@ -11,7 +11,7 @@ from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import typed_text
 from tagfield_gui.widgets.keys import CAP_HEIGHT, paint_cap
 from tagfield_gui.widgets.listing import Index
-from tagfield_gui.widgets.painting import Mark, paint_bar, paint_mark
+from tagfield_gui.widgets.painting import Mark, paint_bar, paint_mark, paint_parents
 from tagfield_gui.widgets.wording import chance
 
 _BAR = 44
@@ -24,7 +24,7 @@ class Checklist(QListView):
 
     def __init__(self, opened: OpenProject) -> None:
         super().__init__(uniformItemSizes=True)
-        self._opened = opened
+        self.opened = opened
         self.lines: list[Line] = []
         self._items = QStandardItemModel(self)
         self.setModel(self._items)
@@ -34,7 +34,7 @@ class Checklist(QListView):
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
 
     def set_lines(self, lines: list[Line]) -> None:
-        row, vocabulary = self.currentIndex().row(), self._opened.project.vocabulary
+        row, vocabulary = self.currentIndex().row(), self.opened.project.vocabulary
         self.lines = lines
         self._items.setRowCount(len(lines))
         for at, line in enumerate(lines):
@@ -97,6 +97,9 @@ class _Lines(QStyledItemDelegate):
         elide = Qt.TextElideMode.ElideRight
         name = painter.fontMetrics().elidedText(index.data(), elide, int(words.width()))
         painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, name)
+        if line.is_on and line.stored == State.UNKNOWN:
+            vocabulary = self._checklist.opened.project.vocabulary
+            paint_parents(painter, words, name, vocabulary, line.keyword)
         painter.restore()
 
 

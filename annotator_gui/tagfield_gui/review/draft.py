@@ -50,7 +50,7 @@ class Draft:
             for keyword, decision in decisions.items()
             if keyword not in taken and (decision.state == State.CONFIRMED or keyword in known)
         ]
-        self.lines = others + numbered
+        self.lines = others + numbered + self._unfolded(others + numbered, known)
         for line in self.lines:
             state = states.get(line.keyword, State.UNKNOWN)
             if state not in (line.stored, State.UNKNOWN) and line.is_on != (state > 0):
@@ -68,9 +68,22 @@ class Draft:
         refused = [x.keyword for x in self.lines if x.is_refused and x.stored != State.REJECTED]
         return [k for k in new if k not in implied], [k for k in refused if k not in implied]
 
+    def _unfolded(self, lines: list[Line], known: dict[int, Line]) -> list[Line]:
+        """The parents that were folded into a suggestion that has been turned off."""
+        ancestors = self._project.vocabulary.ancestors
+        freed = {k for x in lines if x.suggested and not x.is_on for k in ancestors(x.keyword)}
+        freed -= {k for x in lines if x.is_on for k in ancestors(x.keyword)}
+        freed -= {line.keyword for line in lines}
+        latest = latest_on(self._project, self.picture) if freed else []
+        return [
+            known.get(each.keyword) or Line(each.keyword, probability=each.probability)
+            for each in latest
+            if each.keyword in freed
+        ]
+
     def _new_suggestions(self, numbered: list[Line]) -> list[Line]:
         """For the keys that are free. Those that come late start off, since they may go unseen."""
-        latest = latest_on(self._project, self.picture, 3 * len(NUMBER_KEYS))
+        latest = latest_on(self._project, self.picture, 3 * len(NUMBER_KEYS), folded=True)
         shown = {line.keyword: line for line in self.lines}
         for each in latest:
             if each.keyword in shown:

@@ -6,6 +6,7 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen, QPixmap
 
+from tagfield.store.vocabulary import Vocabulary
 from tagfield_gui.theme import theme
 
 
@@ -99,3 +100,17 @@ def paint_picture(painter: QPainter, box: QRectF, pixmap: QPixmap | None) -> QRe
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawImage(target.toRect(), pixmap.toImage())  # A pixmap would give up the GIL.
     return target
+
+
+def paint_parents(
+    painter: QPainter, box: QRectF, name: str, vocabulary: Vocabulary, keyword: int
+) -> None:
+    """Quietly after a suggestion's `name`, as far as there is room: the parents folded into it."""
+    parents = [vocabulary[above].name for above in vocabulary.ancestors(keyword)]
+    metrics = painter.fontMetrics()
+    room = box.adjusted(metrics.horizontalAdvance(f"{name}  "), 0, 0, 0)
+    if parents and name == vocabulary[keyword].name and room.width() > 3 * metrics.height():
+        words = f"in {', '.join(parents)}"
+        text = metrics.elidedText(words, Qt.TextElideMode.ElideRight, int(room.width()))
+        painter.setPen(theme().colour("muted"))
+        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)

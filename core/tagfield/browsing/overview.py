@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tagfield.features.kinds import Kind
-from tagfield.learning.suggesting import latest_on
+from tagfield.learning.suggesting import folded_parents, latest_on
 from tagfield.project import Project
 from tagfield.runtime.parallel import core_count
 from tagfield.search.finding import search
@@ -16,7 +16,7 @@ TO_REVIEW = "is:suggested -is:done"
 
 _SCORED = 300
 """Of more pictures than this, an even sample gives the probabilities."""
-_TOP = 12
+_TOP = 20
 _WELL_TAGGED = 500
 """With this many pictures done, examples say most of what words would."""
 
@@ -68,7 +68,10 @@ def reading_seconds(project: Project, kind: Kind) -> float:
 
 
 def tallies(project: Project, pictures: Sequence[int]) -> list[Tally]:
-    """The keywords decided on any of `pictures`, the commonest first; then the likeliest others."""
+    """The keywords decided on any of `pictures`, the commonest first; then the likeliest others.
+
+    A suggestion stands for its undecided parents.
+    """
     decisions_on = project.catalog.decisions_on
     stored = Counter(each for picture in pictures for each in decisions_on(picture).items())
     confirmed, rejected, in_bulk = Counter[int](), Counter[int](), Counter[int]()
@@ -85,8 +88,9 @@ def tallies(project: Project, pictures: Sequence[int]) -> list[Tally]:
             suggested[keyword] += marked
 
     mostly = {keyword for keyword, count in suggested.items() if 2 * count >= len(sample)}
+    likely = probability.keys() - folded_parents(project, mostly)
     found = (
         Tally(k, confirmed[k], rejected[k], in_bulk[k], probability.get(k, 0), k in mostly)
-        for k in confirmed.keys() | rejected.keys() | probability.keys()
+        for k in confirmed.keys() | rejected.keys() | likely
     )
     return sorted(found, key=lambda t: (-t.confirmed, -t.rejected, -t.probability, t.keyword))

@@ -1,4 +1,4 @@
-"""The work of each step of live training. `schedule` says which is next."""
+"""The work of each phase of live training. `schedule` says which is next."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from tagfield.errors import Cancelled
 from tagfield.learning.events import Event, Learned, Rescored, Stale, Working
 from tagfield.learning.evidence import gather_evidence
 from tagfield.learning.inference import predictor
-from tagfield.learning.schedule import Model
+from tagfield.learning.schedule import Readiness
 from tagfield.learning.suggesting import latest_for
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
@@ -30,18 +30,18 @@ class Jobs:
         self._trainer, self._scores = project.trainer, project.scores
         self._looked = time.perf_counter()
 
-    def look(self, stop: Stop) -> Model:
+    def look(self, stop: Stop) -> Readiness:
         self._looked = time.perf_counter()
         if not self._project.settings.features:
-            return Model.IMPOSSIBLE
+            return Readiness.IMPOSSIBLE
         if self._scores.recall():
             self._listen(Rescored())
         evidence = gather_evidence(self._project, self._reporting(stop))
         if len(evidence.rows) == 0:
-            return Model.IMPOSSIBLE
+            return Readiness.IMPOSSIBLE
         if self._trainer.trained is None:
-            return Model.MISSING
-        return Model.OUTGROWN if self._trainer.needs_refit(evidence) else Model.CURRENT
+            return Readiness.MISSING
+        return Readiness.OUTGROWN if self._trainer.needs_refit(evidence) else Readiness.CURRENT
 
     def correct(self, keywords: Sequence[int], on_screen: Sequence[int], stop: Stop) -> None:
         """Retrain these sites. Then score the screen in full, and those sites everywhere."""

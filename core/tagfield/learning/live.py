@@ -14,7 +14,15 @@ from tagfield.errors import Cancelled, TagfieldError
 from tagfield.learning import schedule
 from tagfield.learning.events import Event, Failed, Idle
 from tagfield.learning.jobs import Jobs
-from tagfield.learning.schedule import Job, Model, Request, State, Step, next_job, requested
+from tagfield.learning.schedule import (
+    Agenda,
+    Phase,
+    Readiness,
+    Request,
+    TrainingJob,
+    next_job,
+    requested,
+)
 from tagfield.project import Project
 
 
@@ -38,8 +46,8 @@ class LiveTraining:
         self._on_screen: Sequence[int] = ()
         self._turn = threading.Condition()
         """Guards the requests and `_busy`. Only the worker writes the state."""
-        self._requests: list[Request] = [schedule.Changed()] if begin else []
-        self._state = State(live)
+        self._requests: list[Request] = [schedule.CatchUp()] if begin else []
+        self._state = Agenda(live)
         self._busy = begin
         self._threads: list[threading.Thread] = []
         if not synchronous:
@@ -47,7 +55,7 @@ class LiveTraining:
 
     def changed(self, keywords: Iterable[int] = ()) -> None:
         """`keywords` are those that the person just decided about; they go first."""
-        self._request(schedule.Changed(frozenset(keywords)))
+        self._request(schedule.CatchUp(frozenset(keywords)))
 
     def watch(self, pictures: Sequence[int]) -> None:
         """Name the pictures on screen."""
@@ -84,7 +92,7 @@ class LiveTraining:
             self._project.trainer.save()
             self._project.scores.save()
 
-    def step(self) -> Job | None:
+    def step(self) -> TrainingJob | None:
         """Take in the requests, and run the next job if there is one."""
         with self._turn:
             self._state, self._requests = self._foreseen(), []
@@ -93,7 +101,7 @@ class LiveTraining:
                 self._busy = False
                 self._listen(Idle())
                 self._turn.notify_all()
-        if job and job.step is Step.REFIT:
+        if job and job.phase is Phase.REFIT:
             self._state = schedule.finished(self._state, job)
             self._start(self._refit, "refit")
         elif job:
@@ -106,7 +114,7 @@ class LiveTraining:
                 with self._turn:
                     self._turn.wait_for(lambda: self._requests or self._state.closed)
 
-    def _after(self, job: Job) -> State:
+    def _after(self, job: TrainingJob) -> Agenda:
         try:
             return schedule.finished(self._state, job, self._run(job))
         except Cancelled:  # The request that cut it short says what is next.
@@ -115,18 +123,18 @@ class LiveTraining:
             self._report(error)
             return schedule.failed(self._state)
 
-    def _run(self, job: Job) -> Model | None:
+    def _run(self, job: TrainingJob) -> Readiness | None:
         def is_asked() -> bool:
             return bool(self._requests)
 
-        match job.step:
-            case Step.LOOK:
+        match job.phase:
+            case Phase.LOOK:
                 return self._jobs.look(lambda: self._foreseen().closed)
-            case Step.CORRECT:
+            case Phase.CORRECT:
                 self._jobs.correct(job.keywords, self._on_screen, is_asked)
-            case Step.RETRAIN:
+            case Phase.RETRAIN:
                 self._jobs.retrain(job.learning, is_asked)
-            case Step.RESCORE:
+            case Phase.RESCORE:
                 self._jobs.rescore(is_asked)
         return None
 
@@ -148,7 +156,7 @@ class LiveTraining:
                 self._busy = True
                 self._turn.notify_all()
 
-    def _foreseen(self) -> State:
+    def _foreseen(self) -> Agenda:
         """The state as it will be once the waiting requests are taken in."""
         with self._turn:
             return reduce(requested, self._requests, self._state)

@@ -1,7 +1,7 @@
 """What live training does next. There are no threads here, and no project.
 
 Each change starts a round: look at the project; learn the corrected keywords; retrain the other
-stale sites; rescore the other pictures. A refit runs beside the first two steps, and the last two
+stale sites; rescore the other pictures. A refit runs beside the first two phases, and the last two
 wait for it, since it redoes them.
 """
 
@@ -12,7 +12,7 @@ AT_ONCE = 8
 """The most sites that are trained without looking up for a newer correction."""
 
 
-class Step(Enum):
+class Phase(Enum):
     LOOK = auto()
     CORRECT = auto()
     RETRAIN = auto()
@@ -20,7 +20,7 @@ class Step(Enum):
     REFIT = auto()
 
 
-class Model(Enum):
+class Readiness(Enum):
     """What a look at the project finds."""
 
     IMPOSSIBLE = auto()
@@ -32,15 +32,15 @@ class Model(Enum):
 
 
 @dataclass(frozen=True)
-class Job:
-    step: Step
+class TrainingJob:
+    phase: Phase
     learning: bool = True
     """Otherwise it only scores, and says what is stale."""
     keywords: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
-class Changed:
+class CatchUp:
     keywords: frozenset[int] = frozenset()
 
 
@@ -69,15 +69,15 @@ class Close:
     pass
 
 
-Request = Changed | SetLive | TrainNow | CancelRefit | RefitEnded | Close
+Request = CatchUp | SetLive | TrainNow | CancelRefit | RefitEnded | Close
 
 
 @dataclass(frozen=True)
-class State:
+class Agenda:
     live: bool = True
-    step: Step | None = None
+    phase: Phase | None = None
     """Where the round has got to."""
-    model: Model = Model.CURRENT
+    model: Readiness = Readiness.CURRENT
     corrected: frozenset[int] = frozenset()
     owes_training: bool = False
     """From `TrainNow`, until the stale sites have been retrained."""
@@ -91,28 +91,28 @@ class State:
     closed: bool = False
 
 
-def next_job(state: State) -> Job | None:
+def next_job(state: Agenda) -> TrainingJob | None:
     learning = state.live or state.owes_training
-    if state.closed or state.step is None:
+    if state.closed or state.phase is None:
         return None
-    if state.step is Step.LOOK:
-        return Job(Step.LOOK)
-    if state.step is Step.CORRECT:
+    if state.phase is Phase.LOOK:
+        return TrainingJob(Phase.LOOK)
+    if state.phase is Phase.CORRECT:
         corrected = tuple(sorted(state.corrected)[:AT_ONCE]) if learning else ()
-        return Job(Step.CORRECT, learning, corrected)
+        return TrainingJob(Phase.CORRECT, learning, corrected)
     if state.refitting:
         return None
-    is_due = state.owes_refit or (learning and state.model is Model.OUTGROWN)
-    if state.may_refit and (is_due or state.model is Model.MISSING):
-        return Job(Step.REFIT)
-    return None if state.model is Model.MISSING else Job(state.step, learning)
+    is_due = state.owes_refit or (learning and state.model is Readiness.OUTGROWN)
+    if state.may_refit and (is_due or state.model is Readiness.MISSING):
+        return TrainingJob(Phase.REFIT)
+    return None if state.model is Readiness.MISSING else TrainingJob(state.phase, learning)
 
 
-def requested(state: State, request: Request) -> State:
+def requested(state: Agenda, request: Request) -> Agenda:
     """Requests are taken in between jobs, so no job can cross out one that it has not seen."""
-    anew = replace(state, step=Step.LOOK)
+    anew = replace(state, phase=Phase.LOOK)
     match request:
-        case Changed(keywords):
+        case CatchUp(keywords):
             return replace(anew, corrected=state.corrected | keywords)
         case SetLive(live):
             return replace(anew, live=live)
@@ -128,22 +128,24 @@ def requested(state: State, request: Request) -> State:
             return replace(state, closed=True)
 
 
-def finished(state: State, job: Job, found: Model | None = None) -> State:
+def finished(state: Agenda, job: TrainingJob, found: Readiness | None = None) -> Agenda:
     """A refit counts as finished here once it has started. A look gives what it `found`."""
-    match job.step, found:
-        case Step.LOOK, Model.MISSING:
-            return replace(state, step=Step.RETRAIN, model=Model.MISSING, corrected=frozenset())
-        case Step.LOOK, Model.OUTGROWN | Model.CURRENT as model:
-            return replace(state, step=Step.CORRECT, model=model)
-        case Step.CORRECT, _:
-            return replace(state, step=Step.RETRAIN, corrected=frozenset())
-        case Step.REFIT, _:
+    match job.phase, found:
+        case Phase.LOOK, Readiness.MISSING:
+            return replace(
+                state, phase=Phase.RETRAIN, model=Readiness.MISSING, corrected=frozenset()
+            )
+        case Phase.LOOK, Readiness.OUTGROWN | Readiness.CURRENT as model:
+            return replace(state, phase=Phase.CORRECT, model=model)
+        case Phase.CORRECT, _:
+            return replace(state, phase=Phase.RETRAIN, corrected=frozenset())
+        case Phase.REFIT, _:
             return replace(state, refitting=True, owes_refit=False, may_refit=False)
-        case Step.RETRAIN, _:
-            return replace(state, step=Step.RESCORE, owes_training=False)
-    return replace(state, step=None)
+        case Phase.RETRAIN, _:
+            return replace(state, phase=Phase.RESCORE, owes_training=False)
+    return replace(state, phase=None)
 
 
-def failed(state: State) -> State:
+def failed(state: Agenda) -> Agenda:
     """The round ends, or it would fail for ever. What is owed stays owed to the next."""
-    return replace(state, step=None)
+    return replace(state, phase=None)

@@ -18,7 +18,7 @@ from tagfield.runtime.foreground import give_way
 from tagfield.runtime.parallel import BLOCK, MAX_THREADS, blocks, in_parallel
 
 
-class Prediction(NamedTuple):
+class Chance(NamedTuple):
     keyword: int
     probability: float
     suggested: bool
@@ -29,14 +29,14 @@ def suggest(
     pictures: Sequence[int] | None = None,
     top: int | None = None,
     progress: Progress = silent,
-) -> Iterator[tuple[int, list[Prediction]]]:
+) -> Iterator[tuple[int, list[Chance]]]:
     """Each picture that has an undecided keyword, with those keywords, most probable first."""
     model = predictor(project, progress)
     rows = np.array(sorted(model.evidence.rows.tolist(), key=lambda p: project.pictures[p].path))
     if pictures is not None:
         rows = rows[np.isin(rows, pictures)]
 
-    def suggest_block(block: Ints) -> list[tuple[int, list[Prediction]]]:
+    def suggest_block(block: Ints) -> list[tuple[int, list[Chance]]]:
         undecided = (model.evidence.labels.known(block) == 0) & model.policy.suggestible
         block, undecided = block[undecided.any(axis=1)], undecided[undecided.any(axis=1)]
         if len(block) == 0:
@@ -61,7 +61,7 @@ def refresh_scores(project: Project, progress: Progress = silent) -> None:
 
 def latest_on(
     project: Project, picture: int, top: int | None = None, folded: bool = False
-) -> list[Prediction]:
+) -> list[Chance]:
     """A picture's undecided keywords by the latest scores, most probable first. Instant.
 
     If `folded`, a suggestion stands for its parents, and they are left out.
@@ -79,13 +79,13 @@ def latest_on(
     cells, keywords = sheet.shown[:, picture].tolist(), sheet.keywords.tolist()
     suggested = (k for k, cell in zip(keywords, cells, strict=True) if cell & 1 and is_offered(k))
     hidden = folded_parents(project, suggested) if folded else set()
-    found: list[Prediction] = []
+    found: list[Chance] = []
     for at in sorted(range(len(cells)), key=cells.__getitem__, reverse=True):
         level, flag = divmod(cells[at], 2)
         if level == 0 or len(found) == top:
             break
         if keywords[at] not in hidden and is_offered(keywords[at]):
-            found.append(Prediction(keywords[at], level / SCALE, bool(flag)))
+            found.append(Chance(keywords[at], level / SCALE, bool(flag)))
     return found
 
 
@@ -123,8 +123,8 @@ def _suggestible(project: Project, keywords: Ints) -> Bools:
 
 def _ranked(
     keywords: Ints, probability: Floats, marked: Bools, undecided: Bools, top: int | None
-) -> list[Prediction]:
+) -> list[Chance]:
     candidates = np.flatnonzero(undecided)
     order = candidates[np.argsort(-probability[candidates], kind="stable")[:top]]
     columns = (values[order].tolist() for values in (keywords, probability, marked))
-    return list(map(Prediction, *columns))
+    return list(map(Chance, *columns))
