@@ -93,7 +93,7 @@ class KeywordSync:
             except OSError as error:
                 if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
                     raise
-                self._outcome.failures.append(f"{name} was left out. {error.strerror}.")
+                self._outcome.failures.append(f"{name} was left out. {error.strerror or error}.")
         return self._outcome
 
     def _xmp(self, name: str) -> bool:
