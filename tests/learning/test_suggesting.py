@@ -147,3 +147,13 @@ def test_a_suggestion_stands_for_its_parents_where_they_are_folded(trained):
 
     assert {boat, sky} & listed(both) == {boat}
     assert sky in listed(alone)
+
+
+def test_what_a_decision_implies_counts_as_on_for_its_own_neighbours(trained):
+    project, picture = trained.project, trained.having("boat", False)[-5]
+    arrange(trained, Rules(implies=((JET, BOAT),)))
+    last = trace(project, picture, {trained.keyword("jet"): True}, untagged=True)[-1]
+    boat, water = trained.keyword("boat"), trained.keyword("water")
+    assert [edge.on for edge in last.edges if (edge.site, edge.neighbour) == (water, boat)] == [
+        True
+    ]

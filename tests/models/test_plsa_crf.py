@@ -8,16 +8,16 @@ from scipy.special import expit, log_expit, softmax
 
 from tagfield.evaluation.metrics import mean_average_precision
 from tagfield.models.labels import Labels
-from tagfield.models.plsa_crf import crf, words
+from tagfield.models.plsa_crf import candidates, crf, presence, words
 from tagfield.models.plsa_crf.model import PlsaCrf
 from tagfield.progress import silent
 from tests.scenes import evidence_of, labelled, scenes
 
 
-def random_field(pictures, candidates, seed=0):
+def random_field(pictures, count, seed=0):
     rng = np.random.default_rng(seed)
-    edges = np.triu(rng.normal(size=(pictures, candidates, candidates)), 1)
-    return rng.normal(size=(pictures, candidates)), edges + edges.transpose(0, 2, 1)
+    edges = np.triu(rng.normal(size=(pictures, count, count)), 1)
+    return rng.normal(size=(pictures, count)), edges + edges.transpose(0, 2, 1)
 
 
 def enumerated(sites, edges, weights=(1, 1)):
@@ -31,9 +31,9 @@ def enumerated(sites, edges, weights=(1, 1)):
     return states, softmax(potentials)
 
 
-@pytest.mark.parametrize("candidates", [1, 4, 10])
-def test_marginals_match_enumeration(candidates):
-    sites, edges = random_field(2, candidates)
+@pytest.mark.parametrize("count", [1, 4, 10])
+def test_marginals_match_enumeration(count):
+    sites, edges = random_field(2, count)
     expected = [chances @ states for states, chances in map(enumerated, sites, edges)]
     np.testing.assert_allclose(crf.marginals(sites, edges), expected, atol=1e-6)
 
@@ -186,3 +186,43 @@ def test_the_smallest_projects(pictures, keywords):
         probability = run(each, evidence, evidence.rows)[1].probability
         assert probability.shape == present.shape
         assert np.isfinite(probability).all()
+
+
+def test_the_weights_and_the_calibration_come_from_pictures_that_the_topics_did_not_see(fitted):
+    model, evidence, _ = fitted
+    untuned = replace(model, calibration=presence.UNCALIBRATED, corrections={})
+    validation = untuned._validation(evidence, silent)
+    np.testing.assert_allclose(model.calibration, presence.fit_calibration(validation), atol=1e-4)
+    honest = replace(validation, sites=presence.calibrated(validation.sites, model.calibration))
+    np.testing.assert_allclose(crf.log_posterior(honest)(model.weights)[1], 0, atol=0.1)
+
+
+def test_a_picture_is_not_among_its_own_visual_words(fitted):
+    model, evidence, _ = fitted
+    counts = model.words.of(evidence, model.words.exemplars.origins)
+    assert not counts.diagonal().any()
+    assert model.words.taught_by(evidence, model.words.exemplars.origins).diagonal().all()
+
+
+def test_a_confirmed_keyword_helps_to_choose_the_candidates():
+    sites, edges = -np.arange(14, dtype=np.float32)[None], np.zeros((14, 14), np.float32)
+    edges[0, 13] = edges[13, 0] = 20
+    pairs = candidates.candidate_pairs(sites, edges, np.eye(1, 14, dtype=np.int8))
+    assert sorted(pairs.site.tolist()) == [0, 13]
+
+
+def test_no_edge_joins_a_parent_and_its_child():
+    evidence = labelled(*scenes(80), 80)
+    assert PlsaCrf.fit(evidence, {}, silent).topics.edges[0, 1] > 0
+    labels = replace(evidence.labels, relatives={0: frozenset({1}), 1: frozenset({0})})
+    assert PlsaCrf.fit(replace(evidence, labels=labels), {}, silent).topics.edges[0, 1] == 0
+
+
+def test_a_confirmation_that_is_taken_back_stops_teaching(fitted):
+    model, evidence, truth = fitted
+    kept = truth & (np.arange(500) < 400)[:, None]
+    kept[:200, 3] = False
+    fewer = replace(evidence, labels=Labels.from_matrix(kept, np.arange(500) < 400))
+    before = run(model, evidence)[0].site_score
+    change = run(model.retrained(fewer, [3], silent), evidence)[0].site_score - before
+    assert change[truth[NEW, 3], 3].mean() < -0.2

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
+from tagfield.features.compact import CompactSpace, compacted
 from tagfield.features.distances import Block
 from tagfield.models.distance_table import with_distance_table
 from tagfield.models.examples import Sampling
+from tagfield.models.exemplars import Exemplars
 from tagfield.models.graph import cooccurrence, neighbourhoods
 from tagfield.models.kernels import Kernels
 from tagfield.models.labels import Labels
@@ -138,3 +140,62 @@ def test_remembered_distances_equal_fresh_ones(square_first):
         kept.distances_among(rows[:30])
     for pair in ((rows, columns), (rows, rows)):
         np.testing.assert_allclose(kept.distances(*pair), space.distances(*pair), atol=1e-3)
+
+
+def test_a_site_is_stale_when_an_examples_pixels_change():
+    evidence = labelled(*scenes(40), 40, blocks=BLOCKS)
+    edited = replace(evidence, contents=evidence.contents + np.uint64(100))
+    assert trained(evidence).stale(edited, [0]) == [0]
+
+
+def test_unknown_pictures_cost_little_and_those_like_the_positives_least():
+    vectors, truth = scenes(120, keywords=2, noise=0.2)
+    tigers, others = np.flatnonzero(truth.all(axis=1)), np.flatnonzero(~truth.any(axis=1))
+    evidence = evidence_of(vectors, few_decisions(120, tigers[:5], others[:1]), BLOCKS)
+    examples = trained(evidence, Sampling()).examples(evidence, 0)
+    costs = np.zeros(120)
+    costs[examples.rows] = SiteProblem(evidence.space, 0, examples, KERNELS, COST, 1).costs
+    assert (costs[[*tigers[:5], others[0]]] == COST).all()
+    assert costs[tigers[5:]].max() < costs[others[1:]].min() <= costs[others[1:]].max() < COST / 10
+
+
+def test_rejections_alone_push_their_lookalikes_down():
+    vectors, truth = scenes(60, keywords=2, noise=0.2)
+    tigers, others = np.flatnonzero(truth.all(axis=1)), np.flatnonzero(~truth.any(axis=1))
+    evidence = evidence_of(vectors, few_decisions(60, rejected=tigers[:2]), BLOCKS)
+    scores = trained(evidence).evaluate(evidence, evidence.rows, np.array([0]))[0]
+    assert scores[tigers[2:]].mean() < scores[others].mean() - 0.1
+
+
+def test_a_copy_does_not_vouch_for_its_original_out_of_fold():
+    vectors = np.tile(scenes(61, noise=3)[0], (2, 1))
+    noise = np.tile(np.random.default_rng(5).random((61, 1)) < 0.3, (2, 1))
+    evidence = labelled(vectors, noise, 122, blocks=BLOCKS)
+    sites = trained(evidence, Sampling(), folds=True)
+    scores = sites.evaluate(evidence, evidence.rows, np.array([0]))[0]
+    assert scores[noise].mean() - scores[~noise].mean() < 0.3
+
+
+def test_the_nearest_negatives_are_those_most_like_the_positives():
+    vectors, truth = scenes(200)
+    evidence = labelled(vectors, truth, 200, blocks=BLOCKS)
+    nearest = trained(evidence, Sampling(5, 0.1, nearest=10)).nearest[0]
+    likeness = vectors @ vectors[truth[:, 0]].mean(axis=0)
+    assert not truth[nearest, 0].any()
+    assert likeness[nearest].mean() > np.quantile(likeness[~truth[:, 0]], 0.8)
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_exemplars_are_as_far_from_a_picture_when_the_evidence_lacks_them(compact):
+    vectors, truth = scenes(30)
+    evidence, rows = labelled(vectors, truth, 30, blocks=BLOCKS), np.array([3, 29])
+    if compact:
+        evidence = replace(evidence, space=CompactSpace(compacted(vectors), "look"))
+    exemplars, positions = Exemplars.of(evidence, np.array([7, 2])).adding(
+        evidence, np.array([2, 5])
+    )
+    assert positions.tolist() == [1, 2]
+    without = replace(evidence, rows=rows)
+    assert exemplars.rows_in(without).tolist() == [-1, -1, -1]
+    expected = evidence.space.distances(np.array([7, 2, 5]), rows)
+    np.testing.assert_allclose(exemplars.distances(without, rows), expected, atol=1e-5)

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import scipy
 
-from tagfield.arrays import Floats, Ints, Sparse
+from tagfield.arrays import Bools, Floats, Ints, Sparse
 from tagfield.models.exemplars import Exemplars
 from tagfield.models.field import Evidence
 from tagfield.models.kernels import mean_distances
@@ -26,12 +26,16 @@ OWN_SHARE = 0.25
 
 _KEPT_PER_KEYWORD = 10
 _METRIC_PICTURES = 2500
+_SAME = 1e-3
+"""Of the mean distance: no more than rounding leaves between a picture and itself."""
 
 
 @dataclass(frozen=True)
 class VisualWords:
     exemplars: Exemplars
     """They are the first words; those of the regions follow."""
+    untagged: Bools
+    """(exemplars,) Those that had no label."""
     metric: Floats
     """(blocks,) Weights on the base distances."""
     region_share: float
@@ -40,10 +44,11 @@ class VisualWords:
     @classmethod
     def fit(cls, evidence: Evidence, region_share: float, progress: Progress) -> Self:
         exemplars = Exemplars.of(evidence, representative_rows(evidence.labels))
+        untagged = ~np.isin(exemplars.origins, evidence.labels.labelled)
         if evidence.region_words is None or not region_share:
-            return cls(exemplars, _metric(evidence, progress), 0.0, 0)
+            return cls(exemplars, untagged, _metric(evidence, progress), 0.0, 0)
         metric = _metric(evidence, progress) if region_share < 1 else np.empty(0, np.float32)
-        return cls(exemplars, metric, region_share, evidence.region_words.shape[1])
+        return cls(exemplars, untagged, metric, region_share, evidence.region_words.shape[1])
 
     def of(self, evidence: Evidence, rows: Ints, progress: Progress = silent) -> Sparse:
         """Counts (rows, words). No picture is among its own nearest exemplars."""
@@ -52,16 +57,12 @@ class VisualWords:
     def taught_by(self, evidence: Evidence, rows: Ints, progress: Progress = silent) -> Sparse:
         """Counts (rows, words) for pictures that are learned from."""
         nearest = self._nearest(evidence, rows, progress)
-        pictures, words = self._themselves(evidence, rows)
+        positions = self.exemplars.positions(evidence, rows)
+        pictures, words = np.flatnonzero(positions >= 0), positions[positions >= 0]
         own = scipy.sparse.csr_array(
             (np.ones(len(words), np.float32), (pictures, words)), nearest.shape
         )
         return self._with_regions(evidence, rows, (1 - OWN_SHARE) * nearest + OWN_SHARE * own)
-
-    def _themselves(self, evidence: Evidence, rows: Ints) -> tuple[Ints, Ints]:
-        """Which of `rows` are exemplars, and which exemplars those are."""
-        positions = self.exemplars.positions(evidence, rows)
-        return np.flatnonzero(positions >= 0), positions[positions >= 0]
 
     def _with_regions(self, evidence: Evidence, rows: Ints, nearest: Sparse) -> Sparse:
         if not self.region_words:
@@ -83,8 +84,11 @@ class VisualWords:
         def search(some: Ints) -> None:
             distances = self.exemplars.distances(evidence, some)
             combined = np.ascontiguousarray(np.einsum("b,bij->ji", self.metric, distances))
-            pictures, own = self._themselves(evidence, some)
-            combined[pictures, own] = combined[pictures].max(axis=1)
+            own, nearest = self.exemplars.positions(evidence, some), combined.argmin(axis=1)
+            # Outside its project, an untagged exemplar is known again by its vector alone.
+            is_same = self.untagged[nearest] & (combined.min(axis=1) < _SAME)
+            own = np.where((own < 0) & is_same, nearest, own)
+            combined[own >= 0, own[own >= 0]] = combined[own >= 0].max(axis=1)
             words = exemplar_words(combined, width, SHARPNESS)
             columns[some] = words.indices.reshape(-1, width)
             counts[some] = words.data.reshape(-1, width)
