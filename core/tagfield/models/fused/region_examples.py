@@ -12,9 +12,9 @@ from tagfield.regions import Spot
 
 POSITIVES = 150
 REJECTED = 60
-RANDOM = 100
+RANDOM = 80
 """Negatives that also show what an unrelated picture scores."""
-HARD = 160
+HARD = 150
 SEARCHED = 2000
 """The negatives among which the hard ones are sought."""
 

@@ -36,34 +36,31 @@ def fit_direction(records: np.ndarray, labels: Bools, spots: dict[int, Spot]) ->
     codes, scales = records["codes"], records["scales"]
     pointed = {at: _at_spot(records[at], spot) for at, spot in spots.items()}
     vectors = _weighted_sums(codes, scales / scales.shape[1])
-    variance = max(1 - _length(vectors.mean(axis=0)) ** 2, 0.01)  # They are of unit length.
-    direction = np.zeros(codes.shape[2], np.float32)
-    without_each = np.zeros((len(records), len(direction)), np.float32)
+    variance = max(1 - float(np.square(vectors.mean(axis=0)).sum()), 0.01)  # Of unit vectors.
+    directions = np.zeros((1 + len(records), codes.shape[2]), np.float32)
     for left in reversed(range(ROUNDS)):
         for at, vector in pointed.items():
             vectors[at] = vector
-        fitted, fitted_without = ridge(vectors, labels, PENALTY * variance)
-        step = variance**-0.5 / _length(fitted)
-        direction = MEMORY * direction + step * fitted
-        shrink = variance**-0.5 / _length(direction)
-        direction *= shrink
-        without_each = shrink * (MEMORY * without_each + step * fitted_without)
-        scores = _products(codes, without_each) * scales
+        fitted = ridge(vectors, labels, PENALTY * variance)
+        directions = _scaled(MEMORY * directions + _scaled(fitted))
+        scores = _products(codes, directions[1:]) * scales / variance**0.5
         if left:
             vectors = _weighted_sums(codes, shares(scores) * scales)
+    directions /= variance**0.5
     # Each left-out direction has an intercept of its own.
-    intercepts = (direction - without_each) @ vectors.mean(axis=0)
-    return Fit(direction, pooled(scores) + intercepts)
+    intercepts = (directions[0] - directions[1:]) @ vectors.mean(axis=0)
+    return Fit(directions[0].copy(), pooled(scores) + intercepts)
 
 
-def ridge(vectors: Floats, labels: Bools, penalty: float) -> tuple[Floats, Floats]:
-    """The weights (size,) beside a free intercept, and those (examples, size) without each."""
+def ridge(vectors: Floats, labels: Bools, penalty: float) -> Floats:
+    """(1 + examples, size) The weights beside a free intercept, then those without each example."""
     centred, count = vectors - vectors.mean(axis=0), len(vectors)
-    inverse = _inverse(centred @ centred.T + penalty * np.eye(count, dtype=np.float32))
+    gram = centred @ centred.T
+    gram[np.diag_indices(count)] += penalty
+    inverse = _inverse(gram)
     duals = inverse @ (labels - labels.mean()).astype(np.float32)
-    weights = duals @ centred
     surprises = duals / (inverse.diagonal() - 1 / (count * penalty))
-    return weights, weights - surprises[:, None] * (inverse @ centred)
+    return np.vstack([duals, duals - surprises[:, None] * inverse]) @ centred
 
 
 def pooled(scores: Floats, softness: float = SOFTNESS) -> Floats:
@@ -89,15 +86,18 @@ def _at_spot(record: np.ndarray, spot: Spot) -> Floats:
     return vector
 
 
-def _length(vector: Floats) -> float:
-    return max(float(np.linalg.norm(vector)), 1e-6)
+def _scaled(directions: Floats) -> Floats:
+    """To unit length; but what is left without the only positive is rounding, and stays small."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", directions, directions))
+    scaled: Floats = directions / lengths.clip(min=0.1 * lengths[0] + 1e-9)[:, None]
+    return scaled
 
 
 def _inverse(matrix: Floats) -> Floats:
-    """Of a positive definite matrix, in a third of the time that NumPy takes."""
+    """Of a positive definite matrix, in single precision, which NumPy would not keep."""
     lapack = scipy.linalg.lapack
-    upper = lapack.spotri(lapack.spotrf(matrix)[0])[0]
-    inverse: Floats = upper + np.triu(upper, 1).T
+    root = lapack.strtri(lapack.spotrf(matrix)[0])[0]
+    inverse: Floats = root @ root.T
     return inverse
 
 
