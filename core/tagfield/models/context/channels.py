@@ -27,10 +27,10 @@ class Channel(NamedTuple):
 
 
 CHANNELS = (
-    Channel(TIME, HOUR / 3, 0.15),
-    Channel(TIME, 6 * HOUR, 0.35),
-    Channel(TIME, 5 * DAY, 0.45),
-    Channel(TIME, 90 * DAY, 0.05),
+    Channel(TIME, HOUR / 2, 0.15),
+    Channel(TIME, 12 * HOUR, 0.35),
+    Channel(TIME, 4 * DAY, 0.45),
+    Channel(TIME, 60 * DAY, 0.05),
     Channel(PLACE, 0.1, 0.3),
     Channel(PLACE, 3, 0.4),
     Channel(PLACE, 100, 0.1),
@@ -51,6 +51,8 @@ MOST_WEIGHT = 1.4
 
 NEIGHBOURS = {TIME: 6, PLACE: 6, FOLDER: 12, SEQUENCE: 12}
 """On each side. It bounds the cost of a picture, and what 200 pictures tagged at once can say."""
+SCREENING = {TIME: 0.7, PLACE: 1.0, FOLDER: 1.0, SEQUENCE: 1.0}
+"""What is left of an edge for each decided picture that lies between its ends."""
 FARTHEST = 5
 """Times a kind's longest reach, beyond which there is no edge."""
 LIKENESS = 3.0

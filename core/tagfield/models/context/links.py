@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.models.context.channels import CHANNELS, FARTHEST, LIKENESS, NEIGHBOURS, of_kind
+from tagfield.models.context.channels import CHANNELS, FARTHEST, LIKENESS, NEIGHBOURS, SCREENING, of_kind
 from tagfield.models.field import Evidence
 from tagfield.models.voters import Roll
 from tagfield.runtime.compiled import compiled
@@ -57,10 +57,11 @@ def find_links(
     limits = NEIGHBOURS[kind], FARTHEST * float(reach.max())
 
     def link(roll: Roll) -> Links:
-        row, column, voter, gap = _nearest(
+        row, column, voter, between, gap = _nearest(
             rows, before, after, *roll[:2], line.order, line.group, line.points, *limits
         )
         picture, strength = line.order[roll.ranks[voter]], 1 / (1 + (gap[:, None] / reach) ** 2)
+        strength *= np.float32(SCREENING[kind]) ** between[:, None].astype(np.float32)
         for at in (at for at, channel in enumerate(channels) if channel.alike and len(row)):
             distance = pair_distances(evidence, rows[row], picture) / usual
             strength[:, at] *= np.exp(LIKENESS * (0.7 - distance))
@@ -108,13 +109,14 @@ def _nearest(
     points: Floats,
     most: int,
     farthest: float,
-) -> tuple[Ints, Ints, Ints, Floats]:
+) -> tuple[Ints, Ints, Ints, Ints, Floats]:
     """For each row and set, up to `most` members below rank `before` and as many from `after` on.
 
-    Returns each edge's index into `rows`, its set, its index into `ranks`, and its gap.
+    Returns each edge's index into `rows`, its set, its index into `ranks`, how many members lie
+    between its ends, and its gap.
     """
     room = len(rows) * np.minimum(starts[1:] - starts[:-1], 2 * most).sum()
-    found, gaps, count = np.empty((3, room), np.int32), np.empty(room, np.float32), 0
+    found, gaps, count = np.empty((4, room), np.int32), np.empty(room, np.float32), 0
     for each in range(len(starts) - 1):
         members = ranks[starts[each] : starts[each + 1]]
         for at in range(len(rows) if len(members) else 0):
@@ -130,10 +132,10 @@ def _nearest(
                     for axis in range(points.shape[1]):
                         squared += (points[own, axis] - points[other, axis]) ** 2
                     if squared <= farthest**2:
-                        found[0, count], found[1, count] = at, each
+                        found[0, count], found[1, count], found[3, count] = at, each, step
                         found[2, count], gaps[count] = starts[each] + member, np.sqrt(squared)
                         count += 1
-    return found[0, :count], found[1, :count], found[2, :count], gaps[:count]
+    return found[0, :count], found[1, :count], found[2, :count], found[3, :count], gaps[:count]
 
 
 @compiled(fastmath=True)

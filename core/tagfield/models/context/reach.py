@@ -32,17 +32,22 @@ class Freedom(NamedTuple):
     variance: float
     """Of a weight whose prior is 0."""
     looks_variance: float
+    burden: float
+    """The log of the odds by which a kind must have proved itself, given enough confirmations."""
 
 
-SHARED = Freedom(repeats=6, variance=0.3, looks_variance=0.3)
-OWN = Freedom(repeats=2, variance=0.03, looks_variance=0.02)
+SHARED = Freedom(repeats=2, variance=0.3, looks_variance=0.3, burden=4)
+OWN = Freedom(repeats=2, variance=0.08, looks_variance=0.02, burden=0)
 
 _RELATIVE_VARIANCE = 0.5
 """Of each weight and of all together, over the prior weight squared."""
 _SHIFT_VARIANCE = 1.0
 _SELECTION_VARIANCE = 25.0
 _DOUBT = 0.03
-"""No belief is inherited as surer than this from 0 or 1, and a lesser one counts as none."""
+"""No belief is inherited as surer than this from 0 or 1."""
+_LEAST_BELIEF = 0.1
+_ENOUGH = 60
+"""Confirmations. Real context is plain by then, and what is still in doubt is noise."""
 _LEAST_LOOKS = 0.1
 _IS_MENTION = KINDS.index(MENTION) == KIND_OF
 _TRIED_SINGLY = np.where(_IS_MENTION, 3, 0.6)
@@ -72,15 +77,15 @@ class Reach:
     @property
     def weights(self) -> Floats:
         """(channels,)"""
-        return self.strengths * (self.beliefs * (self.beliefs > _DOUBT))[KIND_OF]
+        return self.strengths * (self.beliefs * (self.beliefs > _LEAST_BELIEF))[KIND_OF]
 
     def fitted(self, trials: Trials, freedom: Freedom) -> "Reach":
-        beliefs = _beliefs(trials, self, freedom.repeats)
+        beliefs = _beliefs(trials, self, freedom)
         heard = np.bincount(KIND_OF, trials.signals.any(axis=0)) > 0
         if not heard.any():
             return self
         # With no kind believed, the picture alone must come out as it went in.
-        believed = beliefs * (beliefs > _DOUBT)
+        believed = beliefs * (beliefs > _LEAST_BELIEF)
         trust = believed[heard].max()
         own = np.stack([trials.looks, np.ones_like(trials.looks)], axis=1)
         features = np.hstack([trials.signals * (believed > 0)[KIND_OF], own])
@@ -118,7 +123,7 @@ def _where(trials: Trials, keep: Bools) -> Trials:
     return Trials(*(getattr(trials, field.name)[keep] for field in fields(Trials)))
 
 
-def _beliefs(trials: Trials, prior: Reach, repeats: float) -> Floats:
+def _beliefs(trials: Trials, prior: Reach, freedom: Freedom) -> Floats:
     """(kinds,) By Bayes' rule, between no weight and a few fixed choices of weights."""
     beliefs = prior.beliefs.clip(_DOUBT, 1 - _DOUBT)
     for kind in np.unique(KIND_OF[trials.signals.any(axis=0)]):
@@ -131,8 +136,10 @@ def _beliefs(trials: Trials, prior: Reach, repeats: float) -> Floats:
         predicted = scipy.special.expit(scores)
         curvature = (predicted * (1 - predicted)) @ trials.weights + 1 / _SHIFT_VARIANCE
         scores += (((trials.answers - predicted) @ trials.weights) / curvature).clip(-2, 2)[:, None]
-        losses = _loss(trials, scores) / repeats
+        losses = _loss(trials, scores) / freedom.repeats
         gain = np.logaddexp.reduce(losses[0] - losses[1:] + np.log(chances))
+        heard = trials.answers & trials.signals[:, own].any(axis=1)
+        gain -= freedom.burden * min(trials.weights @ heard / _ENOUGH, 1)
         beliefs[kind] = scipy.special.expit(scipy.special.logit(beliefs[kind]) + gain)
     return beliefs
 

@@ -28,7 +28,7 @@ _OCCASION_WORTH = 8
 """As a new day, an occasion counts for at most this many pictures, however many were tagged."""
 _MOST = 120
 """Of the confirmed pictures, of the others beside them, and of the rest."""
-_PASSED_OVER = 0.5
+_PASSED_OVER = 0.8
 """What a picture that was given other keywords counts, as a stand-in for one without this."""
 _LEAST_OTHERS = 20
 """Untouched pictures stand in until the pictures without the keyword count this much."""
