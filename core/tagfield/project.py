@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from tagfield.memory.labels import LabelGatherer
     from tagfield.memory.regions import RegionLoader
     from tagfield.memory.scores import Scores
+    from tagfield.memory.surroundings import SurroundingsGatherer
     from tagfield.memory.trainer import Trainer
     from tagfield.memory.vectors import VectorLoader
     from tagfield.models.field import Evidence, Field
@@ -168,6 +169,12 @@ class Project:
         from tagfield.memory.labels import LabelGatherer
 
         return LabelGatherer()
+
+    @_Part
+    def surroundings(self) -> "SurroundingsGatherer":
+        from tagfield.memory.surroundings import SurroundingsGatherer
+
+        return SurroundingsGatherer(self)
 
     @_Part
     def trainer(self) -> "Trainer":

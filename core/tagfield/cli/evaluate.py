@@ -46,7 +46,8 @@ def evaluate(
         _figure(summary[name]) for name in ("precision", "recall", "f1", "map")
     )
     print(
-        f"\n{result.model}, {folds} folds, {summary['pictures']:,} pictures, "
+        f"\n{result.model}, context {'on' if result.context else 'off'}, {folds} folds, "
+        f"{summary['pictures']:,} pictures, "
         f"{len(rows):,} keywords\nprecision {precision}, recall {recall}, F1 {f1}, mAP {mean}, "
         f"N+ {summary['n_plus']}, {summary['annotation_length']:.2f} keywords a picture"
     )
@@ -76,6 +77,7 @@ def _summary(result: CrossValidation) -> dict[str, Any]:
     precise = result.two_sided.any()
     return {
         "model": result.model,
+        "context": result.context,
         "folds": result.folds,
         "pictures": len(result.judgement.scores.pictures),
         "keywords": int(result.taught.sum()),

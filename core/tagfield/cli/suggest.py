@@ -11,6 +11,7 @@ from tagfield.errors import TagfieldError
 from tagfield.learning import explaining, suggesting
 from tagfield.learning.explaining import PART_TITLES, Explanation
 from tagfield.learning.inference import predictor
+from tagfield.learning.neighbours import neighbours_in_words
 from tagfield.learning.training import stale_keywords
 from tagfield.project import Project
 from tagfield.search.finding import search
@@ -99,6 +100,8 @@ def _print_explanation(project: Project, why: Explanation) -> None:
         rows.append(("edge", f"{state} ({', '.join(edge.parts)})", edge.value))
     if rest := why.edges[_EDGES_SHOWN:]:
         rows.append(("edge", f"{len(rest)} smaller ones", sum(edge.value for edge in rest)))
+    for side in neighbours_in_words(project, why.picture, why.neighbours):
+        rows.append(("edge", side.words, side.value))
     rows.append(("score", f"probability {why.probability:.1%}", why.score))
     cells = [(kind, text, f"{value:+.2f}") for kind, text, value in rows]
     print_table(("term", "", "value"), cells, f"Why “{name(why.keyword)}”?")

@@ -11,6 +11,8 @@ from tagfield.errors import TagfieldError
 from tagfield.learning import training
 from tagfield.project import Project
 
+_SWITCH = {"": True, "on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
+
 Model = Annotated[
     str | None, typer.Option(metavar="fused|mmcrf|plsa-crf", help="The project remembers it.")
 ]
@@ -45,7 +47,7 @@ def settings(
     ] = None,
     assignments: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A parameter; no value resets it."),
+        typer.Option("--set", metavar="NAME=VALUE", help="A parameter or context. Empty resets."),
     ] = None,
     directory: ProjectDirectory = None,
     as_json: Json = False,
@@ -58,20 +60,27 @@ def settings(
             if eagerness is not None:
                 project.configure(eagerness=eagerness)
             for assignment in assignments or ():
-                training.set_parameter(project, *_parse(assignment))
+                _assign(project, assignment)
         current = project.settings
     if as_json:
         emit(asdict(current))
         return
     rows = [("model", current.model, ""), ("eagerness", current.eagerness, "")]
+    rows.append(("context", "on" if current.context else "off", "Go by time, place and folder too"))
     for each in training.MODELS[current.model].PARAMETERS:
         rows.append((each.name, current.parameters.get(each.name, "default"), each.title))
     print_table(("setting", "value", ""), rows)
 
 
-def _parse(assignment: str) -> tuple[str, float | None]:
-    name, _, value = assignment.partition("=")
+def _assign(project: Project, assignment: str) -> None:
+    name, _, value = (part.strip() for part in assignment.partition("="))
+    if name == "context":
+        if value.lower() not in _SWITCH:
+            raise TagfieldError(f"context is “on” or “off”, not “{value}”.")
+        project.configure(context=_SWITCH[value.lower()])
+        return
     try:
-        return name.strip(), float(value) if value else None
+        number = float(value) if value else None
     except ValueError:
         raise TagfieldError(f"“{value}” is not a number.") from None
+    training.set_parameter(project, name, number)

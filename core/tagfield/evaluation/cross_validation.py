@@ -24,6 +24,8 @@ class CrossValidation:
     model: str
     folds: int
     judgement: Judgement
+    context: bool
+    """Whether the model went by other pictures, captions and names too."""
 
     def quality(self, columns: Bools) -> AnnotationQuality:
         """The papers' figures for some keywords; the annotation length is that of all."""
@@ -67,14 +69,17 @@ def cross_validate(
     parts = []
     for number, hidden in enumerate(deal_folds(labels.labelled, twins, folds), 1):
         told = _within_fold(progress, f"Fold {number} of {folds}")
-        field = kind.fit(replace(evidence, labels=_hiding(labels, hidden)), parameters, told)
-        fitted = Predictor(field, evidence, rules, settings.eagerness)
+        rest = _hiding(labels, hidden)
+        field = kind.fit(replace(evidence, labels=rest), parameters, told)
+        # Nor may the fold's pictures vouch for each other through the edges between pictures.
+        scoring = replace(evidence, labels=replace(labels, elsewhere=rest))
+        fitted = Predictor(field, scoring, rules, settings.eagerness)
         scored = hidden[: max(MAX_PICTURES // folds, 1)]
         parts.append(score_as_untagged(fitted, scored, told))
     scores = _joined(parts)
     if top:
         scores = replace(scores, suggested=top_k(scores.probability, top))
-    return CrossValidation(model, folds, judge(scores))
+    return CrossValidation(model, folds, judge(scores), evidence.surroundings is not None)
 
 
 def deal_folds(rows: Ints, twins: list[list[int]], folds: int) -> list[Ints]:

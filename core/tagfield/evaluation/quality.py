@@ -8,6 +8,8 @@ import numpy as np
 
 from tagfield.evaluation.advice import Advice, advise
 from tagfield.evaluation.judging import Basis, Figures, Judgement, judge
+from tagfield.learning.inference import predictor
+from tagfield.learning.neighbours import GoesBy, goes_by
 from tagfield.learning.out_of_fold import MAX_PICTURES, out_of_fold_scores
 from tagfield.memory.memo import Memo
 from tagfield.progress import Progress, silent
@@ -30,6 +32,7 @@ class KeywordQuality:
     basis: Basis
     figures: Figures
     advice: Advice
+    goes_by: GoesBy | None = None
 
     def in_words(self) -> str:
         figures, roughly = self.figures, "about " if self.basis == Basis.ANSWERS else ""
@@ -104,7 +107,7 @@ def measure_quality(project: Project, progress: Progress = silent) -> QualityRep
     """From out-of-fold scores. It takes about as long as training."""
     started, made_from = time.perf_counter(), _circumstances(project)
     scores = out_of_fold_scores(project, lambda _, *count: progress("Measuring quality", *count))
-    judgement = judge(scores)
+    judgement, field = judge(scores), predictor(project).field
     with project.database.lock:
         names = {k: project.vocabulary.label(k) for k in project.vocabulary.ids()}
     keywords = {
@@ -114,6 +117,7 @@ def measure_quality(project: Project, progress: Progress = silent) -> QualityRep
             Basis(judgement.basis[column]),
             judgement.figures(keyword),
             advise(judgement, keyword, lambda other: names.get(other, "a removed keyword")),
+            goes_by(field, keyword),
         )
         for keyword, column in judgement.columns.items()
         if keyword in names
@@ -124,5 +128,5 @@ def measure_quality(project: Project, progress: Progress = silent) -> QualityRep
 
 
 def _circumstances(project: Project) -> tuple[object, ...]:
-    tables = ("decisions", "done", "held_out", "keywords", "rules")
+    tables = ("decisions", "done", "held_out", "keywords", "rules", "dates", "aliases")
     return (*map(project.catalog.revision_of, tables), project.pictures.revision, project.settings)

@@ -7,6 +7,8 @@ from .explaining import Explanation as Explanation
 from .explaining import Sweep as Sweep
 from .explaining import explain as explain
 from .live import LiveTraining as LiveTraining
+from .neighbours import Neighbours as Neighbours
+from .neighbours import neighbours_in_words as neighbours_in_words
 from .suggesting import latest_on as latest_on
 from .texts import reads_text as reads_text
 from .training import is_trained as is_trained

@@ -10,10 +10,14 @@ import numpy as np
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.errors import TagfieldError
 from tagfield.learning.inference import predictor
+from tagfield.learning.neighbours import picture_edges
 from tagfield.models.accounting import account_for
+from tagfield.models.context.channels import MENTION
+from tagfield.models.context.context import SPREAD, PictureEdge
 from tagfield.models.field import Potentials
 from tagfield.models.icm import icm_sweeps
 from tagfield.models.predictor import Predictor
+from tagfield.models.surroundings import LINES
 from tagfield.project import Project
 
 PART_TITLES = {
@@ -21,6 +25,12 @@ PART_TITLES = {
     "plsa": "its topics",
     "text": "the word itself",
     "prior": "how common it is",
+    "mention": "its caption or name",
+    "spread": "how it is spread",
+    "time": "near in time",
+    "place": "near in place",
+    "folder": "same folder",
+    "sequence": "numbered nearby",
     "ngd": "seen together",
     "rule": "your rule",
     "hierarchy": "parent and child",
@@ -59,6 +69,8 @@ class Explanation:
     site: dict[str, float]
     edges: list[EdgeTerm]
     """Largest first."""
+    neighbours: list[PictureEdge]
+    """The edges to the same keyword on other pictures, largest first."""
     supporting: list[tuple[int, float]]
     """The training pictures that pushed most for the keyword, with how hard."""
     opposing: list[tuple[int, float]]
@@ -71,8 +83,16 @@ class Explanation:
         return sum(self.site.values())
 
     @property
-    def edge_score(self) -> float:
+    def keyword_score(self) -> float:
         return sum(edge.value for edge in self.edges)
+
+    @property
+    def neighbour_score(self) -> float:
+        return sum(edge.value for edge in self.neighbours)
+
+    @property
+    def edge_score(self) -> float:
+        return self.keyword_score + self.neighbour_score
 
     @property
     def score(self) -> float:
@@ -117,8 +137,9 @@ def explain(project: Project, picture: int, keyword: int) -> Explanation:
         probability=float(outcome.probability[0, at]),
         suggested=bool(outcome.suggested[0, at]),
         cutoff=None if cutoffs is None else float(cutoffs[at]),
-        site={name: float(values[0, at]) for name, values in potentials.sites.items()},
+        site=_site_parts(potentials, at),
         edges=_edge_terms(potentials, on, known[0], keyword),
+        neighbours=picture_edges(model, picture, keyword),
         supporting=[each for each in ranked if each[1] > 0][:_EXAMPLES_SHOWN],
         opposing=[each for each in reversed(ranked) if each[1] < 0][:_EXAMPLES_SHOWN],
         reliance=model.field.reliance(model.evidence, keyword),
@@ -133,7 +154,7 @@ def as_record(project: Project, why: Explanation) -> dict[str, Any]:
     def pushes(examples: list[tuple[int, float]]) -> list[dict[str, Any]]:
         return [{"image": project.pictures[p].path, "value": value} for p, value in examples]
 
-    edges = [
+    edges: list[dict[str, Any]] = [
         {
             "keyword": path(edge.neighbour),
             "state": "on" if edge.on else "off",
@@ -143,6 +164,18 @@ def as_record(project: Project, why: Explanation) -> dict[str, Any]:
         }
         for edge in why.edges
     ]
+    edges += [
+        {
+            "keyword": path(why.keyword),
+            "state": "on" if edge.on else "off",
+            "value": edge.value,
+            "decided": True,
+            "parts": edge.parts,
+            "image": project.pictures[edge.picture].path,
+        }
+        for edge in why.neighbours
+    ]
+    edges.sort(key=lambda edge: -abs(edge["value"]))
     return {
         "image": project.pictures[why.picture].path,
         "keyword": path(why.keyword),
@@ -176,11 +209,13 @@ def trace(
     states = icm_sweeps(learned, model.fixed(rows))
     if (states[-1] != answer).any():  # The model does not infer by ICM.
         states = np.stack([states[0], answer])
+    own = replace(learned, sites={n: part for n, part in learned.sites.items() if n not in LINES})
+    (site_score,) = own.site_score
 
     def sweep(potentials: Potentials, on: Bools) -> Sweep:
         score, edges = potentials.score(on[None], keywords), _edge_terms(potentials, on, known)
         (probability,) = model.field.probability(score, keywords)
-        return Sweep(keywords, known, on, learned.site_score[0], score[0], probability, edges)
+        return Sweep(keywords, known, on, site_score, score[0], probability, edges)
 
     last, moved = sweep(whole, answer), (outcome.cause[0] >= 0) & (known == 0)
     on = np.where(moved, last.score >= 0, answer)
@@ -194,6 +229,13 @@ def _predictor_for(project: Project, picture: int) -> Predictor:
         record = project.pictures[picture]
         raise TagfieldError(f"{record.path} has no features: {record.problem or 'not read yet'}.")
     return model
+
+
+def _site_parts(potentials: Potentials, column: int) -> dict[str, float]:
+    """Without the edges to other pictures, which inference takes as part of the site."""
+    parts = {name: float(values[0, column]) for name, values in potentials.sites.items()}
+    silent = [name for name in (MENTION, SPREAD) if parts.get(name) == 0]
+    return {name: value for name, value in parts.items() if name not in (*LINES, *silent)}
 
 
 def _edge_terms(

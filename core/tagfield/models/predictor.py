@@ -61,16 +61,21 @@ class Predictor:
 
     def keyword_stamps(self) -> Ints:
         """(keywords,) Changes with a keyword's potentials."""
-        stamps = [self.field.stamp(k) ^ self.evidence.text_stamp(k) for k in self.keywords.tolist()]
+        field, evidence = self.field, self.evidence
+        stamps = [
+            hash((field.stamp(k), evidence.text_stamp(k), evidence.context_stamp(k)))
+            for k in self.keywords.tolist()
+        ]
         return np.array(stamps, np.int64)
 
     def picture_stamps(self) -> Ints:
-        """(pictures,) Changes with a picture's features or decisions, the rules, or a refit."""
+        """(pictures,) Changes with a picture's features, decisions or time, the rules, a refit."""
         rules = self.rules
         # Labels hold what parents entail, so those bear on inference only through a rule.
         parents = rules.parents if rules.implies or rules.excludes else ()
         shared = self.fitting ^ _stamp(rules.implies, rules.excludes, rules.muted, parents)
         stamps = self.evidence.labels.picture_stamps ^ self.evidence.contents ^ np.uint64(shared)
+        stamps ^= self.evidence.voters.surroundings.stamps
         return stamps + self.evidence.regions.ready if self.evidence.regions else stamps
 
     def policy_stamp(self) -> int:

@@ -20,6 +20,8 @@ class Settings:
     """A folder with the backbone's weights, to use instead of the hub."""
     stack: bool = False
     """Whether files that differ only in extension are one picture."""
+    context: bool = True
+    """Whether `fused` goes by time, place, folder, names and captions too, or by pixels alone."""
 
 
 def read_settings(database: Database) -> Settings:

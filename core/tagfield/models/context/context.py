@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 import scipy
 
 from tagfield.arrays import Floats, Ints
-from tagfield.models.context.channels import MENTION, of_kind
+from tagfield.models.context.channels import KINDS, MENTION, of_kind
 from tagfield.models.context.links import find_links, log_ratios, pair_distances, tally
 from tagfield.models.context.reach import OWN, SHARED, Reach, levelled, pooled
 from tagfield.models.context.trials import Trials, Unseen, keyword_share, keyword_trials
@@ -43,6 +44,8 @@ class Carry:
     reach: Reach
     share: float
     stamp: int
+    lifts: Floats
+    """(1 + kinds,) How far its looks, then each kind, set its pictures above the others."""
 
 
 @dataclass(frozen=True)
@@ -84,18 +87,17 @@ class Context:
     ) -> Self:
         carries, labels = dict(self.carries), evidence.labels
         for keyword in keywords:
-            reach = replace(self.shared, looks=1.0, shift=0.0)
+            reach, lifts = self._untaught.reach, self._untaught.lifts
             if len(labels.positives(keyword)):
                 trials = (made or {}).get(keyword) or self._trials(evidence, keyword, unseen)
                 reach = self.shared.fitted(trials, OWN)
+                lifts = reach.lifts(trials)
             share, stamp = keyword_share(labels, keyword), evidence.context_stamp(keyword)
-            carries[keyword] = Carry(reach, share, stamp)
+            carries[keyword] = Carry(reach, share, stamp, lifts)
         return replace(self, carries=carries)
 
     def carry(self, keyword: int) -> Carry:
-        if keyword in self.carries:
-            return self.carries[keyword]
-        return Carry(replace(self.shared, looks=1.0, shift=0.0), _NEW_SHARE, 0)
+        return self.carries.get(keyword) or self._untaught
 
     def joined(self, alone: Potentials, evidence: Evidence, rows: Ints) -> Potentials:
         """`alone` with a part for each kind. Neighbours are decided, so edges act as sites."""
@@ -137,6 +139,11 @@ class Context:
                     parts[int(each.picture[at]), bool(votes[at] > 0)][kind] = float(values[at])
         edges = [PictureEdge(picture, on, values) for (picture, on), values in parts.items()]
         return sorted(edges, key=lambda edge: -abs(edge.value))
+
+    @cached_property
+    def _untaught(self) -> Carry:
+        reach = replace(self.shared, looks=1.0, shift=0.0)
+        return Carry(reach, _NEW_SHARE, 0, np.zeros(1 + len(KINDS)))
 
     def _trials(self, evidence: Evidence, keyword: int, unseen: Unseen) -> Trials:
         return levelled(keyword_trials(evidence, keyword, unseen, self.usual))

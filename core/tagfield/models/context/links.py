@@ -11,7 +11,14 @@ from typing import Self
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.models.context.channels import CHANNELS, FARTHEST, LIKENESS, NEIGHBOURS, SCREENING, of_kind
+from tagfield.models.context.channels import (
+    CHANNELS,
+    FARTHEST,
+    LIKENESS,
+    NEIGHBOURS,
+    SCREENING,
+    of_kind,
+)
 from tagfield.models.field import Evidence
 from tagfield.models.voters import Roll
 from tagfield.runtime.compiled import compiled

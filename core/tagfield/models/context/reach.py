@@ -79,6 +79,15 @@ class Reach:
         """(channels,)"""
         return self.strengths * (self.beliefs * (self.beliefs > _LEAST_BELIEF))[KIND_OF]
 
+    def lifts(self, trials: Trials) -> Floats:
+        """(1 + kinds,) What the looks and each kind add to a yes, beyond what they add to a no."""
+        sides = np.stack([trials.answers, ~trials.answers]) * trials.weights * trials.as_it_lies
+        if not sides.any(axis=1).all():
+            return np.zeros(1 + len(KINDS))
+        yes, no = sides / sides.sum(axis=1, keepdims=True)
+        by_kind = np.bincount(KIND_OF, (yes - no) @ trials.signals * self.weights)
+        return np.array([(yes - no) @ trials.looks * self.looks, *by_kind]).clip(min=0)
+
     def fitted(self, trials: Trials, freedom: Freedom) -> "Reach":
         beliefs = _beliefs(trials, self, freedom)
         heard = np.bincount(KIND_OF, trials.signals.any(axis=0)) > 0
