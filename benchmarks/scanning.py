@@ -15,7 +15,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from tagfield.imaging.digest import identify
+from tagfield.imaging.digest import digest_of
 from tagfield.indexing import scan
 from tagfield.project import Project
 
@@ -49,7 +49,7 @@ def measure(folder: Path, count: int) -> list[float]:
         times = [seconds(lambda: walk_plainly(folder))]
         times += [seconds(lambda: scan(project)) for _ in range(2)]
         project.pictures.save(
-            picture._replace(content=identify(folder / picture.path).digest)
+            picture._replace(content=digest_of(folder / picture.path))
             for picture in project.pictures
             if picture.path.startswith("000/")
         )

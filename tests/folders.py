@@ -63,6 +63,7 @@ def everything(project):
         },
         "spots": {(name(p), path(k)): catalog.spot(p, k) for p, k in catalog.keys("spots")},
         "held_out": set(map(name, catalog.held_out)),
+        "dates": {name(p): catalog.get("dates", (p,)) for (p,) in catalog.keys("dates")},
         "checked": {(name(p), path(k)) for p, k in catalog.checked()},
         "rules": {(kind, path(a), path(b)) for kind, a, b in catalog.rules()},
         "distinct": {frozenset(map(path, pair)) for pair in catalog.distinct_pairs()},
@@ -84,6 +85,7 @@ def populate(project):
     with project.edit("Accept, check and save a search") as edit:
         edit.decide(third, sky, State.CONFIRMED, Source.BULK)
         edit.decide(third, edit.new_keyword("heron", None), State.CONFIRMED, Source.HAND)
+        edit.put("dates", (third,), ("1962-07",))
         edit.put("checked", (cafe, sky), ())
         edit.tell_apart(sky, texas)
         edit.put("searches", ("Skies",), ("sky -cat",))

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date as Date
+from datetime import timedelta
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
-from tagfield import indexing
+from tagfield import indexing, times
 from tagfield.arrays import Pixels
+from tagfield.browsing.facts import facts_record
 from tagfield.checking import checked, checked_methods
-from tagfield.editing import keywords, tagging
+from tagfield.editing import dating, keywords, tagging
 from tagfield.errors import TagfieldError
 from tagfield.exchange import exporting, importing
 from tagfield.imaging import decode
+from tagfield.indexing import questions
 from tagfield.learning import explaining, suggesting, training
 from tagfield.project import Project
 from tagfield.search.finding import search
@@ -65,6 +69,16 @@ class Collection:
         """Find pictures and compute their features. Returns the cause for each unreadable file."""
         return indexing.index(self._project(), features).problems
 
+    def in_doubt(self) -> dict[str, str]:
+        """For each file that may be an edit of the picture whose name it took, that picture."""
+        found = questions.open_questions(self._project())
+        return {picture.path: former.path for picture, former in found}
+
+    def relink(self, image: PathName, *, same: bool) -> None:
+        """Say whether a file in doubt is its former picture, and so gets that one's keywords."""
+        question = questions.question_about(self._project(), fspath(image))
+        questions.answer(self._opened, [question], same=same)
+
     def import_keywords(self, path: PathName) -> dict[str, str]:
         """Read a keyword file. Returns the reason for each name that matched no picture."""
         plan = importing.plan_file(self._project(), _path(path))
@@ -92,6 +106,21 @@ class Collection:
         """A picture's confirmed keywords as full paths, without the parents that they imply."""
         project = self._project()
         return keywords.keywords_on(project, project.picture(fspath(image)).id)
+
+    def info(self, image: PathName) -> dict[str, Any]:
+        """A picture's time, place, camera and caption, as `tagfield-cli info --json` has them."""
+        project = self._project()
+        return facts_record(project, project.picture(fspath(image)))
+
+    def set_date(self, images: PathName | Iterable[PathName], date: str | Date | None) -> None:
+        """Date pictures in the project only, as `"1962-07"`. `None` goes back to the files' own."""
+        text = date.isoformat() if isinstance(date, Date) else date
+        dating.set_date(self._project(), self._ids(images), text)
+
+    def shift_date(self, images: PathName | Iterable[PathName], by: str | timedelta) -> int:
+        """Move dates in the project only, as `"-1y 2h"`. Returns how many had one to move."""
+        shift = times.parse_shift(by) if isinstance(by, str) else times.Shift(0, by.total_seconds())
+        return dating.shift_date(self._project(), self._ids(images), shift)
 
     def undo(self) -> bool:
         """False if there was nothing to undo."""
@@ -148,6 +177,10 @@ class Collection:
         )
         if report.failures:
             raise TagfieldError(f"{report.summary()} {report.notes[-1]}")
+
+    def _ids(self, images: PathName | Iterable[PathName]) -> list[int]:
+        names = [images] if isinstance(images, str | PathLike) else images
+        return [self._opened.picture(fspath(name)).id for name in names]
 
     def _project(self) -> Project:
         if self._is_closed:

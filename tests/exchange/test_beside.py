@@ -172,7 +172,7 @@ def test_only_a_tiff_needs_exiv2(tmp_path, monkeypatch):
 
 
 def flat(path):
-    return xmp.values(path.read_bytes(), "http://purl.org/dc/elements/1.1/", "subject")
+    return xmp.property_reader(path.read_bytes())("http://purl.org/dc/elements/1.1/", "subject")
 
 
 @pytest.mark.parametrize("inside", [False, True])

@@ -18,7 +18,7 @@ from tagfield.formats import embedding, iptc
 from tagfield.formats.containers import jpeg, read_metadata
 from tagfield.formats.containers.blocks import Block, Kind
 from tagfield.formats.embedded import read_embedded
-from tagfield.imaging.digest import identify
+from tagfield.imaging.digest import digest_of
 from tagfield.indexing import scan
 from tagfield.project import Project
 from tests.exiftool import exiftool, listings, needs_exiftool
@@ -241,7 +241,7 @@ def test_the_file_keeps_its_rights_attributes_and_unless_asked_its_date(tmp_path
 def test_a_stranger_under_the_pictures_name_gets_no_keywords(tmp_path):
     path = save(tmp_path / "a.jpg")
     with opened(tmp_path) as project:
-        project.pictures.save([project.pictures[1]._replace(content=identify(path).digest)])
+        project.pictures.save([project.pictures[1]._replace(content=digest_of(path))])
         tag(project, [1], confirm=["sea"])
         Image.fromarray(scene(7)).save(path)
         assert "another picture" in export(project, "embedded").notes[0]

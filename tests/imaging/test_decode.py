@@ -124,10 +124,10 @@ def test_camera_raw_is_developed_upright(tmp_path, orientation):
     rows, columns = np.indices(colours.shape[:2])
     mosaic = colours[rows, columns, rows % 2 + columns % 2]
     dng = {262: 32803, 33421: (2, 2), 33422: b"\0\1\1\2", 50706: b"\1\4\0\0"}
-    tags = {**dng, 274: orientation, 306: "2021:04:11 15:47:53"}
+    tags = {**dng, 274: orientation}
     write_tiff(path := tmp_path / "a.dng", mosaic, tags)
     decoded = decode(path, 48)
-    assert (decoded.width, decoded.height, decoded.taken) == (96, 64, "2021-04-11T15:47:53")
+    assert (decoded.width, decoded.height) == (96, 64)
     assert quarters_of(decoded.pixels)[:3].argmax(axis=1).tolist() == [0, 1, 2]
 
 
@@ -207,21 +207,6 @@ def test_a_damaged_file_gives_pixels_or_a_cause(tmp_path_factory, ending, offset
         assert read_image(path, 48).shape[2] == 3
     except Unreadable as error:
         assert error.cause
-
-
-@pytest.mark.parametrize(
-    ("original", "expected"),
-    [
-        ("1999:12:31 23:59:58", "1999-12-31T23:59:58"),
-        ("0000:00:00 00:00:00", "2020-01-02T03:04:05"),
-    ],
-)
-def test_the_date_is_that_of_the_exposure_where_it_is_valid(tmp_path, original, expected):
-    exif = Image.Exif()
-    exif[ExifTags.Base.DateTime] = "2020:01:02 03:04:05"
-    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = original
-    Image.new("RGB", (8, 8)).save(tmp_path / "a.jpg", exif=exif)
-    assert decode(tmp_path / "a.jpg", 8).taken == expected
 
 
 def test_awkward_files_give_their_answers(outside_data):

@@ -1,13 +1,16 @@
 import io
 import json
 import shutil
+import sqlite3
 import subprocess
 import sys
 import threading
+from contextlib import closing
 
 import numpy as np
 import pytest
 from PIL import Image
+from safetensors.numpy import load_file, save_file
 from typer.testing import CliRunner
 
 from tagfield.browsing.thumbnails import thumbnail, thumbnail_pixels
@@ -56,7 +59,7 @@ def vectors(project, kind):
 
 def cancel_after(count):
     def progress(stage, done, total):
-        if stage.startswith("Reading") and done >= count:
+        if stage.startswith("Reading pictures") and done >= count:
             raise Cancelled
 
     return progress
@@ -137,15 +140,55 @@ def test_a_lost_cache_is_built_again(project, harm):
         assert thumbnail(reopened, reopened.picture("00.jpg"))
 
 
+def change_cache(project, script):
+    with closing(sqlite3.connect(project.cache_directory / "features.sqlite")) as connection:
+        connection.executescript(script)
+
+
+@pytest.mark.parametrize(
+    ("junk", "has_checksums"), [("0100", True), ("ffff", False), ("0040", False)]
+)
+def test_a_damaged_vector_is_found_and_made_again(project, tmp_path, junk, has_checksums):
+    index(project, "dinov2", weights=save_dinov2(tmp_path / "weights"))
+    before = vectors(project, "dinov2")
+    blob = junk + before["03.jpg"].tobytes().hex()[4:]
+    content = project.picture("03.jpg").content
+    change_cache(project, f"UPDATE vectors SET vector = x'{blob}' WHERE content = '{content}'")
+    if not has_checksums:
+        change_cache(project, "DELETE FROM checksums; DELETE FROM sources")
+    assert project.vectors.current("dinov2").ready.sum() == COUNT - 1
+    assert index(project).described == 1
+    np.testing.assert_equal(vectors(project, "dinov2"), before)
+
+
+def test_vectors_are_keyed_by_the_checkpoint_and_the_preprocessing(project, tmp_path, monkeypatch):
+    first = save_dinov2(tmp_path / "first")
+    index(project, "dinov2", weights=first)
+    before, edition = vectors(project, "dinov2"), project.cache.edition("dinov2")
+    monkeypatch.setattr("tagfield.features.backbones.runtime.GRAPH_VERSION", -1)
+    assert index(project, weights=shutil.copytree(first, tmp_path / "copy")).described == 0
+
+    tuned = shutil.copytree(first, tmp_path / "tuned")
+    tensors = load_file(first / weights.TENSORS)
+    save_file({name: 1.1 * each for name, each in tensors.items()}, tuned / weights.TENSORS)
+    assert index(project, weights=tuned).described == COUNT
+    assert project.cache.edition("dinov2") != edition
+    assert index(project, weights=first).described == 0
+    np.testing.assert_equal(vectors(project, "dinov2"), before)
+
+    monkeypatch.setattr(KINDS["dinov2"], "preprocessing", 2)
+    assert index(project).described == COUNT
+
+
 def test_a_codebook_is_learned_again_only_after_much_growth(project):
     index(project, "classic")
-    stamp = project.cache.codebook_stamp("classic")
+    stamp = project.cache.edition("classic")
     save_scene(project.folder / "one more.jpg", 50)
-    assert (index(project).described, project.cache.codebook_stamp("classic")) == (1, stamp)
+    assert (index(project).described, project.cache.edition("classic")) == (1, stamp)
     for seed in range(100, 100 + 2 * COUNT):
         save_scene(project.folder / f"{seed}.jpg", seed)
     assert index(project).described == 3 * COUNT + 1
-    assert project.cache.codebook_stamp("classic") != stamp
+    assert project.cache.edition("classic") != stamp
 
 
 def test_a_folder_that_starts_empty_gets_a_real_codebook(tmp_path):
@@ -257,7 +300,7 @@ def test_a_crash_in_the_second_process_costs_only_that_file(project, tmp_path, m
 
 def test_a_second_process_that_is_killed_blames_no_file(project, monkeypatch, children):
     def kill(stage, done, total):
-        if stage.startswith("Reading") and done == 3:
+        if stage.startswith("Reading pictures") and done == 3:
             for child in children:
                 child.kill()
 
@@ -270,7 +313,7 @@ def test_a_second_process_that_is_killed_blames_no_file(project, monkeypatch, ch
 
 def test_a_drive_unplugged_halfway_stops_the_run_and_loses_nothing(tmp_path, one_at_a_time):
     def unplug(stage, done, total):
-        if stage.startswith("Reading") and done and folder.exists():
+        if stage.startswith("Reading pictures") and done and folder.exists():
             folder.rename(tmp_path / "away")
 
     folder = tmp_path / "drive"

@@ -11,19 +11,22 @@ from PIL import ExifTags, Image
 from tagfield.editing.tagging import tag
 from tagfield.errors import TagfieldError
 from tagfield.features.extraction import extract
-from tagfield.features.kinds import Describer
+from tagfield.features.kind import Describer, Description
 from tagfield.indexing import scan, scanning
+from tagfield.indexing.noting import note_facts
 from tagfield.indexing.questions import answer, open_questions, question_about
 from tagfield.indexing.storing import store_batch
+from tagfield.progress import silent
 from tagfield.project import Project
 from tagfield.store.records import Status
 
-BLIND = Describer(lambda pixels: np.ones(2, np.float32), 32)
+BLIND = Describer(lambda pixels: Description(np.ones(2, np.float32)), 32)
 
 
 def index(project):
     """Scans and reads, without the cost of real features."""
     changes = scan(project)
+    note_facts(project, lambda names: None, None, silent)
     unread = {p.path: [p] for p in project.pictures if p.status == Status.PRESENT and not p.content}
     store_batch(project, "blind", unread, {n: extract(project.file(n), BLIND) for n in unread})
     return changes
@@ -140,8 +143,10 @@ def test_neither_an_unchanged_folder_nor_a_large_copy_is_read(project, tmp_path,
         save(path := project.file(f"{seed}.tif"), seed)
         os.utime(path, (max(seed, 2), max(seed, 2)))
     index(project)
-    read, identify = [], scanning.identify
-    monkeypatch.setattr(scanning, "identify", lambda file: read.append(file.name) or identify(file))
+    read, digest_of = [], scanning.digest_of
+    monkeypatch.setattr(
+        scanning, "digest_of", lambda file: read.append(file.name) or digest_of(file)
+    )
     monkeypatch.setattr(scanning, "_MOST_TOUCHED", 3)
     scan(project)
     assert read == []

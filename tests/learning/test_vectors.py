@@ -7,8 +7,9 @@ from tagfield.learning.suggesting import suggest
 from tagfield.learning.training import train
 from tagfield.memory import vectors
 from tagfield.project import Project
+from tagfield.search.finding import search
 from tagfield.store.records import Picture, Status
-from tests.zoo import PICTURES
+from tests.zoo import DONE, PICTURES
 
 
 def held(project, pictures):
@@ -63,9 +64,24 @@ def test_bytes_give_all_but_the_same_suggestions(zoo, monkeypatch):
 def test_present_pictures_that_follow_a_change_equal_fresh_ones(zoo, change):
     def facts(project):
         shown = project.present()
-        return shown.by_name.tolist(), shown.by_date.tolist(), shown.problems
+        return shown.by_name.tolist(), search(project, "sort:date").tolist(), shown.problems
 
     before = facts(zoo.project)
     zoo.project.pictures.save([zoo.project.pictures[5]._replace(**change)])
     with Project(zoo.project.folder) as fresh:
         assert facts(zoo.project) == facts(fresh) != before
+
+
+@pytest.mark.parametrize("model", ["fused", "mmcrf", "plsa-crf"])
+def test_missing_pictures_go_on_teaching(zoo, model):
+    def probabilities(project):
+        train(project, model, everything=True)
+        found = dict(suggest(project, zoo.ids[DONE:].tolist()))
+        return np.array([sorted(each) for each in found.values()])[..., 1]
+
+    before = probabilities(zoo.project)
+    tagged = [zoo.project.pictures[picture] for picture in zoo.ids[:DONE].tolist()]
+    zoo.project.pictures.save(each._replace(status=Status.MISSING) for each in tagged)
+    with Project(zoo.project.folder) as reopened:
+        assert np.abs(probabilities(reopened) - before).mean() < 0.02
+        assert [picture for picture, _ in suggest(reopened)] == zoo.ids[DONE:].tolist()

@@ -10,4 +10,4 @@ from tagfield.store.records import Picture
 
 def preview(project: Project, picture: Picture, max_side: int) -> Pixels:
     """(height, width, 3) Decoded from the file each time, and contiguous in memory."""
-    return np.ascontiguousarray(read_image(project.folder / picture.path, max_side))
+    return np.ascontiguousarray(read_image(project.file(picture.path), max_side))

@@ -19,7 +19,7 @@ def thumbnail(project: Project, picture: Picture) -> bytes | None:
     if picture.status == Status.UNREADABLE:
         return None
     try:
-        pixels = read_image(project.folder / picture.path, THUMBNAIL_SIDE)
+        pixels = read_image(project.file(picture.path), THUMBNAIL_SIDE)
     except Unreadable:
         return None
     give_way()
@@ -35,5 +35,5 @@ def thumbnail_pixels(project: Project, picture: Picture, max_side: int) -> Pixel
 
 
 def _is_as_indexed(project: Project, picture: Picture) -> bool:
-    status = (project.folder / split_name(picture.path)[0]).stat()
+    status = project.file(split_name(picture.path)[0]).stat()
     return (status.st_size, status.st_mtime_ns) == (picture.size, picture.modified)

@@ -19,9 +19,12 @@ class Command(NamedTuple):
 COMMANDS = {
     "annotate": Command("annotate:annotate", "Index, import, train and write suggestions."),
     "index": Command("index:index", "Find pictures and compute their features."),
+    "relink": Command("relink:relink", "Say whether replaced files are the pictures they were."),
     "import": Command("transfer:import_keywords", "Bring in keywords from a file or the pictures."),
     "export": Command("transfer:export", "Write the keywords to a file, sidecars or pictures."),
     "tag": Command("tag:tag", "Record decisions about a picture."),
+    "info": Command("facts:info", "Show when, where and with what a picture was taken."),
+    "date": Command("facts:date", "Set or shift pictures' dates.", takes_a_query=True),
     "undo": Command("tag:undo", "Undo the last step."),
     "redo": Command("tag:redo", "Take again the step that was last undone."),
     "train": Command("train:train", "Retrain the keywords whose examples have changed."),

@@ -54,6 +54,7 @@ def index(
                 "unreadable": [
                     {"image": name, "cause": cause} for name, cause in report.problems.items()
                 ],
+                "in_doubt": [question.picture.path for question in report.questions],
             }
         )
     else:
@@ -63,3 +64,8 @@ def index(
 def warn_of_problems(report: indexing.IndexReport) -> None:
     for name, cause in report.problems.items():
         warn(f"Cannot read {name}: {cause}")
+    for picture, former in report.questions:
+        warn(
+            f"Is {picture.path} an edit of the picture that had its name? The keywords wait with "
+            f"{former.path}. Answer with: tagfield-cli relink FOLDER IMAGE --same or --different"
+        )

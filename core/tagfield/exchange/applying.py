@@ -92,6 +92,8 @@ def _add_rules_and_searches(edit: Edit, listing: KeywordFile, named: Mapping[str
 def _mark(edit: Edit, picture: int, details: Details, named: Mapping[str, int]) -> None:
     if details.held_out:
         edit.put("held_out", (picture,), ())
+    if details.date and not edit.catalog.get("dates", (picture,)):
+        edit.put("dates", (picture,), (details.date,))
     for keyword in details.checked:
         if keyword in named:
             edit.put("checked", (picture, named[keyword]), ())

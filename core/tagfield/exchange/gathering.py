@@ -62,8 +62,10 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Key
             scopes[catalog.done[picture.id]] if picture.id in catalog.done else None,
             picture.id in catalog.held_out,
             tuple(checked.get(picture.id, ())),
+            date=(catalog.get("dates", (picture.id,)) or ("",))[0],
         )
-        if verdicts or details.done_for is not None or details.held_out or details.checked:
+        is_marked = details.done_for is not None or details.held_out or details.checked
+        if verdicts or is_marked or details.date:
             pointed = ((paths[k], catalog.spot(picture.id, k)) for k in decisions)
             spots = tuple((keyword, spot) for keyword, spot in pointed if spot)
             entries.append(Entry(picture.path, details=details, spots=spots))

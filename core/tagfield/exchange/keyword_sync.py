@@ -18,7 +18,7 @@ from tagfield.formats.embedding import WRITABLE, embed
 from tagfield.formats.matching import without_extension
 from tagfield.formats.revision import Held, Revision
 from tagfield.formats.sidecars import Sidecars, read_packet, write_sidecar
-from tagfield.imaging.digest import identify
+from tagfield.imaging.digest import digest_of
 from tagfield.imaging.files import split_name, suffix
 from tagfield.imaging.nodes import node_of
 from tagfield.names import fold
@@ -170,7 +170,7 @@ class KeywordSync:
         known = (picture.size, picture.modified, picture.node)
         is_as_indexed = known == (before.st_size, before.st_mtime_ns, node_of(path))
         is_writable = suffix(path) in WRITABLE
-        if is_writable and not is_as_indexed and picture.content not in ("", identify(path).digest):
+        if is_writable and not is_as_indexed and picture.content not in ("", digest_of(path)):
             raise TagfieldError("It has changed, and may be another picture. Index the folder.")
         embed(path, revision, keep_date=not self._options.update_date)
         if is_as_indexed:

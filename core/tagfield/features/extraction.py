@@ -11,7 +11,7 @@ from tagfield.errors import Cancelled
 from tagfield.features.kind import Describer, Kind
 from tagfield.imaging import files, video
 from tagfield.imaging.decode import decode, shrink
-from tagfield.imaging.digest import identify
+from tagfield.imaging.digest import digest_of
 from tagfield.imaging.failures import reading
 from tagfield.imaging.thumbnails import THUMBNAIL_SIDE, encode_thumbnail
 from tagfield.progress import Progress
@@ -36,7 +36,6 @@ class DescribedPicture:
     seconds: float | None
     width: int
     height: int
-    taken: str
     thumbnail: bytes
     vector: Floats
     regions: bytes
@@ -62,7 +61,7 @@ def extract(
         return True
 
     try:
-        digest = identify(file).digest
+        digest = digest_of(file)
         times: list[float] | list[None] = [None]
         if files.suffix(file) in files.VIDEOS:
             with reading(file):
@@ -81,6 +80,4 @@ def _frame(file: Path, seconds: float | None, describer: Describer) -> Described
     if not np.isfinite(vector).all():
         raise ValueError("the vector is not finite")
     thumbnail = encode_thumbnail(decoded.pixels)
-    return DescribedPicture(
-        seconds, decoded.width, decoded.height, decoded.taken, thumbnail, vector, regions
-    )
+    return DescribedPicture(seconds, decoded.width, decoded.height, thumbnail, vector, regions)

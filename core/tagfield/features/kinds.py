@@ -12,6 +12,7 @@ import numpy as np
 from tagfield.arrays import Floats, Pixels
 from tagfield.errors import TagfieldError
 from tagfield.features import palette
+from tagfield.features.backbones.weights import DINOV2, SIGLIP2, Publication
 from tagfield.features.kind import Block, Describer, Description, Kind
 from tagfield.progress import Progress
 from tagfield.regions import record_type
@@ -23,6 +24,10 @@ class Backbone(Kind):
     embedding_size: int
     colour_share: float
     """The weight of the palette in the cosine of two vectors."""
+    publication: Publication
+    preprocessing = 1
+    """Raise this when pixels become a vector in another way, so that cached ones are made again.
+    Quantisation and the device do not count: vectors made either way can be compared."""
     region_count: int
     region_size: int
 
@@ -60,6 +65,7 @@ class Siglip2(Backbone):
     seconds_per_picture = 0.25
     embedding_size = 768
     colour_share = 0.09
+    publication = SIGLIP2
     region_count = 22
     region_size = 768
 
@@ -85,6 +91,7 @@ class Dinov2(Backbone):
     seconds_per_picture = 0.12
     embedding_size = 768
     colour_share = 0.27
+    publication = DINOV2
     region_count = 24
     region_size = 384
 

@@ -33,7 +33,10 @@ class Extractors(Protocol):
 
 
 def extract_all(
-    workers: Extractors, folder: Path, names: Iterator[str], note: Callable[[list[str]], None]
+    workers: Extractors,
+    file_of: Callable[[str], Path],
+    names: Iterator[str],
+    note: Callable[[list[str]], None],
 ) -> Iterator[dict[str, Extracted]]:
     """Yields the files that have finished, by name, several times a second even if there are none.
 
@@ -44,7 +47,7 @@ def extract_all(
     while True:
         for name in islice(names, max(0, workers.capacity() - len(running))):
             note([*running.values(), name])
-            running[workers.submit(folder / name)] = name
+            running[workers.submit(file_of(name))] = name
         if not running:
             return
         finished, _ = wait(running, _HEARTBEAT_SECONDS, FIRST_COMPLETED)

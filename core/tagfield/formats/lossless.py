@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from tagfield import times
 from tagfield.errors import TagfieldError
 from tagfield.formats.records import Details, Entry, KeywordFile, Term, Verdict
 from tagfield.formats.text import write_json
@@ -72,6 +73,7 @@ def _entry(picture: Mapping[str, Any], scopes: Sequence[frozenset[str]]) -> Entr
         None if picture["done"] is None else scopes[picture["done"]],
         bool(picture["held_out"]),
         tuple(map(str, picture["checked"])),
+        date=times.required(str(picture["date"])) if picture.get("date") else "",
     )
     spots = tuple((str(k), Spot.checked(*box)) for k, box in picture.get("spots", {}).items())
     return Entry(str(picture["file_name"]), details=details, spots=spots)
@@ -89,5 +91,6 @@ def _picture(entry: Entry, details: Details, scopes: dict[frozenset[str], int]) 
         "done": None if scope is None else scopes.setdefault(scope, len(scopes)),
         "held_out": details.held_out,
         "checked": details.checked,
+        "date": details.date or None,
         "spots": dict(entry.spots),
     }

@@ -26,6 +26,8 @@ class Details(NamedTuple):
     done_for: frozenset[str] | None
     held_out: bool
     checked: tuple[str, ...]
+    date: str = ""
+    """The time of capture that a person has set, in ISO 8601."""
 
 
 class Entry(NamedTuple):

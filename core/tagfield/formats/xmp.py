@@ -1,7 +1,7 @@
 """The keywords in an XMP packet. Revising them leaves everything else in the packet as it is."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from lxml import etree
@@ -50,9 +50,10 @@ _COPIES = (
 """Windows, digiKam and ACDSee repeat the keywords in these. They are kept up, but never made."""
 
 
-def values(packet: bytes, namespace: str, name: str) -> list[str]:
-    """The text of one property, or that of each item if it is a list."""
-    return _items(_parse(packet), _Field("", namespace, name)) or []
+def property_reader(packet: bytes) -> Callable[[str, str], list[str]]:
+    """From a namespace and a name to that property's text, or that of each item of a list."""
+    rdf = _parse(packet)
+    return lambda namespace, name: _items(rdf, _Field("", namespace, name)) or []
 
 
 def read_keywords(packet: bytes) -> Held | None:

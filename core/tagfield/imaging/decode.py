@@ -3,7 +3,7 @@
 import os
 import threading
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +36,6 @@ class Decoded:
     width: int
     height: int
     """Of the upright picture at its full size."""
-    taken: str = ""
 
 
 def read_image(path: str | os.PathLike[str], max_side: int) -> Pixels:
@@ -58,7 +57,7 @@ def decode(path: Path, max_side: int) -> Decoded:
         if files.suffix(file) in files.RAW and not _start(file).startswith(b"\xff\xd8"):
             developed = raw.develop(file, max_side)
             pixels = _finish(developed.image, max_side, developed.orientation).pixels
-            return Decoded(pixels, *developed.size, developed.taken)
+            return Decoded(pixels, *developed.size)
         return _still(file, max_side)
 
 
@@ -92,14 +91,11 @@ def _still(file: Path, max_side: int) -> Decoded:
 
 
 def _with_pillow(image: Image.Image, max_side: int, is_jpeg: bool) -> Decoded:
-    size, taken, profile = image.size, header.date_taken(image), image.info.get("icc_profile")
+    size, profile = image.size, image.info.get("icc_profile")
     if is_jpeg:
         image.draft(None, _fitted(size, max_side))
     loaded = _load(image)
-    decoded = _finish(
-        loaded, max_side, _orientation(image), profile, size if is_jpeg else loaded.size
-    )
-    return replace(decoded, taken=taken)
+    return _finish(loaded, max_side, _orientation(image), profile, size if is_jpeg else loaded.size)
 
 
 def _with_another_decoder(file: Path, opened: Image.Image | None, max_side: int) -> Decoded:

@@ -9,7 +9,7 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from PIL import Image, TiffImagePlugin
 
@@ -26,21 +26,15 @@ _PNG_PIXELS = {b"IHDR", b"PLTE", b"tRNS", b"IDAT"}
 _WEBP_PIXELS = {b"VP8 ", b"VP8L", b"ALPH", b"ANMF"}
 
 
-class Identity(NamedTuple):
-    digest: str
-    taken: str
-
-
-def identify(file: Path) -> Identity:
+def digest_of(file: Path) -> str:
     """Reads a file without decoding it. A damaged one still has a digest, of all its bytes."""
     with reading(file), file.open("rb") as stream:
         size = file.stat().st_size
-        spans, preface, taken = [(0, size)], "", ""
+        spans, preface = [(0, size)], ""
         if files.suffix(file) in files.VIDEOS:
             spans, preface = list(_video_spans(size)), str(size)
         elif files.suffix(file) not in files.RAW:
             with suppress(Exception), header.open_image(file) as image:
-                taken = header.date_taken(image)
                 if find := _SPANS.get(image.format or ""):
                     spans = list(find(stream, image, size)) or spans
                     preface = repr((image.size, header.orientation(image)))
@@ -49,7 +43,7 @@ def identify(file: Path) -> Identity:
             stream.seek(offset)
             for start in range(0, min(length, size - offset), _BLOCK):
                 digest.update(stream.read(min(_BLOCK, length - start)))
-    return Identity(digest.hexdigest()[:32], taken)
+    return digest.hexdigest()[:32]
 
 
 def _video_spans(size: int) -> Spans:

@@ -111,7 +111,7 @@ def _touch(status: os.stat_result) -> int:
 
 def _sidecar_stamp(name: str, sidecars: dict[str, os.stat_result]) -> int:
     found = (sidecars.get(each.lower()) for each in sidecar_names(name))
-    return sum(each.st_size + each.st_mtime_ns + _touch(each) for each in found if each) % 2**63
+    return sum(each.st_size + each.st_mtime_ns + each.st_ctime_ns for each in found if each) % 2**63
 
 
 def _entries(

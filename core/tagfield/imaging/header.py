@@ -1,10 +1,8 @@
 """Opening a still picture without decoding it, and what its header says."""
 
 import io
-import re
 import warnings
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +45,6 @@ _FORMATS = (
     PpmImagePlugin.PpmImageFile.format,
 )
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
-_XMP_DATE = re.compile(rb"(?:DateTimeOriginal|photoshop:DateCreated)(?:=[\"']|>)([\d:T -]{10,19})")
 
 
 def open_image(path: Path) -> Image.Image:
@@ -89,26 +86,6 @@ def orientation(image: Image.Image) -> int:
     """The EXIF orientation, from 1 to 8, that is still to be applied."""
     value = _exif(image).get(ORIENTATION, 1)
     return int(value) if value in range(1, 9) else 1
-
-
-def date_taken(image: Image.Image) -> str:
-    """ISO 8601 in the camera's local time, or empty."""
-    exif = _exif(image)
-    details: dict[int, Any] = {}
-    with suppress(Exception):
-        details = exif.get_ifd(ExifTags.IFD.Exif)
-    xmp = image.info.get("xmp")
-    in_xmp = _XMP_DATE.search(xmp) if isinstance(xmp, bytes) else None
-    for text in (
-        details.get(ExifTags.Base.DateTimeOriginal),
-        in_xmp and in_xmp[1].decode(),
-        details.get(ExifTags.Base.DateTimeDigitized),
-        exif.get(ExifTags.Base.DateTime),
-    ):
-        with suppress(ValueError, TypeError, OverflowError):
-            numbers: list[Any] = [int(digits) for digits in re.findall(r"\d+", str(text))]
-            return datetime(*numbers[:6]).isoformat()
-    return ""
 
 
 def _exif(image: Image.Image) -> Image.Exif:

@@ -1,7 +1,7 @@
 """Finding, in a process that can be spared, the files on which a decoder's native code crashes."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from tagfield.imaging.thumbnails import THUMBNAIL_SIDE
 from tagfield.runtime.child import Child, Crashed
 
 
-def crashing(folder: Path, names: Sequence[str]) -> list[str]:
+def crashing(file_of: Callable[[str], Path], names: Sequence[str]) -> list[str]:
     """Decodes the files in turn. After a crash, a new process goes on with the rest."""
     culprits, untried = [], deque(names)
     while untried:
@@ -19,7 +19,7 @@ def crashing(folder: Path, names: Sequence[str]) -> list[str]:
             child.submit(_decode, None).result()  # No file is to blame if it cannot even start.
             try:
                 while untried:
-                    child.submit(_decode, folder / untried[0]).result()
+                    child.submit(_decode, file_of(untried[0])).result()
                     untried.popleft()
             except Crashed:
                 culprits.append(untried.popleft())

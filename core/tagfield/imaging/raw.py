@@ -20,7 +20,6 @@ class Developed:
     orientation: int
     size: tuple[int, int]
     """Of the upright picture at its full size."""
-    taken: str
 
 
 def develop(file: Path, max_side: int) -> Developed:
@@ -33,11 +32,9 @@ def develop(file: Path, max_side: int) -> Developed:
             image = _preview(raw, min(max_side, max(size))) or Image.fromarray(
                 raw.postprocess(use_camera_wb=True, user_flip=0, half_size=max(size) > 2 * max_side)
             )
-            moment = raw.other.timestamp
     except rawpy.LibRawError as error:
         raise Unreadable("truncated, damaged, or from a camera that is not supported") from error
-    taken = moment.isoformat() if moment and moment.year > 1970 else ""
-    return Developed(image, orientation, size[::-1] if orientation >= 5 else size, taken)
+    return Developed(image, orientation, size[::-1] if orientation >= 5 else size)
 
 
 def _preview(raw: Any, side: int) -> Image.Image | None:

@@ -11,6 +11,7 @@ from tagfield.features.kind import LearnsCodebook
 from tagfield.imaging.decode import read_image
 from tagfield.imaging.files import Unreadable
 from tagfield.indexing.crashes import Note
+from tagfield.indexing.links import is_decided
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield.runtime.child import Child
@@ -32,28 +33,34 @@ def current_codebook(
 ) -> Floats:
     names = sorted(p.path for p in project.pictures if p.status == Status.PRESENT)
     known = project.cache.codebook(kind.name)
-    if known and (known.collection >= SAMPLE_SIZE or len(names) <= GROWTH * known.collection):
+    if known and not _is_outgrown(project, known, len(names)):
         return known.words
     sample = random.Random(_SEED).sample(names, min(len(names), SAMPLE_SIZE))
     note(sample)
     learn = partial(child.run, _learn) if child else _learn
-    words, read = learn(kind, project.folder, sample, progress=progress)
+    words, read = learn(kind, [project.file(name) for name in sample], progress=progress)
     note([])
     project.cache.put_codebook(kind.name, Codebook(words, len(names) * read // max(1, len(sample))))
     return words
 
 
-def _learn(
-    kind: LearnsCodebook, folder: Path, names: list[str], progress: Progress
-) -> tuple[Floats, int]:
+def _is_outgrown(project: Project, codebook: Codebook, pictures: int) -> bool:
+    """Never while a missing picture teaches: it could not be described again."""
+    if codebook.collection >= SAMPLE_SIZE or pictures <= GROWTH * codebook.collection:
+        return False
+    missing = (p for p in project.pictures if p.status == Status.MISSING and p.content)
+    return not any(is_decided(project.catalog, picture.id) for picture in missing)
+
+
+def _learn(kind: LearnsCodebook, files: list[Path], progress: Progress) -> tuple[Floats, int]:
     """The words, and how many of the files could be read."""
 
-    def read(name: str) -> Pixels | None:
+    def read(file: Path) -> Pixels | None:
         try:
-            return read_image(folder / name, kind.side)
+            return read_image(file, kind.side)
         except Unreadable:
             return None
 
-    pictures = [each for each in in_parallel(read, names, progress, _STAGE) if each is not None]
+    pictures = [each for each in in_parallel(read, files, progress, _STAGE) if each is not None]
     progress(_STAGE, 0, 0)
     return kind.learn_codebook(pictures or [np.zeros((1, 1, 3), np.uint8)], _SEED), len(pictures)

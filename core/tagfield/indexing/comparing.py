@@ -3,16 +3,15 @@
 from collections import Counter
 from functools import cached_property
 
-from tagfield.imaging.decode import decode
+from tagfield.imaging.decode import read_image
 from tagfield.imaging.files import Unreadable, keyframe_name, split_name
 from tagfield.imaging.resemblance import ALIKE, resemblance
 from tagfield.imaging.thumbnails import THUMBNAIL_SIDE, decode_thumbnail
 from tagfield.indexing.links import Likeness, Record, Sighting
+from tagfield.indexing.noting import facts_of
 from tagfield.progress import Progress
 from tagfield.project import Project
-
-_TO_THE_SECOND = len("2024-05-01T10:00:00")
-"""Editors often drop the fraction and the zone."""
+from tagfield.times import TO_THE_SECOND
 
 
 class Comparison:
@@ -26,14 +25,18 @@ class Comparison:
         picture = record.pictures[0]
         path = self._project.file(keyframe_name(file.name, split_name(picture.path)[1]))
         try:
-            decoded = decode(path, THUMBNAIL_SIDE)
+            pixels = read_image(path, THUMBNAIL_SIDE)
         except Unreadable:
             return Likeness.UNREADABLE
         jpeg = self._project.cache.thumbnail(picture.content)
         before = decode_thumbnail(jpeg, THUMBNAIL_SIDE) if jpeg else None
-        looks_alike = before is not None and resemblance(before, decoded.pixels) >= ALIKE
-        then, now = picture.taken[:_TO_THE_SECOND], decoded.taken[:_TO_THE_SECOND]
-        if then and now and then != now:
+        looks_alike = before is not None and resemblance(before, pixels) >= ALIKE
+        # A sidecar stays behind when its picture is replaced, so its time cannot show likeness.
+        bare = self._project.file(file.name)
+        found = facts_of([(bare, False), (bare, bool(file.sidecar))])
+        now, told = (facts.taken[:TO_THE_SECOND] if facts else "" for facts in found)
+        then = picture.taken[:TO_THE_SECOND]
+        if then and now and then not in (now, told):
             return Likeness.LOOKALIKE if looks_alike else Likeness.ANOTHER
         # A second that no other picture has names the exposure, however much it was edited.
         if looks_alike or (now and self._times[now] == 1 and then == now):
@@ -42,4 +45,4 @@ class Comparison:
 
     @cached_property
     def _times(self) -> Counter[str]:
-        return Counter(picture.taken[:_TO_THE_SECOND] for picture in self._project.pictures)
+        return Counter(picture.taken[:TO_THE_SECOND] for picture in self._project.pictures)

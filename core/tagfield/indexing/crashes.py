@@ -54,7 +54,7 @@ def set_culprits_aside(project: Project, kind: str, progress: Progress) -> bool:
     if not suspects:
         return False
     progress("Checking the files that were being read when the last run stopped", 0, 0)
-    culprits = {split_name(name)[0] for name in crashing(project.folder, suspects)}
+    culprits = {split_name(name)[0] for name in crashing(project.file, suspects)}
     with turn(project, PICTURES, progress):
         project.pictures.save(
             picture._replace(status=Status.UNREADABLE, problem=CRASHED)

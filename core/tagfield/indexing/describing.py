@@ -15,7 +15,9 @@ from tagfield.imaging.files import split_name
 from tagfield.indexing.codebooks import current_codebook
 from tagfield.indexing.crashes import CRASHED, Note, guarded, set_culprits_aside
 from tagfield.indexing.locking import turn
+from tagfield.indexing.noting import note_facts
 from tagfield.indexing.scanning import require_folder
+from tagfield.indexing.sources import wanted_source
 from tagfield.indexing.storing import Pending, store_batch
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
@@ -36,25 +38,29 @@ def describe_pictures(
     apart: bool = False,
     ready: Callable[[], None] = lambda: None,
 ) -> tuple[int, str]:
-    """Gives every picture a vector of `kind`. Returns how many lacked one, and the device.
+    """Gives every picture its facts and a vector. Returns how many lacked a vector, and the device.
 
     `ready` is called once nothing more has to be downloaded or learned.
     """
 
     def attempt(note: Note, child: Child | None) -> tuple[int, str]:
+        note_facts(project, note, child, progress)
         features, codebook = KINDS[kind], None
         if isinstance(features, LearnsCodebook):
             codebook = current_codebook(project, features, note, child, progress)
-        pending = _pending(project, kind)
-        if not pending:
-            ready()
-            return 0, ""
         folder = weights or project.settings.weights
         plan = ExtractionPlan(features, codebook, Path(folder) if folder else None)
+        source = wanted_source(project, features, plan.weights)
+        pending = _pending(project, kind, source)
+        if not pending:
+            project.cache.use_source(kind, source)
+            ready()
+            return 0, ""
         with _workers(project, plan, scheduler, child, progress) as workers:
+            project.cache.use_source(kind, source)
             ready()
             names = _in_order(project, pending, first)
-            results = extract_all(workers, project.folder, names, note)
+            results = extract_all(workers, project.file, names, note)
             stage = f"Reading pictures on the {workers.device}"
             described = _collect(project, kind, pending, results, stage, progress)
         return described, workers.device
@@ -72,11 +78,12 @@ def describe_pictures(
                     raise
 
 
-def _pending(project: Project, kind: str) -> Pending:
-    """Unreadable files are tried again: a permission or an optional decoder may have come."""
-    described = project.cache.described(kind)
+def _pending(project: Project, kind: str, source: str) -> Pending:
+    """Unreadable files are tried again: a permission or a newer decoder may have come."""
+    stored = project.cache.stored_as(kind, source)
+    described = project.cache.described(stored)
     if isinstance(KINDS[kind], FindsRegions):
-        described &= project.cache.regions.described(kind)
+        described &= project.cache.regions.described(stored)
     pending: Pending = defaultdict(list)
     for picture in project.pictures:
         is_lacking = picture.status == Status.PRESENT and picture.content not in described

@@ -40,6 +40,8 @@ class Sighting(NamedTuple):
     node: int
     digest: str
     """Empty if the file cannot be read, or no picture is sought."""
+    is_trusted: bool
+    """Taken to be unchanged without being read."""
 
     @property
     def size_and_time(self) -> tuple[int, int]:
@@ -53,6 +55,7 @@ class Sighting(NamedTuple):
             touched=self.touched,
             sidecar=self.sidecar,
             node=self.node,
+            noted=picture.noted if self.is_trusted else 0,
         )
 
 

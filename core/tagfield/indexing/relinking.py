@@ -68,7 +68,9 @@ class _Rule:
     ) -> None:
         self.pairing = _Pairing(records, files)
         self._records, self._files, self._known, self._compare = records, files, known, compare
-        self._stamps = Counter(each.size_and_time for each in (*records, *files))
+        self._stamps = Counter(
+            [r.size_and_time for r in records] + [f.size_and_time for f in files]
+        )
 
     def is_same_file(self, record: Record, file: Sighting) -> bool:
         """They have one identity on disk. But a file can be overwritten, and a number reused."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from tagfield.arrays import Ints
 from tagfield.errors import TagfieldError
-from tagfield.imaging.digest import identify
+from tagfield.imaging.digest import digest_of
 from tagfield.imaging.files import Found, Unreadable, split_name, walk
 from tagfield.imaging.nodes import node_of
 from tagfield.indexing.comparing import Comparison
@@ -144,16 +144,16 @@ def _sight(
     project: Project, files: list[Found], records: list[Record], progress: Progress
 ) -> list[Sighting]:
     """A file is read for its digest only where a picture is sought by one."""
-    digests = _taken_on_trust(files, records)
+    digests = trusted = _taken_on_trust(files, records)
     if any(record.digest for record in records):
         unread = [file.name for file in files if file.name not in digests]
-        digests |= _digests(project, unread, progress)
+        digests = trusted | _digests(project, unread, progress)
     sightings: list[Sighting] = []
     for file in politely(files):
         if len(sightings) % _BATCH == 0:
             progress("Checking pictures", len(sightings), len(files))
         node = node_of(project.file(file.name))
-        sightings.append(Sighting(*file, node, digests.get(file.name, "")))
+        sightings.append(Sighting(*file, node, digests.get(file.name, ""), file.name in trusted))
     return sightings
 
 
@@ -173,7 +173,7 @@ def _digests(project: Project, names: list[str], progress: Progress) -> dict[str
 
     def read(name: str) -> None:
         with suppress(Unreadable):
-            digests[name] = identify(project.file(name)).digest
+            digests[name] = digest_of(project.file(name))
 
     for start in range(0, len(names), _BATCH):
         in_parallel(

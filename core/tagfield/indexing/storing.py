@@ -70,7 +70,6 @@ def _as_read(
             content=keyframe_name(extracted.digest, frame.seconds),
             width=frame.width,
             height=frame.height,
-            taken=frame.taken,
             problem="",
         )
     yield from (p._replace(status=Status.MISSING, size=NO_FILE) for p in unclaimed.values())

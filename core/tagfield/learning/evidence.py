@@ -26,7 +26,7 @@ def gather_evidence(project: Project, progress: Progress = silent, model: str = 
 
     def gather() -> Evidence:
         with project.database.lock:  # No gesture is halfway while this is held.
-            labels = project.labels.gather(project.catalog, vectors.ready)
+            labels = project.labels.gather(project.catalog, vectors.described)
             prompts = {k.id: subject(k) for k in project.vocabulary} if wants_text else {}
             spots = project.catalog.spots()
         texts = _text_vectors(project, prompts, progress) if wants_text else None

@@ -48,12 +48,6 @@ class Present:
         keys = [_NUMBER.sub(lambda digits: digits[0].zfill(12), path) for path in self.paths]
         return self.ids[sorted(range(len(keys)), key=keys.__getitem__)]
 
-    @cached_property
-    def by_date(self) -> Ints:
-        """Oldest first; pictures without a date come last, by name."""
-        taken = {picture.id: picture.taken or "~" for picture in self._pictures.values()}
-        return np.array(sorted(self.by_name.tolist(), key=taken.__getitem__), np.int64)
-
     def following(self, pictures: Pictures) -> "Present | None":
         """These with their order by name, if none came, went or moved; as after most batches
         of an index.
@@ -69,7 +63,6 @@ class Present:
         later = copy(self)
         later.revision = revision
         later._pictures = self._pictures | {p.id: p for p in saved if p.id in self._pictures}
-        vars(later).pop("by_date", None)
         return later
 
     def flags(self, pictures: Iterable[int]) -> Bools:

@@ -37,7 +37,9 @@ class RegionLoader:
         ready[[p.id for p in project.pictures if p.content in described and p.id < len(ready)]] = 1
         if not ready.any() or (ready & vectors.ready).sum() < ENOUGH * vectors.ready.sum():
             return None
-        shelf = self._shelf.get(kind, partial(_Shelf, project, vectors.kind, kind.region_type))
+        shelf = self._shelf.get(
+            (kind, vectors.edition), partial(_Shelf, project, vectors.kind, kind.region_type)
+        )
         return PictureRegions(ready, lambda rows: shelf.read(rows, vectors.contents[rows]))
 
 

@@ -113,5 +113,5 @@ class Trainer:
 
     def _key(self) -> ModelKey:
         settings = self._project.settings
-        codebook = self._project.cache.codebook_stamp(settings.features)
+        codebook = self._project.cache.edition(settings.features)
         return ModelKey(settings.model, settings.features, codebook)

@@ -25,10 +25,13 @@ _HALF_PRECISION_FROM = 100_000_000
 @dataclass(frozen=True, eq=False)
 class Vectors:
     kind: str
-    codebook: int
+    edition: int
+    """Changes when all the vectors do, with another codebook or checkpoint."""
     space: Space
     ready: Bools
     """(picture ids,) Present, readable and described."""
+    described: Bools
+    """(picture ids,) These, and the missing pictures whose vectors are still in the cache."""
     contents: Ints
 
 
@@ -46,6 +49,7 @@ class VectorLoader:
         self._wanted: Ints = np.zeros(0, np.uint64)
         """By picture id, the stamp of its content; `_loaded` has that of its row of the matrix."""
         self._loaded: Ints = np.zeros(0, np.uint64)
+        self._present: Bools = np.zeros(0, bool)
         self._holders: dict[str, list[int]] = {}
         """By content, the pictures that have or had it."""
         self._revision = -1
@@ -54,13 +58,14 @@ class VectorLoader:
     def current(self, kind: str) -> Vectors:
         """The same object for as long as nothing has changed."""
         with self._lock:
-            source = (kind, self._project.cache.codebook_stamp(kind))
+            source = (kind, self._project.cache.edition(kind))
             if source != self._source:
                 self._reset(source, KINDS[kind].size)
             moved = self._follow_pictures()
             if self._follow_cache() or moved or self._vectors is None:
-                ready = (self._loaded == self._wanted) & (self._wanted != 0)
-                self._vectors = Vectors(*source, self._space(), ready, self._wanted)
+                described = (self._loaded == self._wanted) & (self._wanted != 0)
+                ready = described & self._present
+                self._vectors = Vectors(*source, self._space(), ready, described, self._wanted)
             return self._vectors
 
     def _space(self) -> Space:
@@ -82,8 +87,11 @@ class VectorLoader:
         ids = np.fromiter((picture.id for picture in saved), np.int64)
         stamps = np.fromiter((_stamp(picture) for picture in politely(saved)), np.uint64)
         differs = wanted[ids] != stamps
-        if not differs.any() and len(wanted) == len(self._wanted):
+        present = _padded(self._present, len(wanted))
+        present[ids] = [picture.status == Status.PRESENT for picture in saved]
+        if not differs.any() and np.array_equal(present, self._present):
             return False
+        self._present = present
         self._grow(len(wanted))
         wanted[ids], self._wanted = stamps, wanted
         fresh = [saved[at] for at in np.flatnonzero(differs & (stamps != 0)).tolist()]
@@ -127,7 +135,7 @@ class VectorLoader:
 
 def _stamp(picture: Picture) -> int:
     """0 for a picture that can have no vector."""
-    is_read = picture.status == Status.PRESENT and picture.content
+    is_read = picture.status in (Status.PRESENT, Status.MISSING) and picture.content
     return _content_stamp(picture.content) if is_read else 0
 
 
@@ -135,5 +143,5 @@ def _content_stamp(content: str) -> int:
     return 1 + zlib.crc32(content.encode())
 
 
-def _padded(stamps: Ints, count: int) -> Ints:
-    return np.pad(stamps[:count], (0, max(count - len(stamps), 0)))
+def _padded(values: np.ndarray, count: int) -> np.ndarray:
+    return np.pad(values[:count], (0, max(count - len(values), 0)))

@@ -57,7 +57,7 @@ class Evidence:
     space: Space
     labels: Labels
     rows: Ints
-    """The pictures that have features."""
+    """The pictures to score. A missing one is not among them, though its labels still teach."""
     contents: Ints
     """(pictures,) A stamp that changes when a picture's pixels do."""
     texts: Mapping[int, Floats] | None = None
@@ -81,7 +81,7 @@ class Evidence:
     @cached_property
     def has_features(self) -> Bools:
         """(pictures,)"""
-        flags = np.zeros(len(self.contents), bool)
+        flags = self.labels.trainable.copy()
         flags[self.rows] = True
         return flags
 

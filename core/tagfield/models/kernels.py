@@ -32,7 +32,8 @@ class Kernels:
 
 def mean_distances(evidence: Evidence) -> Floats:
     """(blocks,) The mean of each base distance between different pictures; 1 if all are alike."""
-    rows = evidence.rows[np.argsort(scramble(evidence.rows))[:_SCALE_SAMPLE]]
+    described = np.flatnonzero(evidence.has_features)
+    rows = described[np.argsort(scramble(described))[:_SCALE_SAMPLE]]
     totals = evidence.space.distances(rows, rows).sum(axis=(1, 2), dtype=np.float64)
     means = totals / max(len(rows) * (len(rows) - 1), 1)
     return np.where(means > 1e-5, means, 1).astype(np.float32)

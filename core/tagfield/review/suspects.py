@@ -17,7 +17,7 @@ from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.review.mistakes import ERROR_RATE, chance_of_mistake
 from tagfield.runtime.parallel import blocks, in_parallel
-from tagfield.store.records import Source, State
+from tagfield.store.records import Source, State, Status
 
 SuspectKind = Literal["wrong", "missing"]
 
@@ -110,6 +110,8 @@ def _doubts(model: Predictor, together: Cooccurrence, rows: Ints) -> list[_Doubt
 def _can_be(project: Project, picture: int, keyword: int, kind: SuspectKind) -> bool:
     """An implied parent is not itself wrong, and a rejection is an answer already."""
     catalog = project.catalog
+    if project.pictures[picture].status != Status.PRESENT:
+        return False
     if keyword not in catalog.vocabulary or not catalog.vocabulary[keyword].suggestible:
         return False
     if kind == "wrong":

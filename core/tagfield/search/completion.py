@@ -3,9 +3,11 @@
 import re
 from typing import NamedTuple
 
+from tagfield import times
 from tagfield.names import fold
 from tagfield.project import Project
-from tagfield.search.query import FIELDS, KEYWORD_FIELDS, ORDERS, STATES, quote
+from tagfield.search.query import FACTS, FIELDS, KEYWORD_FIELDS, ORDERS, STATES, TEXT_FIELDS, quote
+from tagfield.store.records import Picture, Status
 
 _LAST_TERM = re.compile(r'(?:(\w+):)?("[^"]*|[^\s()"<>:-][^\s()"<>:]*|)$')
 _MOST = 40
@@ -25,9 +27,12 @@ def complete(project: Project, before_cursor: str) -> Completions:
     field, typed = (term[1] or "").lower(), fold(term[2].lstrip('"'))
     values = [value for value in _values(project, field) if typed in fold(value)]
     values.sort(key=lambda value: (not fold(value).startswith(typed), fold(value)))
+    if field == "date":  # Years before their months, and those before their days.
+        values.sort(key=lambda value: (not value.startswith(typed), len(value)))
     options = [quote(value) for value in values[:_MOST]]
     if not field and not term[2].startswith('"'):
         options += [f"{name}:" for name in FIELDS if name.startswith(typed)]
+        options += ["rating>=3"] if typed and "rating".startswith(typed) else []
     return Completions(term.start(2), options)
 
 
@@ -36,4 +41,17 @@ def _values(project: Project, field: str) -> list[str]:
         return [project.vocabulary.label(keyword) for keyword in project.vocabulary.ids()]
     if field == "folder":
         return list({path.rpartition("/")[0] for path in project.present().paths} - {""})
-    return list({"is": STATES, "sort": ORDERS}.get(field, ()))
+    if field in ("date", "near", *TEXT_FIELDS):
+        present = (each for each in project.pictures if each.status == Status.PRESENT)
+        return list({value for each in present for value in _facts(project, each, field)} - {""})
+    return list({"is": STATES, "sort": ORDERS, "has": FACTS, "rating": "012345"}.get(field, ()))
+
+
+def _facts(project: Project, picture: Picture, field: str) -> list[str]:
+    if field == "date":
+        taken = project.taken(picture)
+        return [taken[:length] for length in times.PERIODS]
+    if field == "near":
+        return [] if picture.latitude is None else [picture.path]
+    text = getattr(picture, field)
+    return re.findall(r"\w{3,}", text.lower()) if field == "caption" else [text]

@@ -16,14 +16,27 @@ from tagfield.learning.texts import reads_text
 from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.search.decided import decided_pictures, pictures_with_any
-from tagfield.search.query import ORDERS, STATES, All, AnyOf, Condition, Not, Query, parse, quote
+from tagfield.search.facts import NEAR_KILOMETRES, kilometres_from, order_key, picture_test
+from tagfield.search.query import (
+    COMPARISONS,
+    FACT_FIELDS,
+    FACT_ORDERS,
+    FACTS,
+    ORDERS,
+    STATES,
+    All,
+    AnyOf,
+    Condition,
+    Not,
+    Query,
+    parse,
+    quote,
+)
 from tagfield.search.similar import likeness_to_picture, likeness_to_text
 from tagfield.store.records import Source, State
 
 MOST_ALIKE = 200
 """How many pictures `like:` and `about:` find."""
-
-_COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
 
 def search(project: Project, text: str, order: str = "", rescore: bool = False) -> Ints:
@@ -74,9 +87,11 @@ class _Finder:
         return self._term(query)
 
     def ordered(self, matches: Bools, query: Query, order: str) -> Ints:
-        ids = self._present.by_date if order == "date" else self._present.by_name
+        ids = self._present.by_name
         ids = ids[matches[ids]]
-        if order == "similarity" or (not order and self._likeness is not None):
+        if order in FACT_ORDERS:
+            key = self._present.fitted(order_key(self._project, order))
+        elif order == "similarity" or (not order and self._likeness is not None):
             if self._likeness is None:
                 raise TagfieldError("To sort by similarity, search for like:PICTURE or about:TEXT.")
             key = -self._likeness
@@ -88,6 +103,8 @@ class _Finder:
         return ids[np.argsort(key[ids], kind="stable")]
 
     def _term(self, term: Condition) -> Bools:
+        if term.field in FACT_FIELDS:
+            return self._fact(term)
         match term.field:
             case "sort":
                 return self._everything()
@@ -97,9 +114,11 @@ class _Finder:
                 return self._path(term)
             case "like" | "about":
                 return self._alike(term)
+            case "near":
+                return self._near(term)
         keyword = self._keyword(term)
         if term.comparison:
-            return _COMPARISONS[term.comparison](self._probability(keyword), term.probability)
+            return COMPARISONS[term.comparison](self._probability(keyword), term.limit)
         if term.field in ("confirmed", "rejected"):
             return self._decided(keyword, State[term.field.upper()])
         suggested = self._present.fitted(latest_for(self._project, keyword)[1])
@@ -142,6 +161,21 @@ class _Finder:
         self._likeness = likeness = self._present.fitted(likeness)
         best = np.argsort(-likeness, kind="stable")[:MOST_ALIKE]
         return self._present.flags(best[likeness[best] > 0].tolist())
+
+    def _fact(self, term: Condition) -> Bools:
+        if term.field == "has":
+            _one_of(term, FACTS)
+        holds = picture_test(self._project, term)
+        return self._present.flags(each.id for each in self._project.pictures if holds(each))
+
+    def _near(self, term: Condition) -> Bools:
+        try:
+            distances = kilometres_from(self._project, term.value)
+        except TagfieldError as error:
+            raise term.error(str(error).rstrip(".")) from error
+        self._likeness = self._present.fitted(-distances)
+        sign, limit = (term.comparison, term.limit) if term.comparison else ("<=", NEAR_KILOMETRES)
+        return self._present.fitted(COMPARISONS[sign](distances, limit))
 
     def _keyword(self, term: Condition) -> int:
         vocabulary = self._project.vocabulary

@@ -1,5 +1,6 @@
 """Query text to a tree. Every term remembers where it stood, so that an error can point at it."""
 
+import operator
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -12,9 +13,14 @@ MAX_LENGTH = 4000
 MAX_DEPTH = 50
 
 STATES = ("untagged", "confirmed", "suggested", "rejected", "done", "bulk", "held-out")
-ORDERS = ("name", "date", "probability", "uncertainty", "similarity")
+TEXT_FIELDS = ("camera", "lens", "title", "caption")
+FACTS = ("date", "place", "rating", *TEXT_FIELDS)
+FACT_FIELDS = ("date", "rating", "has", *TEXT_FIELDS)
+FACT_ORDERS = ("date", "rating", *TEXT_FIELDS)
+ORDERS = ("name", *FACT_ORDERS, "probability", "uncertainty", "similarity")
 KEYWORD_FIELDS = ("confirmed", "suggested", "rejected")
-FIELDS = ("is", *KEYWORD_FIELDS, "folder", "name", "like", "about", "sort")
+FIELDS = ("is", *KEYWORD_FIELDS, "folder", "name", "like", "about", "near", *FACT_FIELDS, "sort")
+COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
 _GRAMMAR = r"""
     ?any: all (_OR all)*
@@ -32,6 +38,8 @@ _GRAMMAR = r"""
     %ignore /\s+/
 """.replace("FIELDS", "|".join(FIELDS))
 _PLAIN = re.compile(r'(?!(or|and|not)$)[^\s()"“<>:-][^\s()"“<>:]*', re.IGNORECASE)
+_WHOLE = re.compile(r"-?\d+([-/]\S*)?")
+"""Stars or a date. With a fraction or a per cent sign, `rating` and `date` are keywords."""
 
 
 class QueryError(TagfieldError):
@@ -48,7 +56,8 @@ class Condition:
     position: int
     length: int
     comparison: str = ""
-    probability: float = 0.0
+    limit: float = 0.0
+    """A probability, or after `near:` a distance in kilometres."""
 
     def error(self, problem: str) -> QueryError:
         return QueryError(problem, self.position, self.length)
@@ -113,11 +122,22 @@ def _term(tokens: list[Token]) -> Condition:
         raise QueryError("There is nothing between these quotes", *place)
     if not limit:
         return Condition(field, value, *place)
+    sign, bound = limit
+    if not field and word.lower() in ("rating", "date") and _WHOLE.fullmatch(bound):
+        return Condition(word.lower(), str(bound), bound.start_pos or 0, len(bound), str(sign))
+    if field == "near":
+        return Condition(field, value, *place, str(sign), _kilometres(bound))
     if field:
         raise QueryError(
             "Only a keyword has a probability, as in tiger>80%", limit[0].start_pos or 0
         )
-    return Condition(field, value, *place, str(limit[0]), _probability(limit[1]))
+    return Condition(field, value, *place, str(sign), _probability(bound))
+
+
+def _kilometres(token: Token) -> float:
+    if number := re.fullmatch(r"([0-9]*[.,]?[0-9]+)(k?)m", token.lower()):
+        return float(number[1].replace(",", ".")) / (1 if number[2] else 1000)
+    raise QueryError("Write a distance like 200m or 5km", token.start_pos or 0, len(token))
 
 
 def _probability(token: Token) -> float:

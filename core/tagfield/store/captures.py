@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from tagfield import times
 from tagfield.arrays import Floats
 from tagfield.runtime.foreground import politely
 from tagfield.store.catalog import Catalog
@@ -71,7 +72,7 @@ class CaptureTable:
 
 def _clock_and_offset(taken: str) -> tuple[float | None, float | None]:
     with suppress(ValueError):
-        moment = datetime.fromisoformat(taken)
+        moment = times.start_of(taken)
         offset = moment.utcoffset()
         return clock_seconds(moment), None if offset is None else offset.total_seconds()
     return None, None

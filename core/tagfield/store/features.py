@@ -1,28 +1,38 @@
 """The cache of feature vectors, thumbnails and codebooks, keyed by a picture's content."""
 
 import io
+import logging
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tagfield.arrays import Floats
 from tagfield.store.disposable import DisposableDatabase
 from tagfield.store.regions import RegionCache
+from tagfield.wording import counted
 
 _FEATURES = """
     CREATE TABLE IF NOT EXISTS vectors (
         id INTEGER PRIMARY KEY, kind TEXT, content TEXT, vector BLOB, UNIQUE (kind, content)
     );
+    CREATE TABLE IF NOT EXISTS checksums (id INTEGER PRIMARY KEY, crc INTEGER);
+    CREATE TABLE IF NOT EXISTS sources (kind TEXT PRIMARY KEY, source TEXT, stamp INTEGER);
     CREATE TABLE IF NOT EXISTS codebooks (
         kind TEXT PRIMARY KEY, stamp INTEGER, collection INTEGER, words BLOB
     );
 """
 _THUMBNAILS = "CREATE TABLE IF NOT EXISTS thumbnails (content TEXT PRIMARY KEY, jpeg BLOB)"
+_VECTORS = "SELECT id, content, vector, crc FROM vectors LEFT JOIN checksums USING (id)"
 _PAGE = 500
+_UNIT_KINDS = ("dinov2", "siglip2")
+"""Among the kinds that were stored before there were checksums."""
+
+logger = logging.getLogger(__name__)
 
 
 class Codebook(NamedTuple):
@@ -40,31 +50,73 @@ class FeatureCache:
         self.regions = RegionCache(directory)
 
     def put_vectors(self, kind: str, vectors: Iterable[tuple[str, Floats]]) -> None:
-        # Ids follow the clock, so that a reader's mark stays valid when the cache is rebuilt.
-        insert = """
-            REPLACE INTO vectors
-            VALUES (max(?, (SELECT coalesce(max(id), 0) + 1 FROM vectors)), ?, ?, ?)
-        """
-        now = time.time_ns()
-        rows = [(now, kind, content, vector.astype("<f2").tobytes()) for content, vector in vectors]
-        self._features.write(insert, rows)
+        blobs = [(content, vector.astype("<f2").tobytes()) for content, vector in vectors]
+
+        def insert(connection: sqlite3.Connection) -> None:
+            ((last,),) = connection.execute("SELECT coalesce(max(id), 0) FROM vectors")
+            # Ids follow the clock, so that a reader's mark stays valid when the cache is rebuilt.
+            for row, (content, blob) in enumerate(blobs, max(time.time_ns(), last + 1)):
+                connection.execute(
+                    "REPLACE INTO vectors VALUES (?, ?, ?, ?)", (row, kind, content, blob)
+                )
+                connection.execute("REPLACE INTO checksums VALUES (?, ?)", (row, zlib.crc32(blob)))
+
+        self._features.run(insert)
 
     def vector(self, kind: str, content: str) -> Floats | None:
-        query = "SELECT vector FROM vectors WHERE kind = ? AND content = ?"
-        rows = self._features.rows(query, (kind, content))
-        return np.frombuffer(rows[0][0], "<f2") if rows else None
+        rows = self._features.rows(f"{_VECTORS} WHERE kind = ? AND content = ?", (kind, content))
+        return next((np.frombuffer(blob, "<f2") for _, blob in self._sound(kind, rows)), None)
 
     def vectors_after(self, kind: str, mark: int) -> Iterator[tuple[int, list[str], Floats]]:
         """Pages of (mark, contents, vectors) stored since `mark`; 0 gives them all."""
-        query = "SELECT id, content, vector FROM vectors WHERE id > ? AND +kind = ? LIMIT ?"
+        query = f"{_VECTORS} WHERE id > ? AND +kind = ? ORDER BY id LIMIT ?"
         while rows := self._features.rows(query, (mark, kind, _PAGE)):
-            marks, contents, blobs = zip(*rows, strict=True)
-            mark = marks[-1]
-            yield mark, list(contents), np.frombuffer(b"".join(blobs), "<f2").reshape(len(rows), -1)
+            mark = rows[-1][0]
+            if sound := self._sound(kind, rows):
+                contents, blobs = zip(*sound, strict=True)
+                vectors = np.frombuffer(b"".join(blobs), "<f2").reshape(len(sound), -1)
+                yield mark, list(contents), vectors
 
     def described(self, kind: str) -> set[str]:
         """The contents that have a vector. Reads them all, so that damage shows here."""
         return {content for _, contents, _ in self.vectors_after(kind, 0) for content in contents}
+
+    def source(self, kind: str) -> str:
+        """What the vectors of a kind were made with; empty if that was never recorded."""
+        rows = self._features.rows("SELECT source FROM sources WHERE kind = ?", (kind,))
+        return str(rows[0][0]) if rows else ""
+
+    def stored_as(self, kind: str, source: str) -> str:
+        """The kind's own name for the source in use, and another for one that is put aside."""
+        return kind if self.source(kind) in ("", source) else f"{kind}@{source}"
+
+    def use_source(self, kind: str, source: str) -> None:
+        """Puts aside what was made with the source before, and brings back what this one made.
+
+        The first source that is named adopts what is there.
+        """
+        if (before := self.source(kind)) == source:
+            return
+        renamings = [(f"{kind}@{before}", kind), (kind, f"{kind}@{source}")] if before else []
+        row = (kind, source, time.time_ns() // 1000 if before else 0)
+
+        def switch(connection: sqlite3.Connection) -> None:
+            rename = "UPDATE OR REPLACE vectors SET kind = ? WHERE kind = ?"
+            connection.executemany(rename, renamings)
+            connection.execute("REPLACE INTO sources VALUES (?, ?, ?)", row)
+
+        # In this order, a kill between the two files leaves regions lacking, and never wrong.
+        self.regions.rename(renamings[:1])
+        self._features.run(switch)
+        self.regions.rename(renamings[1:])
+
+    def edition(self, kind: str) -> int:
+        """Changes with a kind's codebook or source, and so with the meaning of its vectors."""
+        query = """
+            SELECT stamp FROM codebooks WHERE kind = ?
+            UNION ALL SELECT stamp FROM sources WHERE kind = ?
+        """
+        return int(sum(stamp for (stamp,) in self._features.rows(query, (kind, kind))))
 
     def put_codebook(self, kind: str, codebook: Codebook) -> None:
         """Drops the vectors that were made with the one before."""
@@ -82,14 +134,10 @@ class FeatureCache:
         query = "SELECT words, collection FROM codebooks WHERE kind = ?"
         try:
             ((words, collection),) = self._features.rows(query, (kind,))
-            return Codebook(np.load(io.BytesIO(words), allow_pickle=False), collection)
+            words = np.load(io.BytesIO(words), allow_pickle=False)
         except (ValueError, EOFError):
             return None
-
-    def codebook_stamp(self, kind: str) -> int:
-        """Differs for every codebook that is stored; 0 where there is none."""
-        rows = self._features.rows("SELECT stamp FROM codebooks WHERE kind = ?", (kind,))
-        return int(rows[0][0]) if rows else 0
+        return Codebook(words, collection) if np.isfinite(words).all() else None
 
     def put_thumbnails(self, thumbnails: Iterable[tuple[str, bytes]]) -> None:
         insert, rows = "REPLACE INTO thumbnails VALUES (?, ?)", list(thumbnails)
@@ -103,3 +151,32 @@ class FeatureCache:
         self._features.close()
         self._thumbnails.close()
         self.regions.close()
+
+    def _sound(self, kind: str, rows: list[Any]) -> list[tuple[str, bytes]]:
+        """The content and vector of each row that is undamaged. The others are dropped."""
+        sound, damaged = [], []
+        for row, content, blob, checksum in rows:
+            if _is_sound(kind, blob, checksum):
+                sound.append((content, blob))
+            else:
+                damaged.append((row,))
+        if damaged:
+            logger.warning(
+                "The cached features of %s were damaged. Indexing makes them again.",
+                counted(len(damaged), "picture"),
+            )
+            self._features.write("DELETE FROM vectors WHERE id = ?", damaged)
+        return sound
+
+
+def _is_sound(kind: str, blob: object, checksum: int | None) -> bool:
+    if not isinstance(blob, bytes):
+        return False
+    if checksum is not None:
+        return zlib.crc32(blob) == checksum
+    if not blob or len(blob) % 2:
+        return False
+    vector = np.frombuffer(blob, "<f2").astype(np.float32)
+    if not np.isfinite(vector).all():
+        return False
+    return kind.partition("@")[0] not in _UNIT_KINDS or bool(abs(vector @ vector - 1) < 0.01)

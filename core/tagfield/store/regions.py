@@ -1,7 +1,7 @@
 """The cache of the pictures' regions, keyed by a picture's content."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tagfield.store.disposable import DisposableDatabase
@@ -44,6 +44,10 @@ class RegionCache:
                     delete = "DELETE FROM regions WHERE kind = ? AND content = ?"
                     self._database.write(delete, [(kind, content)])
         return found
+
+    def rename(self, renamings: Sequence[tuple[str, str]]) -> None:
+        """Each is a kind's new name and its old one."""
+        self._database.write("UPDATE OR REPLACE regions SET kind = ? WHERE kind = ?", renamings)
 
     def close(self) -> None:
         self._database.close()

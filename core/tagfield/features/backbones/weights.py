@@ -4,12 +4,14 @@ import hashlib
 import os
 import threading
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tagfield.errors import Cancelled, TagfieldError
 from tagfield.progress import Progress
+from tagfield.runtime.directories import cache_directory
 
 TENSORS = "model.safetensors"
 
@@ -25,11 +27,21 @@ class Publication:
     title: str
     repository: str
     revision: str
+    checksum: str
+    """The SHA-256 of its tensors' file."""
 
 
-DINOV2 = Publication("DINOv2", "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056")
+DINOV2 = Publication(
+    "DINOv2",
+    "facebook/dinov2-small",
+    "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+    "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+)
 SIGLIP2 = Publication(
-    "SigLIP 2", "google/siglip2-base-patch16-224", "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
+    "SigLIP 2",
+    "google/siglip2-base-patch16-224",
+    "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+    "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
 )
 
 
@@ -57,6 +69,21 @@ class Weights:
         status = self._in_folder(self.folder, TENSORS).stat()
         identity = repr((self.folder, status.st_size, status.st_mtime_ns))
         return hashlib.sha256(identity.encode()).hexdigest()[:12]
+
+    def checksum(self) -> str:
+        """The same for every copy of one checkpoint. It takes seconds, and so is remembered."""
+        if self.folder is None:
+            return self.publication.checksum
+        note = cache_directory() / "backbones" / f"{self.stamp()}.sha256"
+        with suppress(OSError, ValueError):
+            if len(remembered := note.read_text("ascii")) == len(self.publication.checksum):
+                return remembered
+        with (self.folder / TENSORS).open("rb") as file:
+            checksum = hashlib.file_digest(file, "sha256").hexdigest()
+        with suppress(OSError):
+            note.parent.mkdir(parents=True, exist_ok=True)
+            note.write_text(checksum, "ascii")
+        return checksum
 
     def fetch(self, name: str, progress: Progress) -> Path:
         if self.folder is None:

@@ -8,7 +8,16 @@ from typing import Any, BinaryIO, NamedTuple, Protocol
 from PIL import ExifTags, Image
 
 from tagfield.formats import iptc
-from tagfield.formats.containers import boxes, jpeg, png, riff, tiff, tiff_draft
+from tagfield.formats.containers import (
+    boxes,
+    camera_raw,
+    jpeg,
+    matroska,
+    png,
+    riff,
+    tiff,
+    tiff_draft,
+)
 from tagfield.formats.containers.blocks import Block, Kind
 from tagfield.imaging.header import open_image
 
@@ -24,6 +33,8 @@ class Metadata(NamedTuple):
     gps: Mapping[int, Any]
     video_keywords: Sequence[str]
     """Those in Apple's and Windows' own boxes."""
+    video: Mapping[str, str]
+    """A video's other tags, by their names without the maker's prefix."""
 
 
 class Container(Protocol):
@@ -59,12 +70,16 @@ def read_metadata(path: Path) -> Metadata:
         with suppress(Exception):
             found.extend(_blocks(path, stream, head))
         tags = Image.Exif()
-        if is_tiff := container_of(head) is tiff_draft:
+        first, *others = list(_data(found, Kind.EXIF)) or [b""]
+        if is_tiff := container_of(head) is tiff_draft and not head.startswith(camera_raw.STARTS):
             stream.seek(0)
             tags.load_from_fp(stream)
         else:
-            tags.load(next(_data(found, Kind.EXIF), b""))
+            tags.load(first)
         exif.update({tag: tags[tag] for tag in tags if tag not in tiff.KINDS or not is_tiff})
+        for block in others:
+            exif = _directory(block) | exif
+        gps.update(*map(_directory, _data(found, Kind.GPS)))
         exif.update(tags.get_ifd(ExifTags.IFD.Exif))
         gps.update(tags.get_ifd(ExifTags.IFD.GPSInfo))
     exif.update((tiff.WINDOWS_TAGS, value) for value in _data(found, Kind.WINDOWS_TAGS))
@@ -74,11 +89,16 @@ def read_metadata(path: Path) -> Metadata:
         exif=exif,
         gps=gps,
         video_keywords=[each.decode(errors="replace") for each in _data(found, Kind.VIDEO_KEYWORD)],
+        video=dict(map(_video_tag, _data(found, Kind.VIDEO_TAG))),
     )
 
 
 def _blocks(path: Path, stream: BinaryIO, head: bytes) -> Iterator[Block]:
-    if container := container_of(head):
+    if head.startswith(camera_raw.STARTS):
+        yield from camera_raw.blocks(stream)
+    elif head.startswith(matroska.START):
+        yield from matroska.blocks(stream)
+    elif container := container_of(head):
         yield from container.blocks(stream)
     elif head[4:8] in _BOXES and (found := list(boxes.blocks(stream))):
         yield from found
@@ -87,6 +107,16 @@ def _blocks(path: Path, stream: BinaryIO, head: bytes) -> Iterator[Block]:
         with open_image(path) as image:
             yield Block(Kind.XMP, image.info.get("xmp") or b"")
             yield Block(Kind.EXIF, image.info.get("exif") or b"")
+
+
+def _directory(block: bytes) -> dict[int, Any]:
+    (tags := Image.Exif()).load(block)
+    return dict(tags)
+
+
+def _video_tag(data: bytes) -> tuple[str, str]:
+    name, _, text = data.partition(b"\0")
+    return name.decode("latin-1"), text.decode(errors="replace").strip("\0 ")
 
 
 def _data(blocks: Iterable[Block], *kinds: Kind) -> Iterator[bytes]:

@@ -15,9 +15,13 @@ class Kind(Enum):
     IPTC = auto()
     """Bare datasets, or Photoshop's resources, of which they are one."""
     EXIF = auto()
+    GPS = auto()
+    """A CR3 has EXIF's directories apart, each as a TIFF of its own."""
     WINDOWS_TAGS = auto()
     """A TIFF's `XPKeywords`. Other containers have it within their EXIF."""
     VIDEO_KEYWORD = auto()
+    VIDEO_TAG = auto()
+    """Any other item of a video: its name, a zero byte and its text."""
 
 
 class Block(NamedTuple):
@@ -33,6 +37,10 @@ class Unsafe(TagfieldError):
 
 
 SIGNED = "Writing would void its Content Credentials."
+
+
+def video_tag(name: bytes, text: bytes) -> Block:
+    return Block(Kind.VIDEO_TAG, name + b"\0" + text)
 
 
 def read_at(stream: BinaryIO, start: int, size: int) -> bytes:
