@@ -18,21 +18,24 @@ from tagfield.editing.tagging import tag
 from tagfield.evaluation.metrics import mean_average_precision
 from tagfield.learning.evidence import gather_evidence
 from tagfield.learning.inference import predictor
-from tagfield.models.calibration import calibration_rows
-from tagfield.models.fused.model import PRECISION, Fused
-from tagfield.models.fused.weights import PRIOR_WEIGHTS, TERMS, fit_weights
+from tagfield.models.fused.model import Fused
+from tagfield.models.fused.weights import default_weights
 from tagfield.progress import silent
 from tagfield_datasets.collection import LabelledCollection
 
 WITHOUT = {
     "nothing": (),
-    "SVM site": ("svm faint", "svm plain"),
+    "least squares": ("svm ridge",),
+    "SVM margin": ("svm margin",),
+    "regions": ("regions", "text regions"),
     "PLSA": ("plsa",),
     "text match": ("text",),
-    "SVM edges": ("svm guessed", "svm decided"),
-    "NGD edges": ("ngd",),
-    "all edges": ("svm guessed", "svm decided", "ngd"),
+    "nearby pictures' text match": ("text nearby",),
+    "SVM edges": ("edge svm",),
+    "NGD edges": ("edge ngd",),
+    "all edges": ("edge",),
 }
+_SILENT = {"always": -30.0}
 
 
 def per_picture(truth: Bools, probability: Floats, given: Bools) -> float:
@@ -55,13 +58,11 @@ def ablate(collection: LabelledCollection, features: str) -> list[list[str]]:
 
     model, evidence, rows = before.field, before.evidence, []
     assert isinstance(model, Fused)
-    pairs = model.out_of_fold(evidence, silent).rehearse(
-        evidence, calibration_rows(evidence.labels), silent
-    )
+    defaults = default_weights()
     for name, signals in WITHOUT.items():
-        kept = np.array([not signal.startswith(signals) for signal, _ in TERMS])
-        weights = fit_weights(pairs.features * kept, *pairs[1:], PRIOR_WEIGHTS * kept, PRECISION)
-        field = replace(model, weights=weights)
+        silenced = {signal: _SILENT for signal in defaults.table if signal.startswith(signals)}
+        weights = replace(defaults, table=defaults.table | silenced)
+        field = replace(model, weights=weights).weighed(evidence, silent)
         first, then = (
             replace(each, field=field).infer(test).probability for each in (before, after)
         )

@@ -1,119 +1,120 @@
-"""Fit the weights that `fused` starts from, and print them for `models/fused/weights.py`.
+"""Fit the weights that `fused` starts from, and write them to `models/fused/default_weights.json`.
 
-    python -m benchmarks.prior COREL5K OPENCLIPART
+    python -m benchmarks.prior COREL5K COCO
 
-Projects at every stage, from no labels to many, are staged on training pictures alone. The weights
-are those that best predict further training pictures, which the staged projects hold untagged.
+They are those that best predict untagged training pictures, in projects at every stage and with
+either backbone. Nothing is taken from the weights that were there before.
 """
 
 import argparse
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.projects import indexed, keyword_ids, picture_ids
-from tagfield.arrays import Bools, Floats, Ints
-from tagfield.learning.evidence import gather_evidence
-from tagfield.models.field import Evidence
-from tagfield.models.fused.model import Fused
-from tagfield.models.fused.rehearsal import Rehearsal, joined
-from tagfield.models.fused.weights import PRIOR, PRIOR_WEIGHTS, TERMS, fit_weights
-from tagfield.models.labels import Decided, Labels
-from tagfield.progress import silent
-from tagfield_datasets.collection import LabelledCollection
+from benchmarks.stages import Stage, stages
+from tagfield.arrays import Floats
+from tagfield.models.fused.constants import UNFITTED_WEIGHT
+from tagfield.models.fused.held_out_pairs import Pairs, pairs_on
+from tagfield.models.fused.signals import OFFSET, part_of
+from tagfield.models.fused.stacking import fit_table
+from tagfield.models.fused.traits import traits
+from tagfield.models.fused.weights import DEFAULTS, Weights
 from tagfield_datasets.corel5k import load_corel5k
-from tagfield_datasets.openclipart import load_openclipart
+from tagfield_datasets.listed import load_listed
 
-VALIDATION = 1000
+_SITE_TRAITS = ("always", "scarce", "unsure", "ridge", "text", "regions")
+_TEXT_TRAITS = ("always", "scarce", "untaught", "unsure")
+_EDGE_TRAITS = ("always", "scarce", "unsure")
+_ABSENT = {(): 1.0, ("regions",): 0.25, ("ridge", "topics"): 0.25}
+"""A stage counts again without some parts, as for classic features and for a new keyword."""
 _STAGE_WEIGHT = 1000
-"""Each stage counts as this many true pairs."""
+"""True pairs."""
+_THINNING = 3
+_SPREAD = 0.7
 _ROUNDS = 2
 """The neighbours that inference guesses depend on the weights."""
 
-
-@dataclass(frozen=True)
-class Stage:
-    name: str
-    evidence: Evidence
-    model: Fused
-    answers: Labels
-    rows: Ints
-
-    def rehearse(self, weights: Floats) -> Rehearsal:
-        model = replace(self.model, weights=weights)
-        pairs = model.rehearse(self.evidence, self.rows, silent, self.answers)
-        scale = _STAGE_WEIGHT / pairs.weights[pairs.answers].sum()
-        return pairs._replace(weights=pairs.weights * scale)
+Case = tuple[Pairs, dict[str, Floats]]
 
 
-def stages(collection: LabelledCollection, features: str) -> Iterator[Stage]:
-    with indexed(collection, features) as project:
-        ids, keywords = picture_ids(project, collection), keyword_ids(project, collection)
-        whole = gather_evidence(project)
-    truth = np.zeros((len(whole.contents), len(keywords)), bool)
-    truth[ids] = collection.labels
-    rng = np.random.default_rng(0)
-    rows = rng.permutation(np.intersect1d(ids[~collection.is_test], whole.rows))
-    texts = whole.texts and {at: whole.texts[k] for at, k in enumerate(keywords.tolist())}
-    answers = Labels.from_matrix(truth, np.ones(len(truth), bool))
-    trainable = np.isin(np.arange(len(truth)), rows)
-
-    def staged(name: str, labels: Labels) -> Stage:
-        labels = replace(labels, trainable=trainable)
-        evidence = replace(whole, labels=labels, rows=np.sort(rows), texts=texts)
-        model = Fused.assemble(evidence, {}, silent, folds=False)
-        return Stage(f"{features}, {name}", evidence, model, answers, rows[:VALIDATION])
-
-    rest, nobody = rows[VALIDATION:], np.zeros(len(truth), bool)
-    for count in (0, 40, 200, 900, len(rest)):
-        done = np.isin(np.arange(len(truth)), rest[:count])
-        yield staged(f"{count} done", Labels.from_matrix(truth & done[:, None], done))
-    seen = truth & done[:, None]
-    yield staged("half", Labels.from_matrix(seen & (rng.random(truth.shape) < 0.5), nobody))
-    few = staged("a few each", Labels.from_matrix(_a_few_each(seen, rng), nobody))
-    yield few
-    yield staged("one sheet each", _after_one_sheet(few, truth, rest[:2000]))
+def cases(stage: Stage, weights: Weights) -> Iterator[Case]:
+    """A stage's pairs and its keywords' traits, with all parts and without some."""
+    model, keywords = replace(stage.model, weights=weights), stage.signals.keywords
+    pairs = pairs_on(stage.signals, model.coefficients(stage.signals), stage.answers, stage.rows)
+    pairs = _thinned(pairs)
+    scale = _STAGE_WEIGHT / pairs.counts[pairs.answers].sum()
+    for absent, share in _ABSENT.items():
+        parts = stage.signals.presence
+        if absent and absent[0] not in parts:
+            continue
+        had = pairs.at(parts[absent[0]][pairs.columns] > 0) if absent else pairs
+        kept = {n: v for n, v in had.signals.items() if stage.signals.sources.get(n) not in absent}
+        counted = replace(had, signals=kept, counts=share * scale * had.counts)
+        presence = {name: values for name, values in parts.items() if name not in absent}
+        yield counted, traits(model.counted(keywords), presence)
 
 
-def _a_few_each(truth: Bools, rng: np.random.Generator) -> Bools:
-    """At most a third of a keyword's pictures: someone who tags by hand leaves most to find."""
-    chosen = np.zeros_like(truth)
-    for keyword, column in enumerate(truth.T):
-        count = min(rng.choice([1, 2, 3, 5, 8]), column.sum() // 3)
-        chosen[rng.permutation(np.flatnonzero(column))[:count], keyword] = True
-    return chosen
+def _thinned(pairs: Pairs) -> Pairs:
+    """Fewer of the easy negatives, each of which stands for several."""
+    is_easy = pairs.counts > 1
+    counts = np.where(is_easy, _THINNING * pairs.counts, pairs.counts)
+    return replace(pairs, counts=counts).at(~is_easy | (np.arange(len(counts)) % _THINNING == 0))
 
 
-def _after_one_sheet(stage: Stage, truth: Bools, rows: Ints) -> Labels:
-    """The labels once a person has answered each keyword's dozen best candidates."""
-    labels, decided = stage.evidence.labels, {}
-    scores = stage.model.potentials(stage.evidence, rows, labels.keywords).site_score
-    for keyword, before in labels.decided.items():
-        sheet = rows[np.argsort(-scores[:, keyword])[:12]]
-        confirmed = np.union1d(before.confirmed, sheet[truth[sheet, keyword]])
-        decided[keyword] = Decided(confirmed, np.setdiff1d(sheet, confirmed), before.accepted)
-    return replace(labels, decided=decided)
+def joined(many: Sequence[Case]) -> Case:
+    """As if all had been keywords of one project."""
+    sizes = [len(each["always"]) for _, each in many]
+    firsts = np.cumsum([0, *sizes])
+    pairs = [replace(p, columns=p.columns + at) for (p, _), at in zip(many, firsts, strict=False)]
+    names = dict.fromkeys(name for _, each in many for name in each)
+    columns = {
+        name: np.concatenate([each.get(name, 0 * each["always"]) for _, each in many])
+        for name in names
+    }
+    return Pairs.joined(pairs), columns
 
 
-def fit_prior(all_stages: list[Stage], weights: Floats = PRIOR_WEIGHTS) -> Floats:
+def neutral(pairs: Pairs, all_traits: Sequence[str]) -> Weights:
+    """Which weights there are, and where each is before any evidence."""
+    kinds = {"edge": _EDGE_TRAITS, "text": _TEXT_TRAITS}
+    table = {}
+    for name in sorted(pairs.signals):
+        own = [trait for trait in kinds.get(part_of(name), _SITE_TRAITS) if trait in all_traits]
+        table[name] = dict.fromkeys(own, 0.0) | {"always": UNFITTED_WEIGHT}
+    return Weights(table | {OFFSET: dict.fromkeys(all_traits, 0.0) | {"always": -5.0}}, {})
+
+
+def fit_prior(all_stages: Sequence[Stage]) -> Weights:
+    weights = Weights({OFFSET: {"always": -5.0}}, {})
     for _ in range(_ROUNDS):
-        pairs = joined([stage.rehearse(weights) for stage in all_stages])
-        weights = fit_weights(*pairs, np.zeros(len(TERMS)), precision=0.3)
-    return weights
+        pairs, columns = joined([case for stage in all_stages for case in cases(stage, weights)])
+        table = fit_table(pairs, columns, neutral(pairs, list(columns)), _SPREAD)
+        weights = Weights({name: _rounded(row) for name, row in table.items()}, {})
+    true = pairs.at(pairs.answers)
+    sites = {name: values for name, values in true.signals.items() if part_of(name) != "edge"}
+    typical = {name: float(values[values != 0].mean()) for name, values in sorted(sites.items())}
+    return replace(weights, typical=_rounded(typical))
 
 
-def as_table(weights: Floats) -> dict[str, dict[str, float]]:
-    fitted = dict(zip(TERMS, weights.round(2).tolist(), strict=True))
-    return {signal: {t: fitted[signal, t] for t in traits} for signal, traits in PRIOR.items()}
+def write(weights: Weights) -> None:
+    """A line for each signal."""
+    rows = ",\n".join(f'    "{name}": {json.dumps(row)}' for name, row in weights.table.items())
+    text = f'{{\n  "table": {{\n{rows}\n  }},\n  "typical": {json.dumps(weights.typical)}\n}}\n'
+    DEFAULTS.write_text(text, encoding="utf-8")
+
+
+def _rounded(row: dict[str, float]) -> dict[str, float]:
+    return {name: round(value, 2) + 0.0 for name, value in row.items()}
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corel5k", type=Path)
-    parser.add_argument("openclipart", type=Path)
+    parser.add_argument("coco", type=Path)
     folders = parser.parse_args()
-    corel, clip_art = load_corel5k(folders.corel5k), load_openclipart(folders.openclipart)
-    sources = ((corel, "dinov2"), (corel, "siglip2"), (clip_art, "dinov2"))
-    print(as_table(fit_prior([stage for source in sources for stage in stages(*source)])))
+    collections = load_corel5k(folders.corel5k), load_listed(folders.coco)
+    sources = ((each, features) for each in collections for features in ("dinov2", "siglip2"))
+    write(fit_prior([stage for source in sources for stage in stages(*source)]))

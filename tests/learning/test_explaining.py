@@ -34,9 +34,9 @@ def test_the_examples_that_push_are_of_the_right_kind(zoo):
 
 def test_an_untagged_picture_is_not_held_against_itself(zoo):
     (keyword,) = tag(zoo.project, zoo.having("tiger")[:3], confirm=["stripes"])
-    sites = predictor(zoo.project).field.sites
-    site = sites.trained[keyword]
-    stand_in = int(sites.exemplars.origins[site.support[site.weights[:, 0].argmin()]])
+    field = predictor(zoo.project).field
+    site = field.parts.margins.trained[keyword].site
+    stand_in = int(field.landmarks.pictures.origins[site.support[site.weights[:, 0].argmin()]])
     opposing = explain(zoo.project, stand_in, keyword).opposing
     assert opposing
     assert stand_in not in dict(opposing)

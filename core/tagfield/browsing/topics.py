@@ -34,9 +34,9 @@ def picture_topics(project: Project, picture: int) -> list[Topic]:
     if isinstance(field, PlsaCrf):
         keywords, plsa = field.topics.keywords, field.topics.plsa
         mixture = field.mixtures(evidence, rows)[0]
-    elif isinstance(field, Fused) and field.topics:
-        keywords, plsa = field.topics.keywords, field.topics.plsa
-        mixture = field.topics.mixtures(evidence, rows)[0]
+    elif isinstance(field, Fused) and (learned := field.parts.topics):
+        keywords, plsa = learned.keywords, learned.plsa
+        mixture = learned.mixtures(field.batch(evidence, rows))[0]
     else:
         return []
     existing = np.isin(keywords, model.keywords)

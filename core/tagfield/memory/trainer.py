@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from tagfield.memory.stored import Stored
 from tagfield.models.field import Evidence, Field
+from tagfield.models.fused.constants import RECENT
 from tagfield.models.fused.model import Fused
 from tagfield.models.mmcrf.model import Mmcrf
 from tagfield.models.plsa_crf.model import PlsaCrf
@@ -18,6 +19,8 @@ MODELS: dict[str, type[Field]] = {"fused": Fused, "mmcrf": Mmcrf, "plsa-crf": Pl
 REFIT_SHARE = 0.25
 REFIT_AT_LEAST = 10
 """The shared parts are fitted again once the labels change by this share and this number."""
+REFIT_AT_MOST = RECENT
+"""Or by this number alone: `fused` has room for no more pictures between two fits."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class ModelKey:
     model: str
     features: str
     codebook: int
-    edition: int = 3
+    edition: int = 4
     """Raised whenever a model's stored arrays change their meaning, to retire those in caches."""
 
 
@@ -77,10 +80,11 @@ class Trainer:
         if (trained := self.trained) is None:
             return True
         fitting, labels = trained.fitting, evidence.labels.size
+        enough = min(max(REFIT_SHARE * fitting.labels, REFIT_AT_LEAST), REFIT_AT_MOST)
         return (
             fitting.parameters != self._project.settings.parameters
             or (fitting.labels == 0 and labels > 0)
-            or abs(labels - fitting.labels) >= max(REFIT_SHARE * fitting.labels, REFIT_AT_LEAST)
+            or abs(labels - fitting.labels) >= enough
             or len(evidence.rows) > 1.5 * fitting.pictures
             or fitting.regions != (evidence.regions is not None)
         )

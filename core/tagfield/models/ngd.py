@@ -50,14 +50,17 @@ def edge_potentials(labels: Bools, complete: Bools | None = None) -> Floats:
     labelled = labels.any(axis=1)
     present = labels[labelled].astype(np.float32)
     distances = normalised_google_distances(present.T @ present, len(present))
-    potentials = -np.log(np.clip(distances, NEAREST, FARTHEST))
-    evidence = _evidence_of_exclusion(labels[labelled if complete is None else labelled & complete])
-    potentials = np.where(potentials < 0, potentials * evidence, potentials)
+    shown = labels[labelled if complete is None else labelled & complete]
+    each = shown.sum(axis=0)
+    potentials = edge_potential(distances, np.outer(each, each) / max(len(shown), 1))
     np.fill_diagonal(potentials, 0)
     return potentials.astype(np.float32)
 
 
-def _evidence_of_exclusion(labels: Bools) -> Floats:
-    """The chance that each two keywords would have met on these pictures, were they independent."""
-    each = labels.sum(axis=0)
-    return -np.expm1(-np.outer(each, each) / max(len(labels), 1))
+def edge_potential(distances: Floats, by_chance: Floats) -> Floats:
+    """Eq. 10, kept finite, for keywords that would meet `by_chance` times on complete pictures.
+
+    Repulsion is shrunk by the chance that two independent keywords would have met at all.
+    """
+    potentials = -np.log(np.clip(distances, NEAREST, FARTHEST))
+    return np.where(potentials < 0, potentials * -np.expm1(-by_chance), potentials)

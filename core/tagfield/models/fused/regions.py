@@ -9,9 +9,9 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Evidence
+from tagfield.models.fused.part import Batch, Training, located
 from tagfield.models.fused.region_examples import Candidates
 from tagfield.models.fused.region_site import SOFTNESS, fit_direction, pooled
-from tagfield.progress import Progress, silent
 from tagfield.runtime.parallel import blocks, in_parallel
 
 SITE, TEXT = "regions site", "text regions"
@@ -78,52 +78,44 @@ class Probes(NamedTuple):
 class Regions:
     sites: dict[int, RegionSite] = field(default_factory=dict)
     """Only keywords with examples have one."""
-    is_held_out: bool = False
 
     @classmethod
-    def fit(cls, evidence: Evidence, progress: Progress) -> Self | None:
-        if evidence.regions is None:
-            return None
-        return cls().retrained(evidence, evidence.labels.keywords.tolist(), progress)
+    def fit(cls, training: Training) -> Self | None:
+        return None if training.evidence.regions is None else cls()
 
-    def stamp(self, keyword: int) -> int:
-        return self.sites[keyword].stamp if keyword in self.sites else 0
-
-    def wanted_stamp(self, evidence: Evidence, keyword: int) -> int:
+    def inputs(self, training: Training, keyword: int) -> int:
+        evidence = training.evidence
         if evidence.regions is None or len(evidence.labels.decided[keyword].confirmed) == 0:
             return 0
         return Candidates.of(evidence, keyword).stamp(evidence)
 
-    def retrained(
-        self, evidence: Evidence, keywords: Sequence[int], progress: Progress = silent
-    ) -> Self:
-        wanted = {keyword: self.wanted_stamp(evidence, keyword) for keyword in keywords}
-        stale = {keyword for keyword, stamp in wanted.items() if stamp != self.stamp(keyword)}
-        kept = evidence.labels.decided.keys() - stale
+    def retrained(self, training: Training, keywords: Sequence[int]) -> Self:
+        wanted = {keyword: self.inputs(training, keyword) for keyword in keywords}
+        current = {k: site.stamp for k, site in self.sites.items()}
+        stale = {keyword for keyword, stamp in wanted.items() if stamp != current.get(keyword, 0)}
+        kept = training.evidence.labels.decided.keys() - stale
         learned = [keyword for keyword in stale if wanted[keyword]]
-        fitted = in_parallel(
-            partial(RegionSite.fit, evidence), learned, progress, "Finding regions"
-        )
+        fit = partial(RegionSite.fit, training.evidence)
+        fitted = in_parallel(fit, learned, training.progress, "Finding regions")
         sites = {k: site for k, site in self.sites.items() if k in kept}
         sites |= {k: site for k, site in zip(learned, fitted, strict=True) if site}
         return replace(self, sites=sites)
 
-    def held_out(self, evidence: Evidence, progress: Progress) -> Self:
-        current = self.retrained(evidence, evidence.labels.keywords.tolist(), progress)
-        return replace(current, is_held_out=True)
+    def presence(self, keywords: Ints) -> Floats:
+        return np.array([keyword in self.sites for keyword in keywords.tolist()], np.float32)
 
-    def signals(self, evidence: Evidence, rows: Ints, keywords: Ints) -> dict[str, Floats]:
+    def signals(self, batch: Batch, keywords: Ints) -> dict[str, Floats]:
         """Each (rows, keywords): how far a picture's best regions rise above an unrelated one's."""
-        signals = {}
+        evidence, rows, signals = batch.evidence, batch.rows, {}
         for name, probes in self.probes(evidence, keywords).items():
             signal = signals[name] = np.zeros((len(rows), len(keywords)), np.float32)
             if evidence.regions is None or len(probes.columns) == 0 or len(rows) == 0:
                 continue
             records = map(evidence.regions.read, blocks(rows, _BLOCK))
             scores = np.vstack([pooled(probes.scores(each), probes.softness) for each in records])
-            if self.is_held_out and name == SITE:
+            if batch.unseen and name == SITE:
                 sites = [self.sites[keyword] for keyword in keywords[probes.columns].tolist()]
-                _leave_out(scores, evidence.contents[rows], sites)
+                _leave_out(scores, batch.contents, sites)
             signal[:, probes.columns] = probes.rise(scores) * evidence.regions.ready[rows, None]
         return signals
 
@@ -149,6 +141,5 @@ class Regions:
 
 def _leave_out(scores: Floats, contents: Ints, sites: list[RegionSite]) -> None:
     for column, site in enumerate(sites):
-        at = site.examples.searchsorted(contents).clip(max=len(site.examples) - 1)
-        seen = site.examples[at] == contents
-        scores[seen, column] = site.unseen[at[seen]]
+        at, seen = located(site.examples, contents)
+        scores[seen, column] = site.unseen[at]

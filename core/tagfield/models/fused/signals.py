@@ -8,79 +8,71 @@ import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.field import Edges, Potentials
-from tagfield.models.fused.weights import TERMS
 
-_FAINT = 0.1
-"""The rise of an SVM's score beyond which each further step says less."""
-
-
-def svm_signals(rise: Floats) -> dict[str, Floats]:
-    """`rise` is the site's score above that of a picture unlike its examples.
-
-    A rare keyword's unseen pictures rise only a little, and that little is strong evidence.
-    """
-    return {"svm faint": np.arcsinh(rise / np.float32(_FAINT)), "svm plain": rise}
+OFFSET = "offset"
+"""The name of the signal that is 1 everywhere."""
 
 
-def _edge_signal(kind: str, decided: bool, on: bool) -> str:
+def part_of(signal: str) -> str:
+    """The part that an explanation shows it under."""
+    return signal.split()[0]
+
+
+def edge_signal(kind: str, decided: bool, on: bool) -> str:
     """An SVM edge is symmetric (Xiang 2010, eq. 6), so it has one weight for on and off."""
     state = "" if kind == "svm" else " on" if on else " off"
-    return f"{kind} {'decided' if decided else 'guessed'}{state}"
+    return f"edge {kind} {'decided' if decided else 'guessed'}{state}"
 
 
 @dataclass(frozen=True)
 class Signals:
     keywords: Ints
     sites: Mapping[str, Floats]
-    """Each (pictures, keywords). A name's first word is the part that an explanation shows."""
+    """Each (pictures, keywords)."""
+    sources: Mapping[str, str]
+    """For each of `sites`, its field of `Parts`."""
+    presence: Mapping[str, Floats]
+    """By source: (keywords,)."""
     edges: Mapping[str, Edges]
 
-    def weighted(
-        self, coefficients: Mapping[str, Floats], decided: Bools, among: Ints
-    ) -> Potentials:
-        """`decided` is (pictures, among): a neighbour counts for more if a person set it."""
-        sites: dict[str, Floats] = {}
+    def site_parts(self, coefficients: Mapping[str, Floats]) -> dict[str, Floats]:
+        """The weighted signals, summed by part. Each coefficient is (keywords,)."""
+        parts: dict[str, Floats] = {}
         for name, signal in self.sites.items():
-            part = name.split()[0]
-            sites[part] = sites.get(part, 0) + signal * coefficients[name]
-        kinds = {}
+            parts[part_of(name)] = parts.get(part_of(name), 0) + signal * coefficients[name]
+        return parts
+
+    def weighted_edges(
+        self, coefficients: Mapping[str, Floats], decided: Bools, among: Ints
+    ) -> dict[str, Edges]:
+        """`decided` is (pictures, among): a neighbour counts for more if a person set it."""
+        weighted = {}
         for kind, edges in self.edges.items():
             site = self.keywords.searchsorted(edges.site)
             is_decided = decided[:, among.searchsorted(edges.neighbour)] if decided.any() else False
-            on, off = (
-                values
-                * np.where(
-                    is_decided,
-                    coefficients[_edge_signal(kind, True, state)][site],
-                    coefficients[_edge_signal(kind, False, state)][site],
-                )
-                for state, values in ((True, edges.on), (False, edges.off))
-            )
-            kinds[kind] = Edges(edges.site, edges.neighbour, on, off)
-        return Potentials(self.keywords, sites, kinds)
+            values = []
+            for on, signal in ((True, edges.on), (False, edges.off)):
+                if_decided = coefficients[edge_signal(kind, True, on)][site]
+                if_guessed = coefficients[edge_signal(kind, False, on)][site]
+                values.append(signal * np.where(is_decided, if_decided, if_guessed))
+            weighted[kind] = Edges(edges.site, edges.neighbour, *values)
+        return weighted
 
-    def features(
-        self, traits: Mapping[str, Floats], on: Bools, decided: Bools, pairs: tuple[Ints, ...]
-    ) -> Floats:
-        """(pairs, terms) Times the weights, these are the pairs' scores given the states `on`.
+    def potentials(self, coefficients: Mapping[str, Floats], decided: Bools) -> Potentials:
+        """For inference alone, on signals of every keyword."""
+        sites = self.site_parts(coefficients) | {OFFSET: coefficients[OFFSET][None]}
+        total = {"all": sum(sites.values(), np.zeros(1, np.float32))}
+        edges = self.weighted_edges(coefficients, decided, self.keywords)
+        return Potentials(self.keywords, total, edges)
 
-        Each of `traits` is (pairs,).
-        """
-        pictures, columns = pairs
-        values = {name: signal[pairs] for name, signal in self.sites.items()}
+    def edge_sums(self, on: Bools, decided: Bools) -> dict[str, Floats]:
+        """Each (pictures, keywords): the edges of one weight, summed given these states."""
+        sums: dict[str, Floats] = {}
         for kind, edges in self.edges.items():
-            # Edges are grouped by site, so each pair's are a run of them.
-            starts = edges.site.searchsorted(self.keywords[columns])
-            counts = edges.site.searchsorted(self.keywords[columns], "right") - starts
-            pair = np.repeat(np.arange(len(columns)), counts)
-            edge = np.arange(len(pair)) + np.repeat(starts - counts.cumsum() + counts, counts)
-            at = pictures[pair], self.keywords.searchsorted(edges.neighbour)[edge]
-            own = at[0] % len(edges.on), edge
-            terms = np.where(on[at], edges.on[own], edges.off[own])
-            sums = np.bincount(4 * pair + 2 * decided[at] + on[at], terms, 4 * len(columns))
-            for index, case in enumerate(product((False, True), repeat=2)):
-                name = _edge_signal(kind, *case)
-                values[name] = values.get(name, 0) + sums[index::4].astype(np.float32)
-        none = np.zeros(len(columns))
-        stacked = [values.get(signal, none) * traits[trait] for signal, trait in TERMS]
-        return np.stack(stacked, axis=1, dtype=np.float32)
+            neighbour = self.keywords.searchsorted(edges.neighbour)
+            state = (2 * decided + on).astype(np.int8)[:, neighbour]
+            for code, (is_decided, is_on) in enumerate(product((False, True), repeat=2)):
+                terms = (edges.on if is_on else edges.off) * (state == code)
+                name = edge_signal(kind, is_decided, is_on)
+                sums[name] = sums.get(name, 0) + edges.totals(terms, self.keywords)
+        return sums

@@ -1,90 +1,75 @@
-"""The weights that join the potentials, which all keywords share.
+"""The weights that join the signals.
 
-A term is a signal, which varies by picture, times a trait of the keyword. Traits let one set of
-weights serve a keyword with two examples and one with two thousand.
+A signal's coefficient is the exponential of a weighted sum of the keyword's traits, so evidence for
+never counts against, and one table serves a keyword with two examples and one with two thousand.
 """
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from tagfield.arrays import Bools, Floats, Ints
-from tagfield.models.calibration import fit_logistic
+from tagfield.arrays import Floats, Ints
+from tagfield.models.fused.constants import UNFITTED_WEIGHT
+from tagfield.models.fused.signals import OFFSET, Signals, part_of
 
-PRIOR: dict[str, dict[str, float]] = {
-    "svm faint": {"taught": 0.67, "scarce": 2.43, "unsure": -0.38, "trusted": -0.61},
-    "svm plain": {"taught": 1.83, "scarce": -1.45, "unsure": -0.08, "trusted": 0.31},
-    "plsa": {"taught": 0.89, "scarce": -1.3, "unsure": 0.04, "trusted": -0.41},
-    "text standardised": {"trusted": 0.74, "trusted scarce": -0.25, "untaught trusted": 0.85},
-    "text raw": {"trusted scarce": 0.72, "untaught trusted": 0.72},
-    "prior": {
-        "taught": -7.1,
-        "scarce": 2.21,
-        "unsure": 1.75,
-        "unsure scarce": -2.76,
-        "frequency": 1.1,
-        "trusted": 0.18,
-        "trusted scarce": -0.75,
-        "untaught": -4.78,
-        "untaught trusted": -0.59,
-        "untaught frequency": 1.27,
-    },
-    "svm guessed": {"taught": 1.4},
-    "svm decided": {"taught": 4.19},
-    "ngd guessed on": {"taught": 0.1},
-    "ngd guessed off": {"taught": 0.15},
-    "ngd decided on": {"taught": 0.44, "scarce": 0.47},
-    "ngd decided off": {"taught": 0.28},
-}
-"""Where a project's own weights start from. `benchmarks.prior` fits and prints this table."""
-
-TERMS = tuple((signal, trait) for signal, traits in PRIOR.items() for trait in traits)
-_IS_EDGE = np.array(["guessed" in signal or "decided" in signal for signal, _ in TERMS])
-PRIOR_WEIGHTS = np.array([PRIOR[signal][trait] for signal, trait in TERMS], float)
-_REJECTIONS_ALONE = 1.5
-"""Set, not fitted: whoever rejects a picture expects its lookalikes to sink, examples or none."""
+DEFAULTS = Path(__file__).with_name("default_weights.json")
+"""Written by `benchmarks.prior`, and by nothing else."""
 
 
-def traits(
-    positives: Ints, stand_in_share: Floats, frequency: Floats, trust: Floats
-) -> dict[str, Floats]:
-    """Each (keywords,). A keyword without a positive shares no weight with those that have one."""
-    taught, scarce = positives > 0, (positives > 0) / np.sqrt(1 + positives)
-    untaught = ~taught
-    return {
-        "taught": taught * 1.0,
-        "scarce": scarce,
-        "unsure": taught * stand_in_share,
-        "unsure scarce": scarce * stand_in_share,
-        "frequency": taught * frequency,
-        "trusted": taught * trust,
-        "trusted scarce": scarce * trust,
-        "untaught": untaught * 1.0,
-        "untaught trusted": untaught * trust,
-        "untaught frequency": untaught * frequency,
-    }
+@dataclass(frozen=True)
+class Weights:
+    table: dict[str, dict[str, float]]
+    """By signal and trait. The offset is their plain sum."""
+    typical: dict[str, float]
+    """Each signal's mean on a picture that has the keyword."""
+    gains: dict[int, dict[str, float]] = field(default_factory=dict)
+    """By keyword, a factor on each part, and a shift of the offset."""
+
+    def row(self, signal: str) -> dict[str, float]:
+        return self.table.get(signal, {} if signal == OFFSET else {"always": UNFITTED_WEIGHT})
+
+    def coefficients(
+        self, signals: Iterable[str], traits: Mapping[str, Floats], keywords: Ints
+    ) -> dict[str, Floats]:
+        """What each signal, and the offset, is multiplied by: (keywords,)."""
+        gains = [self.gains.get(keyword, {}) for keyword in keywords.tolist()]
+        coefficients = {}
+        for signal in (*signals, OFFSET):
+            total, part = np.zeros(len(keywords)), part_of(signal)
+            for trait, weight in self.row(signal).items():
+                total += weight * traits.get(trait, 0)
+            if signal == OFFSET:
+                total += [each.get(OFFSET, 0) for each in gains]
+            else:
+                total = np.exp(total) * [each.get(part, 1) for each in gains]
+            coefficients[signal] = total.astype(np.float32)
+        return coefficients
+
+    def explained(
+        self, signals: Signals, coefficients: Mapping[str, Floats], commonness: Floats
+    ) -> dict[str, Floats]:
+        """The site's parts (pictures, keywords), of which "prior" is the keyword's `commonness`.
+
+        A picture in which a part finds nothing is less likely than usual to have the keyword. So
+        the rest of the offset goes to the parts, by how much each says on a picture that has it.
+        """
+        strength: dict[str, Floats] = {}
+        for name, source in signals.sources.items():
+            presence = signals.presence.get(part_of(name), signals.presence[source])
+            says = presence * coefficients[name] * max(self.typical.get(name, 1), 0)
+            strength[part_of(name)] = strength.get(part_of(name), 0) + says
+        total = sum(strength.values(), np.zeros_like(commonness))
+        rest = np.where(total > 0, coefficients[OFFSET] - commonness, 0)
+        each = rest / np.where(total > 0, total, 1)
+        parts = signals.site_parts(coefficients)
+        parts = {name: values + each * strength[name] for name, values in parts.items()}
+        return parts | {"prior": np.zeros_like(parts["svm"]) + coefficients[OFFSET] - rest}
 
 
-def fit_weights(
-    features: Floats, answers: Bools, counts: Floats, prior: Floats, precision: float
-) -> Floats:
-    """Tian 2017, eq. 12, per site. An edge that would count against its keyword gets no weight."""
-    precisions = np.full(len(prior), precision)
-    weights = fit_logistic(features, answers, counts, prior, precisions)
-    if (harmful := _IS_EDGE & (weights < 0)).any():
-        prior, precisions = np.where(harmful, 0, prior), np.where(harmful, 1e9, precisions)
-        weights = fit_logistic(
-            features, answers, counts, prior, precisions, start=weights * ~harmful
-        )
-    return weights
-
-
-def coefficients(weights: Floats, keyword_traits: Mapping[str, Floats]) -> dict[str, Floats]:
-    """What each signal is multiplied by, for each keyword. Evidence for never counts against."""
-    totals = {"svm plain": _REJECTIONS_ALONE * keyword_traits["untaught"]}
-    for (signal, trait), weight in zip(TERMS, weights, strict=True):
-        totals[signal] = totals.get(signal, 0) + weight * keyword_traits[trait]
-    return {
-        signal: (total if signal == "prior" else total.clip(min=0)).astype(np.float32)
-        for signal, total in totals.items()
-    }
+@cache
+def default_weights() -> Weights:
+    return Weights(**json.loads(DEFAULTS.read_text(encoding="utf-8")))

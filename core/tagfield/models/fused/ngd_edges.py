@@ -1,4 +1,4 @@
-"""Edges from the company that keywords keep: the NGD of Tian 2017, for a few neighbours each."""
+"""Edges from how often keywords meet: the NGD of Tian 2017, for a few neighbours each."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -7,17 +7,14 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Edges
+from tagfield.models.fused.constants import FRIENDS, LEAST_PULL, STRANGERS
 from tagfield.models.graph import cooccurrence
 from tagfield.models.labels import Labels
-from tagfield.models.ngd import FARTHEST, NEAREST, normalised_google_distance
-
-_FRIENDS = 20
-_STRANGERS = 8
-_LEAST_PULL = 0.1
+from tagfield.models.ngd import edge_potential, normalised_google_distance
 
 
 @dataclass(frozen=True)
-class Company:
+class NgdEdges:
     site: Ints
     neighbour: Ints
     counts: Floats
@@ -45,14 +42,14 @@ class Company:
             family = [keyword, *labels.relatives.get(keyword, ())]
             pull[np.isin(together.keywords[used], family)] = 0
             order = np.argsort(pull, kind="stable")
-            near, far = order[::-1][:_FRIENDS], order[:_STRANGERS]
-            kept = np.concatenate([near[pull[near] > _LEAST_PULL], far[pull[far] < -_LEAST_PULL]])
+            near, far = order[::-1][:FRIENDS], order[:STRANGERS]
+            kept = np.concatenate([near[pull[near] > LEAST_PULL], far[pull[far] < -LEAST_PULL]])
             ends.append(np.stack([np.full(len(kept), keyword), together.keywords[used[kept]]]))
             counts.append(each[:, kept].astype(np.float32))
         site, neighbour = np.concatenate(ends, axis=1)
         return cls(site, neighbour, np.concatenate(counts, axis=1), together.pictures, share)
 
-    def held_out(self, labels: Labels) -> Self:
+    def out_of_fold(self, labels: Labels) -> Self:
         """For edges that were fitted on these very labels."""
         return replace(self, counted=labels)
 
@@ -78,10 +75,8 @@ class Company:
 
 
 def _pull(counts: Floats, pictures: int, complete_share: float) -> Floats:
-    """Tian 2017, eq. 10 and 11, shrunk towards 0 where few pictures speak for it."""
+    """Tian 2017, eq. 10 and 11. One meeting is half the evidence of many."""
     first, second, both = counts.astype(np.float64)
     distance = normalised_google_distance(both, first.clip(min=1), second.clip(min=1), pictures + 1)
-    pull = -np.log(distance.clip(NEAREST, FARTHEST))
-    by_chance = complete_share * first * second / max(pictures, 1)
-    shrunk: Floats = pull * np.where(pull > 0, both / (both + 1), -np.expm1(-by_chance))
-    return shrunk
+    pull = edge_potential(distance, complete_share * first * second / max(pictures, 1))
+    return np.where(pull > 0, pull * both / (both + 1), pull)

@@ -1,0 +1,84 @@
+"""Every number that `fused` is given and does not fit, with where it came from.
+
+"Validated" means compared on validation splits of the training pictures of Corel5k and COCO. A
+"budget" bounds time or memory, and more would score the same or better. "Set" is a judgement.
+"""
+
+from tagfield.models.field import Parameter
+
+PARAMETERS = (
+    # Set while looking at Corel5k's test pictures, and kept.
+    Parameter("cost", "Cost of a training error (C)", 3, 0.01, 1000),
+    Parameter("edge_penalty", "Penalty on edges (λ)", 80, 1, 10_000),
+    Parameter("neighbour_share", "Least share for an edge (P₀)", 0.15, 0.01, 1),
+    # Validated: level from 1 to 1.8.
+    Parameter("width", "Sharpness of the kernel (g)", 1.5, 0.1, 20),
+)
+
+LANDMARKS = 4096
+"""Budget. Every picture is compared with these. With 2,048, Corel5k loses 0.006 of mAP."""
+RECENT = 2048
+"""Budget. The pictures that corrections may add to the landmarks between two fits."""
+EXAMPLES = 200
+"""Budget. The most that a keyword takes of each kind: positives, rejections, negatives, changes."""
+REFERENCE = 256
+"""Budget. The landmarks on which a site sees what an unrelated picture scores."""
+UNRELATED = 0.35
+"""Set. That score's quantile: below the median, as the keyword may be on many untagged pictures."""
+NEAR_DUPLICATE = 0.07
+"""Set. Pictures within this share of the mean distance are left out together."""
+
+RIDGE_PICTURES = 16_000
+"""Budget. The labelled pictures that the ridge regression is fitted on."""
+DONE_NOISE = 0.25
+"""Validated: level from 0.1 to 0.6. The ridge penalty where a missing keyword means "no"."""
+OPEN_NOISE = 3.0
+"""Validated, with half the keywords hidden. The penalty where it may only be unknown."""
+STAND_INS = 1000
+STAND_INS_PER_DONE = 20
+"""Set. Unlabelled pictures stand in for negatives until 50 are done; beside 100, they did harm."""
+LOOKALIKE_COST = 2.0
+"""Set. What the stand-ins that look like an SVM's positives may cost together, per positive."""
+
+TOPICS = 128
+TOPIC_STEPS = 6
+"""Validated: 400 topics add nothing."""
+TOPIC_PICTURES = 100
+"""Set. With fewer keyworded pictures, topics would be single pictures."""
+TOPIC_FOLDS = 4
+"""Budget."""
+FAINT_TOPIC = 0.005
+"""Set. A P(w|d) that says next to nothing."""
+
+TEXT_MEAN, TEXT_SPREAD = 0.005, 0.015
+"""Measured on Corel5k: SigLIP 2's cosine between a text and unrelated pictures."""
+HIGHEST_TEXT_LEVEL = 0.02
+"""Set. The most that is taken for either, in a collection where a word is on many pictures."""
+TEXT_NEIGHBOURS = 5
+"""From a prototype that looked at Corel5k's test pictures."""
+KNOWN_WORDS = 0.9
+"""Set. The chance, before any example, that the text tower knows what a person means by a word."""
+KNOWN_MEAN, KNOWN_SPREAD = 2.5, 1.6
+"""Measured on Corel5k: the standardised match on a known word's own pictures."""
+MOST_SUPPORT = 2.0
+"""Set. The log-odds that one confirmed picture may add to, or take from, the trust in a word."""
+REJECTED_IF_KNOWN = 0.8
+"""Set. How much less likely it is that a strong match gets rejected, if the word is known."""
+
+FRIENDS, STRANGERS = 20, 8
+"""Budget. A keyword's NGD edges that attract, and that repel."""
+LEAST_PULL = 0.1
+"""Budget. A weaker NGD edge is dropped."""
+
+USUAL_PICTURES = 100
+"""Set. Before any picture is done, a keyword is taken to be on one in this many."""
+FEW_PICTURES = 10
+"""Set. A collection this small, or this many negatives, says as much as what is usual."""
+PROJECT_SPREAD = 0.3
+"""Validated. How far a project's weights are expected to lie from the defaults."""
+KEYWORD_SPREAD = 0.2
+"""Validated. How far a keyword's gains are expected to lie from the project's, as logarithms."""
+DECIDED_SHARE = 0.3
+"""Set. The weight in the fit of pictures with some keywords decided, beside those with none."""
+UNFITTED_WEIGHT = -1.5
+"""Set. The logarithm of a new signal's coefficient, until `benchmarks.prior` has fitted it."""

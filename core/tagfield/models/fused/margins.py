@@ -1,0 +1,158 @@
+"""Each keyword's SVM with the contextual kernel (Xiang 2010), on examples among the landmarks.
+
+It gives the edges that depend on the picture. It also weighs each unknown picture for its own
+keyword, and so carries a keyword that has confirmations alone.
+"""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from tagfield.arrays import Floats, Ints
+from tagfield.models.examples import Examples
+from tagfield.models.field import Edges
+from tagfield.models.fused.constants import EXAMPLES, LOOKALIKE_COST
+from tagfield.models.fused.part import Batch, Training, located, unrelated_level
+from tagfield.models.graph import cooccurrence, neighbourhoods
+from tagfield.models.kernels import Kernels, gaussian
+from tagfield.models.site import Site, SiteProblem
+from tagfield.runtime.parallel import in_parallel
+
+_NONE: Ints = np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Margin:
+    site: Site
+    """Its support is positions among the landmarks."""
+    examples: Ints
+    """Their contents, ascending."""
+    unseen: Floats
+    """(examples, 1 + neighbours) Their terms from the fold that left them out."""
+    level: tuple[float, ...] = ()
+    """The middle and the spread of unrelated pictures' scores."""
+
+    def terms(self, kernel: Floats, contents: Ints, unseen: bool) -> Floats:
+        """(pictures, 1 + neighbours) The site's own term, then each edge's (eq. 26)."""
+        terms: Floats = kernel[self.site.support].T @ self.site.weights
+        terms[:, 0] += self.site.bias
+        if unseen:
+            at, is_example = located(self.examples, contents)
+            terms[is_example] = self.unseen[at]
+        return terms
+
+
+@dataclass(frozen=True)
+class Margins:
+    graph: dict[int, Ints]
+    """Each keyword's neighbours."""
+    rivals: dict[int, Ints]
+    """The positions of the landmarks that look most like each keyword's pictures, and lack it."""
+    trained: dict[int, Margin] = field(default_factory=dict)
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        labels = training.evidence.labels
+        graph = neighbourhoods(cooccurrence(labels), training.parameters["neighbour_share"])
+        return cls(graph, _rivals(training))
+
+    def inputs(self, training: Training, keyword: int) -> int:
+        return self._examples(training, keyword)[1].stamp
+
+    def retrained(self, training: Training, keywords: Sequence[int]) -> Self:
+        def train(keyword: int) -> Margin | None:
+            at, examples = self._examples(training, keyword)
+            return _margin(training, keyword, at, examples) if len(at) else None
+
+        fresh = in_parallel(train, keywords, training.progress, "Training keywords")
+        kept = training.evidence.labels.decided.keys() - set(keywords)
+        trained = {k: margin for k, margin in self.trained.items() if k in kept}
+        return replace(self, trained=trained | {m.site.keyword: m for m in fresh if m})
+
+    def presence(self, keywords: Ints) -> Floats:
+        margins = map(self.trained.get, keywords.tolist())
+        return np.array([bool(each and each.site.positives) for each in margins], np.float32)
+
+    def signals(self, batch: Batch, keywords: Ints) -> dict[str, Floats]:
+        return self.evaluate(batch, keywords)[0]
+
+    def evaluate(self, batch: Batch, keywords: Ints) -> tuple[dict[str, Floats], Edges]:
+        """The signals and the edges, which come of one product."""
+        rise = np.zeros((len(batch.rows), len(keywords)), np.float32)
+        spread = np.ones(len(keywords), np.float32)
+        sites, neighbours, lifts = [_NONE], [_NONE], [rise[:, :0]]
+        for column, keyword in enumerate(keywords.tolist()):
+            if margin := self.trained.get(keyword):
+                terms = margin.terms(batch.kernel, batch.contents, batch.unseen)
+                middle, spread[column] = margin.level
+                rise[:, column] = terms[:, 0] - middle
+                sites.append(np.full(len(margin.site.neighbours), keyword))
+                neighbours.append(margin.site.neighbours)
+                lifts.append(terms[:, 1:])
+        on = np.hstack(lifts)
+        edges = Edges(np.concatenate(sites), np.concatenate(neighbours), on, -on)
+        return {"svm margin": rise, "svm margin faint": np.arcsinh(rise / spread)}, edges
+
+    def influences(self, batch: Batch, keyword: int) -> tuple[Ints, Floats]:
+        """The rows of the examples behind the first picture's score, and how hard each pushes."""
+        if (margin := self.trained.get(keyword)) is None:
+            return _NONE, np.empty(0, np.float32)
+        likeness = batch.kernel[margin.site.support, 0]
+        # The weights sum to zero, so a likeness that all examples share pushes neither way.
+        pushes = margin.site.weights[:, 0] * (likeness - np.median(likeness)).clip(min=0)
+        rows = batch.landmarks.pictures.rows_in(batch.evidence)[margin.site.support]
+        return rows[rows >= 0], pushes[rows >= 0]
+
+    def _examples(self, training: Training, keyword: int) -> tuple[Ints, Examples]:
+        """Positives and rejections, the latest first; rivals; and negatives or their stand-ins."""
+        labels, rows, taught = training.evidence.labels, training.rows, training.taught(keyword)
+        decided, fixed = labels.decided[keyword], training.landmarks.fixed
+        chosen: list[Ints] = [np.flatnonzero(taught > 0)[-EXAMPLES:]]
+        if len(decided.rejected):
+            chosen.append(np.flatnonzero(np.isin(rows, decided.rejected))[-EXAMPLES:])
+        if len(chosen[0]):
+            is_free = (rows >= 0) & ~np.isin(rows, decided.accepted)
+            rivals = self.rivals.get(keyword, _NONE)
+            negatives = np.flatnonzero(taught[:fixed] < 0)
+            unknown = np.flatnonzero((is_free & (taught == 0))[:fixed])[::-1]
+            chosen += [rivals[taught[rivals] < 0], np.append(negatives, unknown)[:EXAMPLES]]
+        at = np.unique(np.concatenate(chosen))
+        related = labels.relatives.get(keyword, frozenset())
+        fitted = self.graph.get(keyword, _NONE).tolist()
+        neighbours = np.array([k for k in fitted if k in labels.decided and k not in related], int)
+        context = training.taught(neighbours)[at]
+        parts = (training.evidence.contents[rows[at]], taught[at], neighbours, context)
+        stamp = 1 + zlib.crc32(b"".join(part.tobytes() for part in parts)) if len(at) else 0
+        return at, Examples(rows[at], taught[at], neighbours, context, stamp, LOOKALIKE_COST)
+
+
+def _margin(training: Training, keyword: int, at: Ints, examples: Examples) -> Margin:
+    evidence, landmarks, chosen = training.evidence, training.landmarks, training.parameters
+    settings = Kernels(landmarks.metric), chosen["cost"], chosen["edge_penalty"]
+    problem = SiteProblem(evidence.space, keyword, examples, *settings)
+    site, folds = problem.site(), problem.out_of_fold()
+    by_row = at[np.argsort(examples.rows)]
+    site = site.renumbered(by_row[folds.rows.searchsorted(site.support)])
+    order = np.argsort(contents := evidence.contents[folds.rows])
+    margin = Margin(site, contents[order], folds.terms.T[order])
+    sample = landmarks.sample
+    scores = margin.terms(landmarks.reference, landmarks.pictures.contents[sample], unseen=True)
+    return replace(margin, level=unrelated_level(scores[training.taught(keyword)[sample] <= 0, 0]))
+
+
+def _rivals(training: Training) -> dict[int, Ints]:
+    """With these, a margin is nearly what it would be with every negative."""
+    keywords, landmarks = training.evidence.labels.keywords, training.landmarks
+    taught, rows = training.taught(keywords)[: landmarks.labelled], training.rows
+    contested = np.flatnonzero((taught > 0).any(axis=0) & ((taught < 0).sum(axis=0) > EXAMPLES))
+    if len(contested) == 0:
+        return {}
+    taught, rows = taught[:, contested], rows[: landmarks.labelled]
+    kernel = gaussian(training.evidence.space.distances_among(rows), landmarks.metric)
+    shares = (taught > 0) / (taught > 0).sum(axis=0, dtype=np.float32)
+    likeness = kernel @ (shares - np.float32(1 / len(rows)))
+    nearest = np.argsort(np.where(taught < 0, -likeness, np.inf), axis=0)[: EXAMPLES // 2]
+    return dict(zip(keywords[contested].tolist(), np.ascontiguousarray(nearest.T), strict=True))

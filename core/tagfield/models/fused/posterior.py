@@ -1,0 +1,95 @@
+"""Kernel ridge regression on landmarks, solved once for all keywords.
+
+It is the mean of a Gaussian process in the sparse form of Snelson and Ghahramani (2006), which is
+exact where every picture is a landmark. Its covariance lets a later decision in without a refit.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tagfield.arrays import Floats, Ints
+from tagfield.runtime.parallel import in_parallel
+
+_JITTER = 0.01
+"""Keeps the kernel of identical landmarks positive definite in single precision."""
+_BAND = 512
+
+
+class Solved(NamedTuple):
+    weights: Floats
+    """(targets, landmarks) On a picture's kernel to the landmarks."""
+    known: Floats
+    """(landmarks, landmarks) The covariance of two pictures is their kernel less k' known k."""
+    precision: Floats
+    """(pictures,) What each one weighed."""
+    shapes: Floats
+    """(landmarks, pictures) Picture j's target moves i's fit by column i times j, times its
+    precision."""
+
+
+def solve(among: Floats, kernel: Floats, noise: Floats, targets: Floats) -> Solved:
+    """`among` is (landmarks, landmarks), `kernel` (landmarks, pictures), `noise` (pictures,) the
+    penalty for each, and `targets` (pictures, targets). `among` and `kernel` are overwritten.
+    """
+    among[np.diag_indices(len(among))] += _JITTER
+    first = whitener(among)
+    features = _times_lower(first, kernel)
+    unexplained = (1 - np.einsum("ij,ij->j", features, features)).clip(min=0)
+    precision = (1 / (noise + unexplained)).astype(np.float32)
+    features *= np.sqrt(precision)
+    gram = np.matmul(features, features.T, out=among)
+    gram[np.diag_indices(len(gram))] += 1
+    second = whitener(gram)
+    shapes = _times_lower(second, features)
+    shapes /= np.sqrt(precision)
+    known = first.T @ first
+    both = _times_lower(second, first)
+    known -= np.matmul(both.T, both, out=among)
+    return Solved((shapes @ (precision[:, None] * targets)).T @ both, known, precision, shapes)
+
+
+def whitener(matrix: Floats) -> Floats:
+    """The inverse of a positive definite matrix's Cholesky factor, by halves.
+
+    Products alone keep single precision, which NumPy's solvers do not, and release the GIL.
+    """
+    if len(matrix) <= _BAND // 4:
+        return np.tril(np.linalg.inv(np.linalg.cholesky(matrix))).astype(np.float32)
+    half, result = len(matrix) // 2, np.zeros_like(matrix)
+    top = result[:half, :half] = whitener(matrix[:half, :half])
+    across = _times_lower(top, matrix[:half, half:].copy())
+    bottom = result[half:, half:] = whitener(matrix[half:, half:] - across.T @ across)
+    result[half:, :half] = -_times_lower(bottom, across.T @ top)
+    return result
+
+
+def _times_lower(lower: Floats, matrix: Floats) -> Floats:
+    """`lower @ matrix` in place of `matrix`, in bands that skip the triangle's zeros."""
+
+    def multiply(column: int) -> None:
+        part = matrix[:, column : column + 4 * _BAND]
+        for start in reversed(range(0, len(lower), _BAND)):
+            stop = start + _BAND
+            part[start:stop] = lower[start:stop, :stop] @ part[:stop]
+
+    in_parallel(multiply, range(0, matrix.shape[1], 4 * _BAND))
+    return matrix
+
+
+@dataclass(frozen=True)
+class Covariance:
+    known: Floats
+
+    def explained(self, kernel: Floats, contents: Ints) -> Floats:
+        """`known @ kernel`, for pictures with these contents. Each is worked out only once."""
+        kept, stamps = self._kept, contents.tolist()
+        if new := [at for at, stamp in enumerate(stamps) if stamp not in kept]:
+            kept.update(zip(contents[new].tolist(), kernel[:, new].T @ self.known, strict=True))
+        return np.array([kept[stamp] for stamp in stamps]).T
+
+    @cached_property
+    def _kept(self) -> dict[int, Floats]:
+        return {}

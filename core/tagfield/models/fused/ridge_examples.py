@@ -1,0 +1,115 @@
+"""The pictures that the ridge regression is fitted on, and how each is left out of its score."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import scipy
+
+from tagfield.arrays import Floats, Ints, Sparse
+from tagfield.models.fused import constants
+from tagfield.models.fused.part import Training, located
+from tagfield.models.fused.posterior import Solved
+
+
+@dataclass(frozen=True)
+class Chosen:
+    rows: Ints
+    basis: int
+    """How many of the first landmarks are among them."""
+    noise: Floats
+    later_noise: float
+    keywords: Ints
+    targets: Sparse
+    """(rows, keywords)"""
+
+    def near_duplicates(self, kernel: Floats, width: float) -> list[Ints]:
+        """Groups of positions in `rows`, given their `kernel` (basis, rows)."""
+        close = kernel > np.exp(-width * constants.NEAR_DUPLICATE)
+        members = np.flatnonzero(close.any(axis=0))
+        leaders = close.argmax(axis=0)[members]
+        return [members[leaders == each] for each in np.flatnonzero(np.bincount(leaders) > 1)]
+
+
+def choose_pictures(training: Training) -> Chosen:
+    """The labelled pictures, and unlabelled stand-ins while few are done. No keyword is a 0.
+
+    That 0 is the less certain, the more of the labelled pictures are not done. A keyword that is
+    newer than most done marks is left out: its own pictures would be certain negatives.
+    """
+    labels, landmarks = training.evidence.labels, training.landmarks
+    is_done = labels.scope > 0
+    for decided in labels.decided.values():
+        is_done[decided.accepted] = False
+    done = int(is_done[labels.labelled].sum())
+    stand_ins = max(constants.STAND_INS - constants.STAND_INS_PER_DONE * done, 0)
+    basis = min(landmarks.labelled + stand_ins, landmarks.fixed)
+    rows = np.union1d(training.rows[:basis], labels.labelled[: constants.RIDGE_PICTURES])
+    rows = rows[np.unique(training.evidence.contents[rows], return_index=True)[1]]
+    extremes = constants.OPEN_NOISE, constants.DONE_NOISE
+    later_noise = float(np.interp(done, (0, max(len(rows), 1)), extremes))
+    noise = np.where(is_done[rows], constants.DONE_NOISE, later_noise)
+    for decided in labels.decided.values():
+        if len(decided.accepted):
+            noise[np.isin(rows, decided.accepted)] = constants.OPEN_NOISE
+    uncovered = (is_done[rows] / noise) @ ~labels.covered(rows)
+    columns = np.flatnonzero(2 * uncovered < (1 / noise).sum())
+    targets = labels.present[rows][:, columns]
+    return Chosen(rows, basis, noise, later_noise, labels.keywords[columns], targets)
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The chosen pictures, by ascending contents."""
+
+    contents: Ints
+    precision: Floats
+    leverage: Floats
+    """The share of a picture's fitted score that is its own target."""
+    starts: Ints
+    columns: Ints
+    """With `starts`, the targets as a sparse matrix."""
+    keywords: int
+    duplicates: Ints
+    """The contents of those with a near-duplicate."""
+    without_duplicates: Floats
+    """(duplicates, keywords) Their scores with the whole group left out."""
+
+    @classmethod
+    def of(
+        cls,
+        contents: Ints,
+        targets: Sparse,
+        means: Floats,
+        solved: Solved,
+        groups: list[Ints],
+    ) -> Self:
+        shapes, precision = solved.shapes, solved.precision
+        leverage = precision * np.einsum("ij,ij->j", shapes, shapes)
+        members = np.sort(np.concatenate([np.empty(0, np.int64), *groups]))
+        apart = np.empty((len(members), len(means)), np.float16)
+        coefficients = shapes @ (precision[:, None] * (targets.toarray() - means))
+        for group in groups:
+            own, wanted = shapes[:, group], targets[group].toarray()
+            errors = wanted - means - own.T @ coefficients
+            others = np.eye(len(group)) - own.T @ own * precision[group]
+            apart[members.searchsorted(group)] = wanted - np.linalg.solve(others, errors)
+        sparse = targets.indptr, targets.indices, len(means)
+        return cls(contents, precision, leverage, *sparse, contents[members], apart)
+
+    @cached_property
+    def targets(self) -> Sparse:
+        parts = np.ones(len(self.columns), np.float32), self.columns, self.starts
+        return scipy.sparse.csr_array(parts, shape=(len(self.contents), self.keywords))
+
+    def left_out(self, scores: Floats, contents: Ints, columns: Ints, in_groups: bool) -> Floats:
+        """`scores` (pictures, columns) as they would be had each picture not been fitted on."""
+        at, is_seen = located(self.contents, contents)
+        if len(at):
+            leverage, own = self.leverage[at, None], self.targets[at].toarray()[:, columns]
+            scores[is_seen] = (scores[is_seen] - leverage * own) / (1 - leverage)
+        if in_groups:
+            at, is_duplicate = located(self.duplicates, contents)
+            scores[is_duplicate] = self.without_duplicates[at][:, columns]
+        return scores

@@ -1,0 +1,68 @@
+"""What a keyword's decisions say about it as a whole. The weights of its signals follow from it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tagfield.arrays import Floats
+from tagfield.models.fused.constants import FEW_PICTURES, USUAL_PICTURES
+from tagfield.models.fused.landmarks import decisions
+from tagfield.models.labels import Labels
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Of trainable pictures, as of the keyword's last training."""
+
+    positives: int = 0
+    negatives: int = 0
+    done: int = 0
+    done_positives: int = 0
+    pictures: int = USUAL_PICTURES
+
+    @classmethod
+    def of(cls, labels: Labels, keyword: int) -> Self:
+        covers = np.array([keyword in scope for scope in labels.scopes])
+        confirmed, rejected = (covers[labels.scope[rows]] for rows in decisions(labels, keyword))
+        done = int(covers[labels.scope[labels.labelled]].sum())
+        negatives = done - confirmed.sum() + (~rejected).sum()
+        pictures = np.count_nonzero(labels.trainable)
+        return cls(len(confirmed), int(negatives), done, int(confirmed.sum()), int(pictures))
+
+
+def traits(
+    counts: Sequence[Counts], presence: Mapping[str, Floats], less: int = 0
+) -> dict[str, Floats]:
+    """Each (keywords,), given each part's `presence`, and `less` positives on done pictures."""
+    positives, negatives, done, done_positives, pictures = _columns(counts)
+    positives, done_positives = (positives - less).clip(0), (done_positives - less).clip(0)
+    # However few are done, the pictures already confirmed set a least share.
+    least = (positives + 1) / (pictures + FEW_PICTURES)
+    share = np.maximum((done_positives + 1) / (done + USUAL_PICTURES), least)
+    scarce, untaught = 1 / np.sqrt(1 + positives), 1.0 * (positives == 0)
+    unsure = np.sqrt(FEW_PICTURES / (FEW_PICTURES + negatives))
+    text = presence.get("text", np.zeros(len(counts)))
+    return {
+        "always": np.ones(len(counts)),
+        "scarce": scarce,
+        "untaught": untaught,
+        "unsure": unsure,
+        "frequency": np.log(USUAL_PICTURES * share),
+        "unsure scarce": unsure * scarce,
+        "text scarce": text * scarce,
+        "text untaught": text * untaught,
+    } | dict(presence)
+
+
+def commonness(counts: Sequence[Counts]) -> Floats:
+    """(keywords,) The log-odds of each one's share of the done pictures, or of all if none is."""
+    positives, _, done, done_positives, pictures = _columns(counts)
+    guess = np.maximum((positives + 1) / (pictures + FEW_PICTURES), 1 / USUAL_PICTURES)
+    share = (done_positives + guess) / (done + 1)
+    return np.log(share / (1 - share)).astype(np.float32)
+
+
+def _columns(counts: Sequence[Counts]) -> Floats:
+    return np.array([tuple(vars(each).values()) for each in counts], float).reshape(-1, 5).T
