@@ -134,6 +134,13 @@ class Collection:
         report = training.train(self._project(), model, everything)
         return [self._opened.vocabulary.path(keyword) for keyword in report.retrained]
 
+    def use_context(self, on: bool = True) -> None:
+        """Let `fused` go by time, place, folder, names and captions, or judge each picture alone.
+
+        The project remembers it, like `tagfield-cli settings --set context=off`.
+        """
+        self._project().configure(context=on)
+
     def suggest(self, image: PathName, top: int | None = None) -> list[Suggestion]:
         """A picture's undecided keywords, the most probable first."""
         _require_at_least(0, top=top)

@@ -3,7 +3,9 @@ from PySide6.QtCore import Qt
 
 from tagfield.browsing.overview import Tally
 from tagfield.learning.explaining import EdgeTerm, Explanation
+from tagfield.learning.neighbours import neighbours_in_words
 from tagfield.learning.suggesting import latest_on, refresh_scores
+from tagfield.models.context.context import PictureEdge
 from tagfield.project import Project
 from tagfield.review.accepting import accept, plan_acceptance
 from tagfield.store.records import Source, State
@@ -109,16 +111,25 @@ def test_small_edges_are_folded_and_every_bar_begins_where_the_last_ended(folder
     values = [1.3, -0.9, 0.4, 0.2, -0.1, 0.05]
     edges = [EdgeTerm(8, k, v > 0, k == 3, {"svm": v}) for k, v in enumerate(values, 1)]
     site = {"svm": 2.0, "prior": -1.5}
-    explanation = Explanation(1, 8, 1, False, 0.9, site, edges, [], [], {}, False)
+    others = [
+        PictureEdge(2, True, {"time": 0.5, "folder": 0.2}),
+        PictureEdge(3, False, {"time": -0.3}),
+    ]
+    explanation = Explanation(
+        1, 8, 1, False, 0.9, True, 0.3, site, edges, others, [], [], {}, False
+    )
     with Project(folder) as project:
-        *bars, total = (x for x in waterfall_lines(project, explanation) if x.start is not None)
+        lines = waterfall_lines(project, explanation, neighbours_in_words(project, 1, others))
+    *bars, total = (line for line in lines if line.start is not None)
     assert [bar.words for bar in bars[2:]] == [
         "sky is likely",
         "sand is unlikely",
         "sun is confirmed",
         "grass is likely",
         "2 smaller",
+        "confirmed on 1",
+        "not on 1",
     ]
     ends = [bar.start + bar.value for bar in bars]
     assert [bar.start for bar in bars] == pytest.approx([0, *ends[:-1]])
-    assert ends[-1] == pytest.approx(total.value) == 1.45
+    assert ends[-1] == pytest.approx(total.value) == 1.85

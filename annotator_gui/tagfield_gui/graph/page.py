@@ -30,6 +30,7 @@ from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import action, icon_button
 from tagfield_gui.widgets.keyword_field import KeywordField
 from tagfield_gui.widgets.layouts import horizontal
+from tagfield_gui.widgets.neighbours import NeighbourStrips
 
 
 class GraphPage(QWidget):
@@ -39,6 +40,7 @@ class GraphPage(QWidget):
         super().__init__(parent)
         self._opened, self.atlas = opened, atlas
         self.canvas, self.legend = GraphCanvas(opened), Legend()
+        self.neighbours = NeighbourStrips(opened, side_by_side=True)
         self.map = MapMode(opened, self.canvas, atlas)
         self._controls, self.cards = QStackedWidget(), QStackedWidget()
         self.cards.setFixedWidth(CARD_WIDTH)
@@ -49,14 +51,15 @@ class GraphPage(QWidget):
         grid.addWidget(self._bar(), 0, 0, 1, 2)
         grid.addWidget(self.canvas, 1, 0)
         grid.addWidget(self._foot(), 2, 0)
-        grid.addWidget(self.cards, 1, 1, 2, 1)
+        grid.addWidget(self.neighbours, 3, 0)
+        grid.addWidget(self.cards, 1, 1, 3, 1)
         grid.setRowStretch(1, 1)
         self._connect()
 
     @cached_property
     def picture(self) -> PictureMode:
         """Made when first wanted, so that the map appears without holding up the window."""
-        mode = PictureMode(self._opened, self.canvas, self.atlas)
+        mode = PictureMode(self._opened, self.canvas, self.atlas, self.neighbours)
         self._mount(mode)
         self.setTabOrder(self.modes, mode.earlier)
         self.setTabOrder(mode.earlier, mode.later)

@@ -14,12 +14,16 @@ from tagfield_gui.graph.picture_scene import picture_scene, staged
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel, icon_button
 from tagfield_gui.widgets.layouts import horizontal
-from tagfield_gui.widgets.wording import signed
+from tagfield_gui.widgets.neighbours import NeighbourStrips
+from tagfield_gui.widgets.wording import short, signed
 
 
 class PictureMode(QObject):
-    def __init__(self, opened: OpenProject, canvas: GraphCanvas, atlas: Atlas) -> None:
+    def __init__(
+        self, opened: OpenProject, canvas: GraphCanvas, atlas: Atlas, neighbours: NeighbourStrips
+    ) -> None:
         super().__init__(canvas)
+        self._neighbours = neighbours
         self._opened, self._canvas, self._atlas = opened, canvas, atlas
         self.field: PictureField | None = None
         self.flips: dict[int, bool] = {}
@@ -54,6 +58,7 @@ class PictureMode(QObject):
         self.ask()
 
     def leave(self) -> None:
+        self._neighbours.hide()
         self._question.forget()
 
     def ask(self) -> None:
@@ -112,9 +117,10 @@ class PictureMode(QObject):
         if len(nodes) == 1:
             at = sweep.keywords.searchsorted(keywords[0])
             site, score = sweep.site_score[at], sweep.score[at]
-            return (
-                f"{names[0]}: site {signed(site)}, edges {signed(score - site)} = {signed(score)}"
-            )
+            pictures = self.field.from_pictures(keywords[0])
+            edges = signed(score - site)
+            edges += f" (other pictures {signed(pictures)})" if pictures else ""
+            return f"{names[0]}: site {signed(site)}, edges {edges} = {signed(score)}"
         edge = next(each for each in sweep.edges if [each.neighbour, each.site] == keywords)
         parts = ", ".join(f"{PART_TITLES.get(n, n)} {signed(v)}" for n, v in edge.parts.items())
         return f"{names[0]} being {'on' if edge.on else 'off'} gives {names[1]}: {parts}"
@@ -145,6 +151,7 @@ class PictureMode(QObject):
 
     def _say(self, note: str) -> None:
         self.field, self._nodes = None, []
+        self._neighbours.hide()
         self.card.show_note(self._picture, note)
         self.controls.setEnabled(False)
         self.stage.clear()
@@ -157,10 +164,22 @@ class PictureMode(QObject):
         self._canvas.present(scene, self._chosen_nodes, self._reframe)
         self._reframe = False
         self.card.show_field(self._atlas, field, sweep, self.flips, chosen)
+        self._show_neighbours(field, chosen)
         self.controls.setEnabled(True)
         self.earlier.setEnabled(self._back < steps)
         self.later.setEnabled(self._back > 0)
         self.stage.setText(_stage(steps - self._back, steps))
+
+    def _show_neighbours(self, field: PictureField, chosen: int | None) -> None:
+        """Of the chosen keyword, or else of the one that other pictures raise most."""
+        graph = self._atlas.graph
+        shown = [keyword for keyword in field.neighbours if keyword in graph.nodes]
+        keyword = max(shown, key=field.from_pictures, default=None) if chosen is None else chosen
+        if keyword in shown:
+            name = short(graph.names[graph.nodes[keyword]])
+            self._neighbours.show_neighbours(field.neighbours[keyword], name)
+        else:
+            self._neighbours.hide()
 
 
 def _stage(sweep: int, sweeps: int) -> str:

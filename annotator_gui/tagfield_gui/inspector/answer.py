@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tagfield.browsing import picture_topics
 from tagfield.errors import TagfieldError
-from tagfield.learning import Explanation, explain, is_trained
+from tagfield.learning import Explanation, Neighbours, explain, is_trained, neighbours_in_words
 from tagfield.project import Project
 from tagfield_gui.inspector.terms import WaterfallLine, waterfall_lines
 from tagfield_gui.widgets.wording import chance
@@ -24,6 +24,7 @@ class Answer:
 
     explanation: Explanation
     lines: list[WaterfallLine]
+    neighbours: list[Neighbours]
     holds: bool
     """Whether the keyword is confirmed or suggested."""
     threshold: str
@@ -37,9 +38,11 @@ def answer_why(project: Project, picture: int, keyword: int) -> Answer:
         raise TagfieldError("The explanation follows once the pictures have been read and learned.")
     explanation = explain(project, picture, keyword)
     is_open = not explanation.decided and project.vocabulary[keyword].suggestible
+    neighbours = neighbours_in_words(project, picture, explanation.neighbours)
     return Answer(
         explanation,
-        waterfall_lines(project, explanation),
+        waterfall_lines(project, explanation, neighbours),
+        neighbours,
         holds=explanation.suggested if is_open else explanation.label > 0,
         threshold=_threshold(explanation) if is_open else "",
         reliance=_reliance(explanation.reliance),

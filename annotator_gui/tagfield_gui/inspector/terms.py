@@ -1,8 +1,9 @@
 """An explanation as the lines of a waterfall, in plain words with the papers' terms beside them."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
-from tagfield.learning import PART_TITLES, EdgeTerm, Explanation
+from tagfield.learning import PART_TITLES, EdgeTerm, Explanation, Neighbours
 from tagfield.project import Project
 from tagfield_gui.widgets.wording import signed
 
@@ -24,16 +25,18 @@ class WaterfallLine:
     neighbour: int | None = None
 
 
-def waterfall_lines(project: Project, explanation: Explanation) -> list[WaterfallLine]:
+def waterfall_lines(
+    project: Project, explanation: Explanation, neighbours: list[Neighbours]
+) -> list[WaterfallLine]:
     """Each bar begins where the last one ended, and the last line is the total."""
-    energy = explanation.energy
-    lines = [_heading("The picture itself", "site", explanation.site_score, energy["site"])]
+    label = explanation.label
+    lines = [_heading("The picture itself", "site", explanation.site_score, label)]
     reached = 0.0
     for part, value in explanation.site.items():
         lines.append(WaterfallLine(PART_TITLES.get(part, part), _term(part), value, reached))
         reached += value
     if explanation.edges:
-        lines.append(_heading("Other keywords", "edge", explanation.edge_score, energy["edge"]))
+        lines.append(_heading("Other keywords", "edge", explanation.keyword_score, label))
     shown = [edge for edge in explanation.edges[:_MOST_EDGES] if abs(edge.value) >= _SMALL]
     for edge in shown:
         lines.append(_edge_line(project, edge, reached))
@@ -42,6 +45,12 @@ def waterfall_lines(project: Project, explanation: Explanation) -> list[Waterfal
         words = f"{len(folded)} smaller" if shown else f"{len(folded)} very small"
         detail = "\n".join(f"{_state(project, e)} {signed(e.value)}" for e in folded[:20])
         lines.append(WaterfallLine(words, "", sum(edge.value for edge in folded), reached, detail))
+    if neighbours:
+        lines.append(_heading("Other pictures", "edge", explanation.neighbour_score, label))
+    reached = explanation.site_score + explanation.keyword_score
+    for side in neighbours:
+        lines.append(_neighbours_line(side, reached))
+        reached += side.value
     detail = "Above zero the keyword is likely (on), and below zero unlikely (off)."
     return [*lines, WaterfallLine("Total", "score", explanation.score, 0.0, detail)]
 
@@ -50,10 +59,10 @@ def _term(part: str) -> str:
     return part.upper() if part in _ACRONYMS else part
 
 
-def _heading(words: str, kind: str, score: float, energy: float) -> WaterfallLine:
+def _heading(words: str, kind: str, score: float, label: int) -> WaterfallLine:
     detail = (
         f"Adds {signed(score)} to the score. The {kind} energy is minus the label (+1 or −1) "
-        f"times that: {signed(energy)}."
+        f"times that: {signed(-label * score)}."
     )
     return WaterfallLine(words, f"{kind} energy", score, detail=detail)
 
@@ -64,6 +73,18 @@ def _edge_line(project: Project, edge: EdgeTerm, start: float) -> WaterfallLine:
     term = PART_TITLES["rule"] if "rule" in edge.parts else ""
     detail = "\n".join([f"It counts as {'on' if edge.on else 'off'}, {source}.", *parts])
     return WaterfallLine(_state(project, edge), term, edge.value, start, detail, edge.neighbour)
+
+
+def _neighbours_line(side: Neighbours, start: float) -> WaterfallLine:
+    by_kind: defaultdict[str, float] = defaultdict(float)
+    for edge in side.edges:
+        for kind, value in edge.parts.items():
+            by_kind[kind] += value
+    parts = (f"{PART_TITLES[kind]} {signed(value)}" for kind, value in by_kind.items())
+    detail = "\n".join([f"It is {side.words}.", *parts])
+    words = f"{'confirmed' if side.on else 'not'} on {len(side.edges)}"
+    foremost = max(by_kind, key=lambda kind: abs(by_kind[kind]))
+    return WaterfallLine(words, foremost, side.value, start, detail)
 
 
 def _state(project: Project, edge: EdgeTerm) -> str:

@@ -13,6 +13,7 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel, icon_button, label
 from tagfield_gui.widgets.keyword_field import KeywordField
 from tagfield_gui.widgets.layouts import horizontal, vertical
+from tagfield_gui.widgets.neighbours import NeighbourStrips
 from tagfield_gui.widgets.strip import ThumbnailStrip
 from tagfield_gui.widgets.wording import chance, signed
 
@@ -39,6 +40,7 @@ class WhyPanel(QWidget):
         self.picker = KeywordField(opened, "Explain which keyword?", creates=False)
         self.note = label("", "muted", wrap=True)
         self.waterfall = Waterfall()
+        self.neighbours = NeighbourStrips(opened)
         self.supporting = _Examples(opened, "Your pictures that pushed for it")
         self.opposing = _Examples(opened, "Your pictures that pushed against it")
         self.reliance, self.topics = label("", "muted", wrap=True), label("", "muted", wrap=True)
@@ -72,7 +74,14 @@ class WhyPanel(QWidget):
         self.picker.hide()
         page = QWidget()
         body = vertical(page, spacing=8, margins=(12, 0, 12, 10))
-        self._parts = (self.waterfall, self.supporting, self.opposing, self.reliance, self.topics)
+        self._parts = (
+            self.waterfall,
+            self.neighbours,
+            self.supporting,
+            self.opposing,
+            self.reliance,
+            self.topics,
+        )
         for part in (self.picker, self.note, *self._parts):
             body.addWidget(part)
         body.addStretch()
@@ -129,6 +138,7 @@ class WhyPanel(QWidget):
         self.probability.setText(chance(explanation.probability))
         self.waterfall.set_lines(answer.lines)
         self.waterfall.show()
+        self.neighbours.show_neighbours(answer.neighbours)
         self.supporting.show_examples(explanation.supporting)
         self.opposing.show_examples(explanation.opposing)
         for part, text in (

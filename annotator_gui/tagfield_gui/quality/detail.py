@@ -46,6 +46,7 @@ class Detail(QFrame):
         self._question = opened.latest(self, self._plot)
         self._curves: _Curves | None = None
         self.heading, self.advice = ElidedLabel("subject"), label("", wrap=True)
+        self.goes_by = label("", "muted", wrap=True)
         self.review = icon_button("checkbox-multiple-marked-outline", "Review it", self._review)
         self.back = icon_button("close", "Back to all keywords (Esc)", self.closed.emit)
         self.recall, self.calibration = PrecisionRecallPlot(), CalibrationPlot()
@@ -57,6 +58,7 @@ class Detail(QFrame):
             row.addWidget(part, part is self.heading)
         column.addLayout(row)
         column.addWidget(self.advice)
+        column.addWidget(self.goes_by)
         column.addLayout(_caption("Precision and recall", "◆ now"))
         column.addWidget(self.recall, 1)
         column.addLayout(_caption("Calibration", "dashed: ideal"))
@@ -66,6 +68,9 @@ class Detail(QFrame):
         self._keyword, judgement = keyword, report.judgement
         self.review.setVisible(keyword is not None)
         self.back.setVisible(keyword is not None)
+        goes_by = None if keyword is None else report.keywords[keyword].goes_by
+        self.goes_by.setText(goes_by.words if goes_by else "")
+        self.goes_by.setVisible(goes_by is not None)
         if keyword is None:
             verdicts = Counter(each.advice.verdict for each in report.keywords.values())
             tallies = (f"{verdicts[v]:,} {words}" for v, words in _TALLIES.items() if verdicts[v])

@@ -46,6 +46,9 @@ class SettingsDialog(Dialog):
         self.model.options[self._before.model].setChecked(True)
         self.stack = QCheckBox("Show files that differ only in extension as one picture")
         self.stack.setChecked(self._before.stack)
+        self.context = QCheckBox("Go by time, place, folder, file names and captions too")
+        self.context.setToolTip("Off, each picture is judged by its pixels alone")
+        self.context.setChecked(self._before.context)
         self.parameters: dict[str, QDoubleSpinBox] = {}
         self._form = QFormLayout()
         self.tabs = QTabWidget()
@@ -65,6 +68,7 @@ class SettingsDialog(Dialog):
         page, column = _page()
         column.addWidget(label("Model", "heading"))
         column.addWidget(self.model)
+        column.addWidget(self.context)
         column.addWidget(label("Features", "heading"))
         column.addLayout(features)
         column.addWidget(label("Files", "heading"))
@@ -87,6 +91,7 @@ class SettingsDialog(Dialog):
     def _list_parameters(self) -> None:
         while self._form.rowCount():
             self._form.removeRow(0)
+        self.context.setEnabled(self.model.value == "fused")
         self.parameters = {}
         given = self._before.parameters if self.model.value == self._before.model else {}
         for parameter in model_choices()[self.model.value]:
@@ -112,8 +117,9 @@ class SettingsDialog(Dialog):
             if (value := self.parameters[each.name].value()) != round(each.default, 3)
         }
         restack = stack != self._before.stack
+        switches = {"stack": stack, "context": self.context.isChecked()}
         self._opened.edit(
-            lambda project: project.configure(model=model, parameters=parameters, stack=stack),
+            lambda project: project.configure(model=model, parameters=parameters, **switches),
             lambda _: indexer.rescan() if restack else None,
         )
 

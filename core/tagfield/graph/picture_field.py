@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tagfield.learning.explaining import Sweep, trace
+from tagfield.learning.inference import predictor
+from tagfield.learning.neighbours import Neighbours, neighbours_in_words, picture_edges
 from tagfield.project import Project
 
 _MOST_ON = 10
@@ -27,6 +29,12 @@ class PictureField:
     """Each with only the edges among `keywords`; its scores still count every edge."""
     effects: dict[int, tuple[float, float]]
     """The probabilities, without the flips and with them, of the keywords that they moved most."""
+    neighbours: dict[int, list[Neighbours]]
+    """For those of `keywords` that have edges to other pictures."""
+
+    def from_pictures(self, keyword: int) -> float:
+        """What those edges add to a keyword's score."""
+        return sum(side.value for side in self.neighbours.get(keyword, ()))
 
 
 def field_of_picture(
@@ -49,7 +57,10 @@ def field_of_picture(
         replace(sweep, edges=[e for e in sweep.edges if e.site in shown and e.neighbour in shown])
         for sweep in sweeps
     ]
-    return PictureField(picture, keywords, sweeps, effects)
+    model = predictor(project)
+    edges = {k: picture_edges(model, picture, k) for k in keywords if k in model.keywords}
+    neighbours = {k: neighbours_in_words(project, picture, own) for k, own in edges.items() if own}
+    return PictureField(picture, keywords, sweeps, effects, neighbours)
 
 
 def _foremost(sweeps: list[Sweep]) -> list[int]:

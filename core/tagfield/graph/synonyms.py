@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
+from tagfield.arrays import Floats
 from tagfield.graph.concepts import ConceptGraph
+from tagfield.memory.surroundings import split_name
 from tagfield.names import fold
 from tagfield.project import Project
+from tagfield.search.decided import decided_pictures, pictures_with_any
+from tagfield.store.records import State
 
 _LEAST_PICTURES = 5
 _INSEPARABLE = 0.85
@@ -18,6 +22,10 @@ _INSEPARABLE = 0.85
 _SAME_COMPANY = 0.9
 """The cosine between two keywords' profiles of neighbours."""
 _LEAST_COMPANY = 3
+_LEAST_SHOOTS = 3
+"""Or all that the collection has. One trip can fall into two."""
+_SHOOT_SECONDS = 14 * 24 * 3600
+_SHOOT_NUMBERS = 200
 
 _Found = Iterator[tuple[int, int, str]]
 
@@ -36,7 +44,8 @@ def likely_synonyms(project: Project, graph: ConceptGraph) -> list[Synonyms]:
     settled = {frozenset(pair) for pair in project.catalog.distinct_pairs()}
     settled |= {frozenset((rule.keyword, rule.other)) for rule in graph.rules}
     found = []
-    for *nodes, reason in (*_spelled_alike(graph), *_inseparable(graph), *_interchangeable(graph)):
+    by_use = _on_several_shoots(project, graph, [*_inseparable(graph), *_interchangeable(graph)])
+    for *nodes, reason in (*_spelled_alike(graph), *by_use):
         rarer, commoner = (keywords[n] for n in sorted(nodes, key=lambda n: (graph.counts[n], -n)))
         if (pair := frozenset((rarer, commoner))) not in settled and not graph.related(*nodes):
             settled.add(pair)
@@ -49,6 +58,39 @@ def tell_apart(project: Project, pair: Synonyms) -> None:
     first, second = (project.vocabulary.label(k) for k in (pair.rarer, pair.commoner))
     with project.edit(f"“{first}” and “{second}” are not synonyms") as edit:
         edit.tell_apart(pair.rarer, pair.commoner)
+
+
+def _on_several_shoots(
+    project: Project, graph: ConceptGraph, pairs: list[tuple[int, int, str]]
+) -> _Found:
+    """One shoot with both "India" and "tiger" on every picture is one meeting, not a habit."""
+    if not pairs:
+        return
+    clock = project.captures().clock
+
+    def shoots(pictures: Iterable[int]) -> int:
+        seen = set()
+        for picture in pictures:
+            seen.add(_shoot(project.pictures[picture].path, clock[picture : picture + 1]))
+            if len(seen) == _LEAST_SHOOTS:
+                break
+        return len(seen)
+
+    wanted = shoots(pictures_with_any(project, State.CONFIRMED))
+    for *nodes, reason in pairs:
+        each = (
+            decided_pictures(project, k, State.CONFIRMED) for k in graph.keywords[nodes].tolist()
+        )
+        if min(map(shoots, each)) >= wanted:
+            yield nodes[0], nodes[1], reason
+
+
+def _shoot(path: str, clock: Floats) -> object:
+    """Its fortnight or, for a picture without a time, its stretch of a folder."""
+    if np.isfinite(clock).any():
+        return clock[0] // _SHOOT_SECONDS
+    folder, _, name = path.rpartition("/")
+    return folder, max(split_name(name)[1], 0) // _SHOOT_NUMBERS
 
 
 def _spelled_alike(graph: ConceptGraph) -> _Found:

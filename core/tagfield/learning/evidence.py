@@ -11,6 +11,7 @@ from tagfield.memory.vectors import Vectors
 from tagfield.models.field import Evidence, Need
 from tagfield.models.labels import Labels
 from tagfield.models.rules import Pairs, Rules
+from tagfield.models.surroundings import Surroundings
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.store.records import RuleKind
@@ -23,18 +24,28 @@ def gather_evidence(project: Project, progress: Progress = silent, model: str = 
     wants_text = Need.TEXTS in needs and reads_text(project)
     words = region_words(project, vectors, progress) if Need.REGION_WORDS in needs else None
     regions = project.regions.current(vectors) if Need.REGIONS in needs else None
+    wants_context = Need.SURROUNDINGS in needs and settings.context
+
+    def surroundings() -> Surroundings | None:
+        if not wants_context:
+            return None
+        return project.surroundings.current(project.captures(), len(vectors.contents))
 
     def gather() -> Evidence:
         with project.database.lock:  # No gesture is halfway while this is held.
             labels = project.labels.gather(project.catalog, vectors.described)
             prompts = {k.id: subject(k) for k in project.vocabulary} if wants_text else {}
             spots = project.catalog.spots()
+            around = surroundings()  # Again, since its mentions must be of these very keywords.
         texts = _text_vectors(project, prompts, progress) if wants_text else None
         rows = np.flatnonzero(vectors.ready)
-        return Evidence(vectors.space, labels, rows, vectors.contents, texts, words, regions, spots)
+        return Evidence(
+            vectors.space, labels, rows, vectors.contents, texts, words, regions, spots, around
+        )
 
+    around = surroundings()
     with project.database.lock:
-        inputs = (vectors, project.catalog.revision, wants_text, needs)
+        inputs = (vectors, project.catalog.revision, wants_text, needs, around)
     return project.evidence.get(inputs, gather)
 
 

@@ -136,4 +136,4 @@ def _span(carry: Carry, kind: str) -> str:
     reach = np.array([channel.reach for channel in CHANNELS[of_kind(kind)]])
     strengths = 1 / (1 + (np.array([0, *gaps])[:, None] / reach) ** 2)
     close, *said = np.log1p(strengths / carry.share) @ carry.reach.weights[of_kind(kind)]
-    return str(words[max(np.count_nonzero(np.array(said) >= close / 3) - 1, 0)])
+    return str(words[max(sum(1 for each in said if each >= close / 3) - 1, 0)])

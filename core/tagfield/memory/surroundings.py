@@ -74,8 +74,8 @@ class SurroundingsGatherer:
 
     def _found(self, count: int) -> Mentions | None:
         vocabulary, aliases = self._project.catalog.vocabulary, defaultdict(list)
-        for alias, keyword in vocabulary.folded_aliases().items():
-            aliases[keyword].append(alias.rpartition("|")[2])
+        for alias, owner in vocabulary.folded_aliases().items():
+            aliases[owner].append(alias.rpartition("|")[2])
         keywords, pairs, numeric = list(vocabulary), [], []
         for keyword in politely(keywords):
             found = self._texts.mentioning([keyword.name, *aliases[keyword.id]])

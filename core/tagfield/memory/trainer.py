@@ -30,6 +30,7 @@ class ModelKey:
     model: str
     features: str
     codebook: int
+    context: bool
     edition: int = 4
     """Raised whenever a model's stored arrays change their meaning, to retire those in caches."""
 
@@ -118,4 +119,4 @@ class Trainer:
     def _key(self) -> ModelKey:
         settings = self._project.settings
         codebook = self._project.cache.edition(settings.features)
-        return ModelKey(settings.model, settings.features, codebook)
+        return ModelKey(settings.model, settings.features, codebook, settings.context)

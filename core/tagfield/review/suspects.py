@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tagfield.arrays import Ints
+from tagfield.learning.neighbours import neighbours_in_words, picture_edges
 from tagfield.learning.out_of_fold import out_of_fold_predictor
 from tagfield.models.graph import Cooccurrence, cooccurrence
-from tagfield.models.labels import Labels
 from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
@@ -22,6 +22,8 @@ from tagfield.store.records import Source, State, Status
 SuspectKind = Literal["wrong", "missing"]
 
 _LEAST_MISSING = 0.5
+_LEAST_LIFT = 1.0
+"""The log-odds from which the neighbouring pictures are given as the reason."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def find_suspects(
     together = cooccurrence(labels)
     judged = blocks(labels.labelled) if len(model.keywords) else []
     found = in_parallel(partial(_doubts, model, together), judged, progress, "Looking for suspects")
-    checked, reasons = project.catalog.checked(), _Reasons(project, labels, together)
+    checked, reasons = project.catalog.checked(), _Reasons(project, model, together)
 
     def suspects() -> Iterator[Suspect]:
         for doubt in sorted(chain.from_iterable(found), reverse=True):
@@ -120,15 +122,21 @@ def _can_be(project: Project, picture: int, keyword: int, kind: SuspectKind) -> 
 
 
 class _Reasons:
-    def __init__(self, project: Project, labels: Labels, together: Cooccurrence) -> None:
-        self._vocabulary, self._labels = project.vocabulary, labels
-        self._together = together
+    def __init__(self, project: Project, model: Predictor, together: Cooccurrence) -> None:
+        self._project, self._model, self._together = project, model, together
+        self._vocabulary, self._labels = project.vocabulary, model.evidence.labels
 
     def of(self, doubt: _Doubt) -> str:
         _, picture, column, confirmed, probability = doubt
         together, name = self._together, self._name(column)
         percent = "under 1%" if probability < 0.01 else f"{min(probability, 0.99):.0%}"
         reason = f"Judged by the other pictures, the chance of “{name}” here is {percent}."
+        edges = picture_edges(self._model, picture, int(self._labels.keywords[column]))
+        lift = sum(edge.value for edge in edges)
+        if (-lift if confirmed else lift) >= _LEAST_LIFT:
+            telling = [edge for edge in edges if edge.on != confirmed]
+            (side,) = neighbours_in_words(self._project, picture, telling)
+            return f"{reason} It is {side.words}."
         others = [c for c in self._labels.present[[picture]].indices.tolist() if c != column]
         if not others:
             return reason

@@ -26,7 +26,7 @@ class Channel(NamedTuple):
     """Whether the edge is stronger between pictures that look alike."""
 
 
-CHANNELS = (
+CHANNELS: tuple[Channel, ...] = (
     Channel(TIME, HOUR / 2, 0.15),
     Channel(TIME, 12 * HOUR, 0.35),
     Channel(TIME, 4 * DAY, 0.45),

@@ -73,7 +73,7 @@ class Context:
         return context.retrained(evidence, labels.keywords.tolist(), unseen, trials)
 
     def stale(self, evidence: Evidence, keyword: int) -> bool:
-        return self.stamp(keyword) != evidence.context_stamp(keyword)
+        return self.stamp(keyword) != _wanted(evidence, keyword)
 
     def stamp(self, keyword: int) -> int:
         return self.carries[keyword].stamp if keyword in self.carries else 0
@@ -92,8 +92,9 @@ class Context:
                 trials = (made or {}).get(keyword) or self._trials(evidence, keyword, unseen)
                 reach = self.shared.fitted(trials, OWN)
                 lifts = reach.lifts(trials)
-            share, stamp = keyword_share(labels, keyword), evidence.context_stamp(keyword)
-            carries[keyword] = Carry(reach, share, stamp, lifts)
+            carries[keyword] = Carry(
+                reach, keyword_share(labels, keyword), _wanted(evidence, keyword), lifts
+            )
         return replace(self, carries=carries)
 
     def carry(self, keyword: int) -> Carry:
@@ -101,7 +102,9 @@ class Context:
 
     def joined(self, alone: Potentials, evidence: Evidence, rows: Ints) -> Potentials:
         """`alone` with a part for each kind. Neighbours are decided, so edges act as sites."""
-        keywords, surroundings = alone.keywords, evidence.voters.surroundings
+        if (surroundings := evidence.surroundings) is None:
+            return alone
+        keywords = alone.keywords
         weights, share, looks, shift = self._table(keywords)
         sites = {name: part * looks for name, part in alone.sites.items()}
         sites["prior"] += (1 - looks) * scipy.special.logit(share)
@@ -154,3 +157,8 @@ class Context:
         rows = [(*c.reach.weights, c.share, c.reach.looks, c.reach.shift) for c in carries]
         table = np.array(rows, np.float32).reshape(len(keywords), len(self.shared.strengths) + 3).T
         return table[:-3], table[-3], table[-2], table[-1]
+
+
+def _wanted(evidence: Evidence, keyword: int) -> int:
+    """0 for a keyword that was never decided: mentioned or not, it has nothing to learn."""
+    return evidence.context_stamp(keyword) if evidence.voters.in_use(np.array(keyword)) else 0

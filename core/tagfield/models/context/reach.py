@@ -148,7 +148,7 @@ def _beliefs(trials: Trials, prior: Reach, freedom: Freedom) -> Floats:
         losses = _loss(trials, scores) / freedom.repeats
         gain = np.logaddexp.reduce(losses[0] - losses[1:] + np.log(chances))
         heard = trials.answers & trials.signals[:, own].any(axis=1)
-        gain -= freedom.burden * min(trials.weights @ heard / _ENOUGH, 1)
+        gain -= freedom.burden * min(float(trials.weights @ heard) / _ENOUGH, 1)
         beliefs[kind] = scipy.special.expit(scipy.special.logit(beliefs[kind]) + gain)
     return beliefs
 

@@ -11,6 +11,7 @@ import scipy
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.calibration import calibration_rows
+from tagfield.models.context.context import Context
 from tagfield.models.field import Evidence, Inference, Need, Parameter, Potentials
 from tagfield.models.fused import constants
 from tagfield.models.fused.held_out_pairs import Pairs, pairs_on
@@ -40,16 +41,21 @@ class Fused:
     """Of what each keyword was trained on."""
     unseen: bool = False
     """Whether it scores a training picture as if it had been none."""
+    context: Context | None = None
+    """The edges between pictures. All the rest is learned without it, and is the same without."""
 
     PARAMETERS: ClassVar[tuple[Parameter, ...]] = constants.PARAMETERS
 
     @classmethod
     def needs(cls, parameters: Mapping[str, float]) -> frozenset[Need]:
-        return frozenset({Need.TEXTS, Need.REGIONS})
+        return frozenset({Need.TEXTS, Need.REGIONS, Need.SURROUNDINGS})
 
     @classmethod
     def fit(cls, evidence: Evidence, parameters: Mapping[str, float], progress: Progress) -> Self:
-        return cls.assemble(evidence, parameters, progress).weighed(evidence, progress)
+        alone = cls.assemble(evidence, parameters, progress).weighed(evidence, progress)
+        if evidence.surroundings is None:
+            return alone
+        return replace(alone, context=Context.fit(evidence, alone.unseen_scores, progress))
 
     @classmethod
     def assemble(
@@ -93,7 +99,10 @@ class Fused:
 
     def stale(self, evidence: Evidence, keywords: Sequence[int]) -> list[int]:
         training = Training(evidence, self.landmarks, self.parameters)
-        return [k for k in keywords if _stamp(self.parts, training, k) != self.stamp(k)]
+        stale = {k for k in keywords if _stamp(self.parts, training, k) != self.stamps.get(k, 0)}
+        return [
+            k for k in keywords if k in stale or (self.context and self.context.stale(evidence, k))
+        ]
 
     def retrained(self, evidence: Evidence, keywords: Sequence[int], progress: Progress) -> Self:
         landmarks = self.landmarks.following(evidence, keywords)
@@ -101,10 +110,12 @@ class Fused:
         parts = self.parts.mapped(lambda part: part.retrained(training, keywords))
         counts = self.counts | {k: Counts.of(evidence.labels, k) for k in keywords}
         stamps = self.stamps | {k: _stamp(parts, training, k) for k in keywords}
-        return replace(self, landmarks=landmarks, parts=parts, counts=counts, stamps=stamps)
+        model = replace(self, landmarks=landmarks, parts=parts, counts=counts, stamps=stamps)
+        context = self.context and self.context.retrained(evidence, keywords, model.unseen_scores)
+        return replace(model, context=context)
 
     def stamp(self, keyword: int) -> int:
-        return self.stamps.get(keyword, 0)
+        return self.stamps.get(keyword, 0) ^ (self.context.stamp(keyword) if self.context else 0)
 
     def out_of_fold(self, evidence: Evidence, progress: Progress) -> Self:
         labels = evidence.labels
@@ -117,7 +128,8 @@ class Fused:
         sites = self.weights.explained(signals, coefficients, commonness(self.counted(keywords)))
         heard = np.unique(np.concatenate([edges.neighbour for edges in signals.edges.values()]))
         decided = evidence.labels.known(rows, heard) != 0
-        return Potentials(keywords, sites, signals.weighted_edges(coefficients, decided, heard))
+        alone = Potentials(keywords, sites, signals.weighted_edges(coefficients, decided, heard))
+        return self.context.joined(alone, evidence, rows) if self.context else alone
 
     def unseen_scores(self, evidence: Evidence, rows: Ints, keywords: Ints) -> Floats:
         """(rows, keywords) The log-odds, with every neighbour off, had each not been an example."""
