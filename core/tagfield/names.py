@@ -9,11 +9,22 @@ LEVEL_SEPARATOR = "|"
 MAX_KEYWORD_LENGTH = 1000
 MAX_LEVELS = 32
 _NOT_TEXT = re.compile("[\ud800-\udfff]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_NUMBER = re.compile(r"(\d{1,30})")
 
 
 def fold(text: str) -> str:
     """The form in which names match: without case, outer spaces or differences of normal form."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text.strip()).casefold())
+
+
+def natural(keyword: str) -> list[list[str | int]]:
+    """A key that sorts 2 before 10, "é" with "e", and a keyword's children right after it."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", fold(keyword)))
+    return [
+        [int(part) if at % 2 else part for at, part in enumerate(_NUMBER.split(level))]
+        for level in plain.split(LEVEL_SEPARATOR)
+    ]
 
 
 def split_levels(keyword: str) -> tuple[str, ...]:

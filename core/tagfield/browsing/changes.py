@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 from tagfield.project import Project
 
 _DECISION_TABLES = ("decisions", "spots", "done", "held_out", "checked", "dates", "settled")
-_VOCABULARY_TABLES = ("keywords", "aliases", "rules", "distinct_pairs", "searches")
+_VOCABULARY_TABLES = ("keywords", "vocabulary", "aliases", "rules", "distinct_pairs", "searches")
 
 
 @dataclass(frozen=True)

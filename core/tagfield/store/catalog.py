@@ -7,7 +7,7 @@ import itertools
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tagfield.regions import Spot
 from tagfield.runtime.foreground import give_way
@@ -68,7 +68,32 @@ class Catalog:
                 confirmed += [keyword, *self.vocabulary.ancestors(keyword)]
             else:
                 rejected += [keyword, *self.vocabulary.descendants(keyword)]
+        for rival in {rival for keyword in confirmed for rival in self.vocabulary.rivals(keyword)}:
+            rejected += [rival, *self.vocabulary.descendants(rival)]
         return dict.fromkeys(rejected, State.REJECTED) | dict.fromkeys(confirmed, State.CONFIRMED)
+
+    def rivals_on(self, picture: int, keyword: int | None, above: Sequence[int]) -> list[int]:
+        """The confirmed keywords that a "one of" group among its ancestors sets against a keyword.
+
+        The keyword is None if it is yet to be made.
+        """
+        vocabulary = self.vocabulary
+        if not any(vocabulary[each].one_of for each in above):
+            return []
+        return [
+            other
+            for other, decision in self.decisions_on(picture).items()
+            if decision.state == State.CONFIRMED and vocabulary.branches_off(other, keyword, above)
+        ]
+
+    def decided_keywords(self) -> list[int]:
+        """Those with a stored decision on any picture."""
+        return [keyword for keyword, about in self._about.copy().items() if about]
+
+    @property
+    def is_locked(self) -> bool:
+        """Whether the vocabulary takes no new keyword."""
+        return self.get("vocabulary", ("locked",)) is not None
 
     def covered(self, picture: int) -> frozenset[int]:
         """The keywords for which a picture is done, so that unknown counts as "no"."""
@@ -140,9 +165,9 @@ class Catalog:
         match table, values:
             case "keywords", None:
                 self.vocabulary.put(subject, None)
-            case "keywords", (name, parent, description, hotkey, suggestible):
-                record = Keyword(subject, name, parent, description, hotkey, bool(suggestible))
-                self.vocabulary.put(subject, record)
+            case "keywords", (name, parent, description, hotkey, suggestible, uri, *flags):
+                first = (subject, name, parent, description, hotkey, bool(suggestible), uri)
+                self.vocabulary.put(subject, Keyword._make((*first, *map(bool, flags))))
             case "aliases", _:
                 self.vocabulary.put_alias(subject, values[0] if values else None)
             case "spots", None:

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 
+from tagfield.errors import TagfieldError
 from tagfield.names import split_levels
 from tagfield.regions import Spot
 from tagfield.runtime.foreground import give_way
@@ -51,6 +52,8 @@ class Edit:
         return keyword
 
     def new_keyword(self, name: str, parent: int | None) -> int:
+        if self.catalog.is_locked:
+            raise self._refusal(name)
         # The row is written at once to draw an id that no deleted keyword has had.
         insert = (
             "INSERT INTO keywords (name, parent, description, hotkey, suggestible) "
@@ -60,6 +63,12 @@ class Edit:
         self._connection.execute("DELETE FROM keywords WHERE id = ?", (keyword,))
         self.put_keyword(Keyword(keyword, name, parent))
         return int(keyword)
+
+    def _refusal(self, name: str) -> TagfieldError:
+        vocabulary = self.catalog.vocabulary
+        nearest = " or ".join(f"“{vocabulary.label(k)}”" for k in vocabulary.nearest(name))
+        advice = f"Did you mean {nearest}?" if nearest else "Unlock it to add keywords."
+        return TagfieldError(f"The vocabulary is locked, and has no “{name}” there. {advice}")
 
     def put_keyword(self, record: Keyword) -> None:
         self.put("keywords", record[:1], record[1:])
@@ -79,13 +88,14 @@ class Edit:
             self.put("spots", (picture, keyword), self.catalog.spot(picture, keyword) or spot)
 
     def contradicted(self, picture: int, keyword: int, state: State) -> list[int]:
-        """The rejected ancestors of a confirmed keyword, or confirmed descendants of any other."""
-        vocabulary = self.catalog.vocabulary
+        """A confirmation's rejected ancestors and confirmed rivals; else confirmed descendants."""
+        vocabulary, rivals = self.catalog.vocabulary, []
         if state == State.CONFIRMED:
             relatives, opposite = vocabulary.ancestors(keyword), State.REJECTED
+            rivals = self.catalog.rivals_on(picture, keyword, relatives)
         else:
             relatives, opposite = vocabulary.descendants(keyword), State.CONFIRMED
-        return [
+        return rivals + [
             other
             for other in relatives
             if (decision := self.catalog.decision(picture, other)) and decision.state == opposite

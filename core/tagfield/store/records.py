@@ -74,6 +74,15 @@ class Keyword(NamedTuple):
     description: str = ""
     hotkey: str = ""
     suggestible: bool = True
+    uri: str = ""
+    """Of the concept in a thesaurus that it came from."""
+    category: bool = False
+    """It only files others, so it is neither suggested nor written as a flat keyword."""
+    private: bool = False
+    """No sidecar or picture gets it, or anything under it."""
+    one_of: bool = False
+    """At most one of its children holds on a picture."""
+    suggestible_below: bool = True
 
 
 class RuleKind(StrEnum):

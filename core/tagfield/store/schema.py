@@ -85,6 +85,13 @@ CREATE TABLE spots (
     x0 REAL NOT NULL, y0 REAL NOT NULL, x1 REAL NOT NULL, y1 REAL NOT NULL,
     PRIMARY KEY (picture, keyword)
 ) WITHOUT ROWID;
+ALTER TABLE keywords ADD COLUMN uri TEXT NOT NULL DEFAULT '';
+ALTER TABLE keywords ADD COLUMN category INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE keywords ADD COLUMN private INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE keywords ADD COLUMN one_of INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE keywords ADD COLUMN suggestible_below INTEGER NOT NULL DEFAULT 1;
+-- Of the vocabulary as a whole: `locked`, and as JSON the `statements` of imported SKOS files.
+CREATE TABLE vocabulary (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

@@ -4,10 +4,11 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 
-from tagfield.store.records import Change, Row
+from tagfield.store.records import Change, Keyword, Row
 
 COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "keywords": (("id",), ("name", "parent", "description", "hotkey", "suggestible")),
+    "keywords": (("id",), Keyword._fields[1:]),
+    "vocabulary": (("name",), ("value",)),
     "aliases": (("alias",), ("keyword",)),
     "decisions": (("picture", "keyword"), ("state", "source")),
     "spots": (("picture", "keyword"), ("x0", "y0", "x1", "y1")),

@@ -1,11 +1,14 @@
 """The keywords of a project, their hierarchy, and finding one by name."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from tagfield.errors import TagfieldError
 from tagfield.names import LEVEL_SEPARATOR, fold, split_levels
 from tagfield.store.records import Keyword
+
+_LEAST_LIKENESS = 60
+"""Of 100. It takes in a slip of two letters in five, and "heron" for "grey heron"."""
 
 
 class Vocabulary:
@@ -14,6 +17,7 @@ class Vocabulary:
         self._children: defaultdict[int | None, set[int]] = defaultdict(set)
         self._named: defaultdict[str, set[int]] = defaultdict(set)
         self._aliases: dict[str, int] = {}
+        self._aliases_of: defaultdict[int, set[str]] = defaultdict(set)
         self._folded_aliases: dict[str, int] = {}
 
     def __getitem__(self, keyword: int) -> Keyword:
@@ -50,6 +54,39 @@ class Vocabulary:
             found.extend(self.children(child))
         return found
 
+    def line(self, keyword: int) -> list[int]:
+        """The keyword and its ancestors, nearest first."""
+        return [keyword, *self.ancestors(keyword)]
+
+    def is_suggestible(self, keyword: int) -> bool:
+        """False also for a keyword that is gone."""
+        if (record := self._keywords.get(keyword)) is None:
+            return False
+        above = (self[each].suggestible_below for each in self.ancestors(keyword))
+        return record.suggestible and not record.category and all(above)
+
+    def is_private(self, keyword: int) -> bool:
+        return any(self[each].private for each in self.line(keyword))
+
+    def group(self, keyword: int) -> int | None:
+        """Its parent, if that is "one of"."""
+        parent = self[keyword].parent
+        return parent if parent is not None and self[parent].one_of else None
+
+    def rivals(self, keyword: int) -> list[int]:
+        """The other children of its parent, if that is "one of"."""
+        group = self.group(keyword)
+        return [] if group is None else [k for k in self.children(group) if k != keyword]
+
+    def branches_off(self, other: int, keyword: int | None, above: Collection[int]) -> bool:
+        """Whether `other` leaves the way down to `keyword`, which is `above`, at a "one of"."""
+        apart = (k for k in self.line(other) if k != keyword and k not in above)
+        return any(self.group(each) in above for each in apart)
+
+    def are_rivals(self, first: int, second: int) -> bool:
+        """Whether a "one of" group keeps the two from holding together."""
+        return self.branches_off(first, second, self.ancestors(second))
+
     def path(self, keyword: int) -> str:
         """The keyword written out in full: `Animals|Birds|heron`."""
         levels = [*reversed(self.ancestors(keyword)), keyword]
@@ -65,7 +102,7 @@ class Vocabulary:
         return name if len(self._named[fold(name)]) == 1 else self.path(keyword)
 
     def aliases(self, keyword: int) -> list[str]:
-        return sorted(alias for alias, owner in self._aliases.copy().items() if owner == keyword)
+        return sorted(self._aliases_of.get(keyword, ()))
 
     def folded_aliases(self) -> dict[str, int]:
         """From each to its keyword."""
@@ -103,6 +140,18 @@ class Vocabulary:
             raise TagfieldError(f"There is no keyword “{text}”.")
         return keyword
 
+    def nearest(self, text: str, count: int = 3) -> list[int]:
+        """The keywords whose name or alias is most like the last level of `text`, best first."""
+        from rapidfuzz import fuzz, process
+
+        name = fold(text.rpartition(LEVEL_SEPARATOR)[2])
+        known = [*self._named, *self._folded_aliases]
+        matches = process.extract(
+            name, known, scorer=fuzz.token_sort_ratio, score_cutoff=_LEAST_LIKENESS, limit=4 * count
+        )
+        found = (k for each, _, _ in matches for k in (*self.named(each), self.alias_owner(each)))
+        return [keyword for keyword in dict.fromkeys(found) if keyword is not None][:count]
+
     def without_aliases(self) -> "Vocabulary":
         """A copy of the keywords alone, which can be changed freely."""
         copy = Vocabulary()
@@ -122,8 +171,12 @@ class Vocabulary:
         self._named[fold(record.name)].add(keyword)
 
     def put_alias(self, alias: str, keyword: int | None) -> None:
-        if keyword is None:
-            del self._aliases[alias]
-            self._folded_aliases = {fold(name): owner for name, owner in self._aliases.items()}
-        else:
+        if (old := self._aliases.pop(alias, None)) is not None:
+            self._aliases_of[old].discard(alias)
+            # Another spelling of it may have been put first, as undo and restore do.
+            respelled = fold(alias) in map(fold, self._aliases_of[old])
+            if self._folded_aliases.get(fold(alias)) == old and not respelled:
+                del self._folded_aliases[fold(alias)]
+        if keyword is not None:
             self._aliases[alias] = self._folded_aliases[fold(alias)] = keyword
+            self._aliases_of[keyword].add(alias)
