@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from tagfield.errors import DiskFull, TagfieldError
 from tagfield.memory.memo import Memo
 from tagfield.memory.present import Present
+from tagfield.models.occasions import Occasions, group_occasions
 from tagfield.store.backups import Backups
 from tagfield.store.captures import Captures, CaptureTable, time_taken
 from tagfield.store.catalog import Catalog
@@ -73,6 +74,7 @@ class Project:
         self.text_vectors: dict[str, Floats] = {}
         self.decided: dict[tuple[int, State | Source], tuple[int, frozenset[int]]] = {}
         """By keyword and state or source: a revision, and the pictures so decided at it."""
+        self._occasions: Memo[Occasions] = Memo()
         self._present: Present | None = None
 
     def __enter__(self) -> Self:
@@ -130,6 +132,16 @@ class Project:
 
     def captures(self) -> Captures:
         return self._captures.current(self.catalog)
+
+    def occasions(self) -> Occasions:
+        """Of the present pictures. The same object until one of them or its time changes."""
+        present, taken = self.present(), self.captures()
+
+        def group() -> Occasions:
+            when_and_where = taken.seconds, taken.clock, taken.positions
+            return group_occasions(present.by_name, present.folders, *when_and_where)
+
+        return self._occasions.get((present, taken), group)
 
     def picture(self, name: str) -> Picture:
         """The picture that a person names by its path, relative to the folder or absolute."""

@@ -1,5 +1,10 @@
 from .changes import Changed as Changed
 from .changes import ChangeWatcher as ChangeWatcher
+from .occasions import Occasion as Occasion
+from .occasions import Occasions as Occasions
+from .occasions import list_occasions as list_occasions
+from .occasions import local_time as local_time
+from .occasions import occasion_heading as occasion_heading
 from .overview import TO_REVIEW as TO_REVIEW
 from .overview import UNTAGGED as UNTAGGED
 from .overview import Counts as Counts
@@ -10,5 +15,6 @@ from .overview import reading_seconds as reading_seconds
 from .overview import recommended_features as recommended_features
 from .overview import tallies as tallies
 from .previews import preview as preview
+from .stacks import stacked_files as stacked_files
 from .thumbnails import thumbnail_pixels as thumbnail_pixels
 from .topics import picture_topics as picture_topics

@@ -37,6 +37,7 @@ COMMANDS = {
     "accept": Command("review:accept", "Accept all suggestions above a probability."),
     "hold-out": Command("review:hold_out", "Keep pictures out of training.", takes_a_query=True),
     "search": Command("search:search", "List the pictures that match a query.", takes_a_query=True),
+    "occasions": Command("occasions:occasions", "List outings and shoots.", takes_a_query=True),
     "similar": Command("search:similar", "List the pictures that look most like one."),
     "duplicates": Command("search:duplicates", "List the pictures that look all but the same."),
     "status": Command("status:status", "Say where a project stands."),

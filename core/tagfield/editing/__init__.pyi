@@ -14,6 +14,7 @@ from .merging import merge as merge
 from .merging import remove as remove
 from .tagging import answer as answer
 from .tagging import copy_keywords as copy_keywords
+from .tagging import decide_each as decide_each
 from .tagging import hold_out as hold_out
 from .tagging import tag as tag
 from .tagging import toggle as toggle

@@ -1,6 +1,6 @@
 """Deciding about pictures. Each function is one gesture and one step to undo."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from tagfield.errors import TagfieldError
 from tagfield.project import Project
@@ -67,6 +67,16 @@ def answer(project: Project, keyword: int, right: Sequence[int], wrong: Sequence
         for state, pictures in ((State.CONFIRMED, right), (State.REJECTED, wrong)):
             for picture in pictures:
                 edit.decide(picture, resolve(edit, keyword), state, Source.HAND)
+
+
+def decide_each(
+    project: Project, label: str, states: Mapping[tuple[int, int], State], done: Sequence[int] = ()
+) -> None:
+    """Store a decision for each pair of picture and keyword, and mark some pictures done."""
+    with project.edit(label) as edit:
+        for (picture, keyword), state in states.items():
+            edit.decide(picture, resolve(edit, keyword), state, Source.HAND)
+        edit.mark_done(done, edit.catalog.vocabulary.ids())
 
 
 def copy_keywords(project: Project, source: int, pictures: Sequence[int]) -> list[int]:

@@ -48,6 +48,15 @@ class Present:
         keys = [_NUMBER.sub(lambda digits: digits[0].zfill(12), path) for path in self.paths]
         return self.ids[sorted(range(len(keys)), key=keys.__getitem__)]
 
+    @cached_property
+    def folders(self) -> Ints:
+        """(picture ids,) A number for each folder."""
+        numbers: dict[str, int] = {}
+        names = (picture.path.rpartition("/")[0] for picture in self._pictures.values())
+        folders = np.zeros(self.size, np.int64)
+        folders[self.ids] = [numbers.setdefault(name, len(numbers)) for name in names]
+        return folders
+
     def following(self, pictures: Pictures) -> "Present | None":
         """These with their order by name, if none came, went or moved; as after most batches
         of an index.

@@ -35,24 +35,34 @@ def varied(merit: Floats, distances: Floats, count: int, reach: float) -> list[i
 
 
 def representative(
-    distances: Floats, nearest: Floats, count: int, merit: Floats | None = None
+    distances: Floats,
+    nearest: Floats,
+    count: int,
+    merit: Floats | None = None,
+    groups: Ints | None = None,
 ) -> list[int]:
     """Greedily pick positions that bring all others closest to a pick (facility location).
 
     `distances` is (n, n), `nearest` (n,) is each one's distance to what was seen before, and
-    `merit` (n,) multiplies what a pick gains.
+    `merit` (n,) multiplies what a pick gains. `groups` (n,) take turns: none has a second pick
+    while another could have its first.
     """
     merit = np.ones(len(nearest)) if merit is None else merit
     gains = np.maximum(nearest - distances, 0).sum(axis=1) * merit.astype(float)
+    groups = np.zeros(len(nearest), np.int64) if groups is None else groups
+    has_turn = np.ones(len(nearest), bool)
     picked: list[int] = []
     while len(picked) < min(count, len(nearest)):
+        if not has_turn.any():
+            has_turn = gains >= 0
         # Gains only fall, so a stale one is a bound and only the best needs working out again.
-        best = int(gains.argmax())
+        best = int(np.where(has_turn, gains, -1).argmax())
         gains[best] = np.maximum(nearest - distances[best], 0).sum() * merit[best]
-        if gains[best] >= gains.max():
+        if gains[best] >= gains[has_turn].max():
             picked.append(best)
             nearest = np.minimum(nearest, distances[best])
             nearest[best], gains[best] = 0, -1
+            has_turn &= groups != groups[best]
     return picked
 
 

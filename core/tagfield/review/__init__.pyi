@@ -7,6 +7,10 @@ from .duplicates import Copies as Copies
 from .duplicates import propose_copies as propose_copies
 from .duplicates import settle_duplicates as settle_duplicates
 from .duplicates import unsettled_duplicates as unsettled_duplicates
+from .occasions import OccasionSheet as OccasionSheet
+from .occasions import Proposal as Proposal
+from .occasions import occasion_parts as occasion_parts
+from .occasions import propose_for_occasion as propose_for_occasion
 from .queue import review_queue as review_queue
 from .sheets import EXHAUSTED_BELOW as EXHAUSTED_BELOW
 from .sheets import Candidates as Candidates

@@ -15,6 +15,8 @@ from tagfield.project import Project
 _SURVEYED = 2500
 """The queue chooses among this many pictures, and remembers as many that were seen."""
 _SHARPNESS = 7.0
+_WITHIN_OCCASION = 0.5
+"""Two pictures of one occasion count as this much as far apart as they look."""
 
 
 def review_queue(
@@ -24,6 +26,7 @@ def review_queue(
 
     The best is typical of many that are unlike any done or skipped picture, and probably has
     keywords with few examples. Asking about the most doubtful pictures does no better than chance.
+    With context, occasions take turns, since a picture also teaches about the rest of its own.
     """
     evidence = gather_evidence(project)
     labels, scales = evidence.labels, mean_distances(evidence)
@@ -31,14 +34,21 @@ def review_queue(
     rows = evidence.rows if among is None else np.intersect1d(evidence.rows, among).astype(int)
     rows = _some(rows[labels.trainable[rows] & ~seen[rows]], max(_SURVEYED, count))
 
+    occasions = project.occasions()
+    own = occasions.of(rows) if project.settings.context else np.zeros(len(rows), np.int64)
+    are_several = len(np.unique(own)) > 1
+
     def unlikeness(others: Ints) -> Floats:
-        return -np.expm1(-_SHARPNESS * relative_distances(evidence.space, scales, others, rows))
+        apart = -np.expm1(-_SHARPNESS * relative_distances(evidence.space, scales, others, rows))
+        if are_several:
+            apart[occasions.of(others)[:, None] == own] *= _WITHIN_OCCASION
+        return apart
 
     apart = unlikeness(rows)
     np.fill_diagonal(apart, 1)
     nearest = unlikeness(_some(evidence.rows[seen[evidence.rows]], _SURVEYED)).min(0, initial=1)
     merit = np.sqrt(_novelty(project.scores.sheet, labels, rows))
-    return rows[representative(apart, nearest, count, merit)].tolist()
+    return rows[representative(apart, nearest, count, merit, own)].tolist()
 
 
 def _some(rows: Ints, count: int) -> Ints:

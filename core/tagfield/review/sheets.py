@@ -45,11 +45,12 @@ def keyword_candidates(
     count: int = 20,
     doubtful: bool = False,
     skip: Collection[int] = (),
+    among: Ints | None = None,
 ) -> Candidates:
     """A sheet of undecided pictures for one keyword: the likeliest, or the most `doubtful`."""
     evidence = gather_evidence(project)
     probability, suggested = latest_for(project, keyword)
-    rows = np.setdiff1d(evidence.rows, list(skip)).astype(int)
+    rows = _offered(evidence, skip, among)
     rows = rows[_undecided(evidence, rows, keyword)]
     chance = probability[rows]
     merit = chance * (1 - chance) if doubtful else chance
@@ -78,29 +79,43 @@ def is_caught_up(project: Project, keyword: int) -> bool:
     return bool(scored and sheet.keyword_stamps[at] == stamp)
 
 
-def survey(project: Project, keyword: int, count: int, skip: Collection[int] = ()) -> list[int]:
+def survey(
+    project: Project,
+    keyword: int,
+    count: int,
+    skip: Collection[int] = (),
+    among: Ints | None = None,
+) -> list[int]:
     """For a keyword with nothing to go by: one picture of each kind that has not been shown yet."""
     evidence, rng = gather_evidence(project), np.random.default_rng(keyword)
-    rows = np.setdiff1d(evidence.rows, list(skip)).astype(int)
+    rows = _offered(evidence, skip, among)
     undecided = _undecided(evidence, rows, keyword)
     unseen, seen = (rng.permutation(rows[each])[:_SURVEYED] for each in (undecided, ~undecided))
     if len(unseen) == 0:
         return []
     both = np.concatenate([unseen, seen])
     distances = relative_distances(evidence.space, mean_distances(evidence), unseen, both)
-    among, nearest = distances[:, : len(unseen)], distances[:, len(unseen) :].min(1, initial=1)
-    return [int(unseen[at]) for at in representative(among, nearest, count)]
+    apart, nearest = distances[:, : len(unseen)], distances[:, len(unseen) :].min(1, initial=1)
+    return [int(unseen[at]) for at in representative(apart, nearest, count)]
 
 
-def most_promising_keyword(project: Project, skip: Collection[int] = ()) -> int | None:
+def most_promising_keyword(
+    project: Project, skip: Collection[int] = (), among: Ints | None = None
+) -> int | None:
     """The keyword with the most pictures left to find, or else one that has no example yet."""
     labels, promise = gather_evidence(project).labels, {}
     for keyword in project.vocabulary:
         if keyword.suggestible and keyword.id in labels.decided and keyword.id not in skip:
-            expected = _left_to_find(latest_for(project, keyword.id)[0])
+            probability, _ = latest_for(project, keyword.id)
+            expected = _left_to_find(probability if among is None else probability[among])
             if expected or len(labels.positives(keyword.id)) == 0:
                 promise[keyword.id] = expected
     return max(promise, key=promise.__getitem__, default=None)
+
+
+def _offered(evidence: Evidence, skip: Collection[int], among: Ints | None) -> Ints:
+    rows = evidence.rows if among is None else np.intersect1d(evidence.rows, among)
+    return np.setdiff1d(rows, list(skip)).astype(int)
 
 
 def _undecided(evidence: Evidence, rows: Ints, keyword: int) -> Bools:

@@ -87,7 +87,8 @@ class _Finder:
         return self._term(query)
 
     def ordered(self, matches: Bools, query: Query, order: str) -> Ints:
-        ids = self._present.by_name
+        ids = self._project.occasions().order if order == "occasion" else self._present.by_name
+        ids = ids[ids < len(matches)]  # Pictures may have come since.
         ids = ids[matches[ids]]
         if order in FACT_ORDERS:
             key = self._present.fitted(order_key(self._project, order))
@@ -116,6 +117,8 @@ class _Finder:
                 return self._alike(term)
             case "near":
                 return self._near(term)
+            case "occasion":
+                return self._occasion(term)
         keyword = self._keyword(term)
         if term.comparison:
             return COMPARISONS[term.comparison](self._probability(keyword), term.limit)
@@ -176,6 +179,17 @@ class _Finder:
         self._likeness = self._present.fitted(-distances)
         sign, limit = (term.comparison, term.limit) if term.comparison else ("<=", NEAR_KILOMETRES)
         return self._present.fitted(COMPARISONS[sign](distances, limit))
+
+    def _occasion(self, term: Condition) -> Bools:
+        try:
+            picture = self._project.picture(term.value)
+        except TagfieldError as error:
+            raise term.error(str(error).rstrip(".")) from error
+        occasions = self._project.occasions()
+        (number,) = occasions.of(np.array([picture.id]))
+        if number < 0:
+            raise term.error(f"“{term.value}” is {picture.status}, so it is in no occasion")
+        return self._present.fitted(occasions.number == number)
 
     def _keyword(self, term: Condition) -> int:
         vocabulary = self._project.vocabulary

@@ -17,9 +17,10 @@ TEXT_FIELDS = ("camera", "lens", "title", "caption")
 FACTS = ("date", "place", "rating", *TEXT_FIELDS)
 FACT_FIELDS = ("date", "rating", "has", *TEXT_FIELDS)
 FACT_ORDERS = ("date", "rating", *TEXT_FIELDS)
-ORDERS = ("name", *FACT_ORDERS, "probability", "uncertainty", "similarity")
+ORDERS = ("name", *FACT_ORDERS, "occasion", "probability", "uncertainty", "similarity")
 KEYWORD_FIELDS = ("confirmed", "suggested", "rejected")
-FIELDS = ("is", *KEYWORD_FIELDS, "folder", "name", "like", "about", "near", *FACT_FIELDS, "sort")
+_LIKENESS_FIELDS = ("like", "about", "near", "occasion")
+FIELDS = ("is", *KEYWORD_FIELDS, "folder", "name", *_LIKENESS_FIELDS, *FACT_FIELDS, "sort")
 COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
 _GRAMMAR = r"""

@@ -1,0 +1,38 @@
+"""`occasions`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from tagfield.browsing.occasions import list_occasions
+from tagfield.cli.console import emit, print_table, warn
+from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.project import Project
+from tagfield.search.finding import search
+
+
+def occasions(
+    folder: Folder,
+    words: Annotated[list[str] | None, typer.Argument(metavar="QUERY")] = None,
+    directory: ProjectDirectory = None,
+    as_json: Json = False,
+) -> None:
+    """List the occasions: pictures grouped by gaps in time and place, or else by folder.
+
+    With a query, only those that hold a picture that matches.
+    """
+    with Project(folder, directory) as project:
+        found = list_occasions(project, search(project, " ".join(words or ()), rescore=True))
+    if as_json:
+        for each in found:
+            emit(asdict(each))
+    elif found:
+        rows = [
+            [each.title, (each.start or "")[11:16], len(each.images), each.images[0], keywords]
+            for each in found
+            for keywords in [", ".join(each.keywords)]
+        ]
+        print_table(["occasion", "from", "pictures", "first", "keywords of most"], rows)
+    else:
+        warn("No picture matches." if words else "There are no pictures. Has it been indexed?")
