@@ -28,7 +28,7 @@ def every_model():
         if Path(models.__path__[0], folder.name, "model.py").exists():
             module = import_module(f"tagfield.models.{folder.name}.model")
             for each in vars(module).values():
-                if hasattr(each, "PARAMETERS") and each.__module__ == module.__name__:
+                if hasattr(each, "fit") and each.__module__ == module.__name__:
                     yield each
 
 
