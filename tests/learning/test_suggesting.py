@@ -14,6 +14,7 @@ from tagfield.learning.suggesting import latest_for, latest_on, refresh_scores, 
 from tagfield.learning.training import train
 from tagfield.memory.trainer import MODELS
 from tagfield.models.rules import Rules
+from tagfield.review.accepting import plan_acceptance
 from tagfield.store.records import RuleKind
 from tests.rulebooks import assert_possible, rulebooks
 from tests.zoo import NAMES, make_zoo
@@ -157,3 +158,14 @@ def test_what_a_decision_implies_counts_as_on_for_its_own_neighbours(trained):
     assert [edge.on for edge in last.edges if (edge.site, edge.neighbour) == (water, boat)] == [
         True
     ]
+
+
+def test_accepting_in_bulk_below_one_half_takes_one_of_two_rivals(trained):
+    arrange(trained, RULES)
+    refresh_scores(trained.project)
+    above = latest(trained)[0][:, [TIGER, CAT]] >= 0.05
+    assert above.all(axis=1).any()
+    plan = plan_acceptance(
+        trained.project, 0.05, [trained.keyword("tiger"), trained.keyword("cat")]
+    )
+    assert sorted(picture for picture, _ in plan.pairs) == trained.ids[above.any(axis=1)].tolist()

@@ -21,8 +21,8 @@ def policy_of(rules, count=4, cutoff=0.12):
 def decided(rules, probability, known=(0, 0, 0, 0), cutoff=0.12):
     """One picture's probabilities, its suggested keywords, and the causes."""
     probability, policy = np.array([probability], np.float32), policy_of(rules, cutoff=cutoff)
-    outcome = decide(probability, probability > 0.5, np.array([known]), policy)
-    return outcome.probability[0], np.flatnonzero(outcome.suggested).tolist(), outcome.cause[0]
+    ruling = decide(probability, probability > 0.5, np.array([known]), policy)
+    return ruling.probability[0], np.flatnonzero(ruling.suggested).tolist(), ruling.cause[0]
 
 
 @settings(max_examples=150)
@@ -32,9 +32,9 @@ def test_whatever_the_model_says_the_outcome_is_possible(rules, seed, has_cutoff
     probability = rng.choice([0, 1e-12, 0.1, 0.5, 1, *rng.random(10)], (60, 8)).astype(np.float32)
     known = rng.choice([-1, 0, 1], (60, 8), p=[0.07, 0.86, 0.07]).astype(np.int8)
     policy = policy_of(rules, 8, rng.random(8) / 2 if has_cutoffs else None)
-    outcome = decide(probability, rng.random((60, 8)) < 0.5, known, policy)
-    assert_possible(rules, known, outcome.probability, outcome.suggested)
-    assert (outcome.cause >= 0)[outcome.probability != probability].all()
+    ruling = decide(probability, rng.random((60, 8)) < 0.5, known, policy)
+    assert_possible(rules, known, ruling.probability, ruling.suggested)
+    assert (ruling.cause >= 0)[ruling.probability != probability].all()
 
 
 def test_what_breaks_nothing_is_left_as_it_is():

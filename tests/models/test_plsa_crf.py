@@ -226,3 +226,18 @@ def test_a_confirmation_that_is_taken_back_stops_teaching(fitted):
     before = run(model, evidence)[0].site_score
     change = run(model.retrained(fewer, [3], silent), evidence)[0].site_score - before
     assert change[truth[NEW, 3], 3].mean() < -0.2
+
+
+def test_a_keyword_left_off_a_picture_that_is_not_done_is_mostly_unknown():
+    vectors, truth = scenes(300)
+    half = truth & (np.random.default_rng(3).random(truth.shape) < 0.5)
+
+    def chances(done):
+        evidence = evidence_of(vectors, Labels.from_matrix(half, np.full(300, done)))
+        model = PlsaCrf.fit(evidence, {}, silent)
+        expected, answered = model.topics.votes(
+            model.mixtures(evidence, evidence.rows), np.arange(6)
+        )
+        return (expected / answered)[truth & ~half].mean()
+
+    assert chances(done=False) > 1.5 * chances(done=True)

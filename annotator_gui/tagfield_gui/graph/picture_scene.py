@@ -73,7 +73,7 @@ def _strokes(atlas: Atlas, sweep: Sweep, chosen: int | None) -> Strokes:
     edges = sorted(
         (e for e in edges if abs(e.value) >= _LEAST_DRAWN), key=lambda e: -_interest(sweep, e)
     )
-    learned = (abs(edge.value) for edge in edges if "rule" not in edge.parts)
+    learned = (abs(edge.value) for edge in edges if not edge.imposed)
     full = max([_FULL_WEIGHT, *learned])
     return Strokes.of(
         *(
@@ -84,7 +84,7 @@ def _strokes(atlas: Atlas, sweep: Sweep, chosen: int | None) -> Strokes:
                 colours.positive if edge.value > 0 else colours.negative,
                 not edge.on,
                 True,
-                "your rule" if "rule" in edge.parts else signed(edge.value),
+                edge.imposed or signed(edge.value),
             )
             for rank, edge in enumerate(edges)
             if rank < _STRONGEST or edge.site == chosen

@@ -70,7 +70,7 @@ def _heading(words: str, kind: str, score: float, label: int) -> WaterfallLine:
 def _edge_line(project: Project, edge: EdgeTerm, start: float) -> WaterfallLine:
     source = "by your decisions" if edge.decided else "by the model's own guess"
     parts = (f"{PART_TITLES.get(p, p)} ({_term(p)}) {signed(v)}" for p, v in edge.parts.items())
-    term = PART_TITLES["rule"] if "rule" in edge.parts else ""
+    term = edge.imposed
     detail = "\n".join([f"It counts as {'on' if edge.on else 'off'}, {source}.", *parts])
     return WaterfallLine(_state(project, edge), term, edge.value, start, detail, edge.neighbour)
 

@@ -54,6 +54,11 @@ class EdgeTerm:
     def value(self) -> float:
         return sum(self.parts.values())
 
+    @property
+    def imposed(self) -> str:
+        """The title of its part that was not learned, if it has one."""
+        return next((PART_TITLES[part] for part in ("rule", "hierarchy") if part in self.parts), "")
+
 
 @dataclass(frozen=True)
 class Explanation:
@@ -123,7 +128,7 @@ def explain(project: Project, picture: int, keyword: int) -> Explanation:
     if keyword not in labels.decided:
         raise TagfieldError("That keyword has been removed.")
     known, at, cutoffs = labels.known(rows), labels.column(keyword), model.policy.cutoffs
-    potentials, on, outcome = account_for(model, picture)
+    potentials, on, ruling = account_for(model, picture)
     score = potentials.score(on[None], labels.keywords)
     examples, pushes = model.field.influences(model.evidence, picture, keyword)
     ranked = [(int(examples[i]), float(pushes[i])) for i in np.argsort(-pushes)]
@@ -134,8 +139,8 @@ def explain(project: Project, picture: int, keyword: int) -> Explanation:
         keyword,
         label=int(known[0, at]) or (1 if score[0, at] >= 0 else -1),
         decided=bool(known[0, at]),
-        probability=float(outcome.probability[0, at]),
-        suggested=bool(outcome.suggested[0, at]),
+        probability=float(ruling.probability[0, at]),
+        suggested=bool(ruling.suggested[0, at]),
         cutoff=None if cutoffs is None else float(cutoffs[at]),
         site=_site_parts(potentials, at),
         edges=_edge_terms(potentials, on, known[0], keyword),
@@ -205,7 +210,7 @@ def trace(
     model = model.under(labels)
     rows, keywords = np.array([picture]), labels.keywords
     learned, (known,) = model.potentials(rows), labels.known(rows)
-    whole, answer, outcome = account_for(model, picture)
+    whole, answer, ruling = account_for(model, picture)
     states = icm_sweeps(learned, model.fixed(rows))
     if (states[-1] != answer).any():  # The model does not infer by ICM.
         states = np.stack([states[0], answer])
@@ -217,10 +222,10 @@ def trace(
         (probability,) = model.field.probability(score, keywords)
         return Sweep(keywords, known, on, site_score, score[0], probability, edges)
 
-    last, moved = sweep(whole, answer), (outcome.cause[0] >= 0) & (known == 0)
+    last, moved = sweep(whole, answer), (ruling.cause[0] >= 0) & (known == 0)
     on = np.where(moved, last.score >= 0, answer)
     earlier = [sweep(learned, each) for each in states[:-1]]
-    return [*earlier, replace(last, on=on, probability=outcome.probability[0])]
+    return [*earlier, replace(last, on=on, probability=ruling.probability[0])]
 
 
 def _predictor_for(project: Project, picture: int) -> Predictor:

@@ -12,10 +12,12 @@ import numpy as np
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.learning.inference import predictor
 from tagfield.memory.sheet import SCALE, flags, probabilities
+from tagfield.models.deciding import decide
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.foreground import give_way
 from tagfield.runtime.parallel import BLOCK, MAX_THREADS, blocks, in_parallel
+from tagfield.store.records import RuleKind
 
 
 class Chance(NamedTuple):
@@ -41,8 +43,8 @@ def suggest(
         block, undecided = block[undecided.any(axis=1)], undecided[undecided.any(axis=1)]
         if len(block) == 0:
             return []
-        outcome = model.predict(block)
-        ranked = zip(outcome.probability, outcome.suggested, undecided, strict=True)
+        ruling = model.predict(block)
+        ranked = zip(ruling.probability, ruling.suggested, undecided, strict=True)
         lists = [_ranked(model.keywords, *each, top) for each in ranked]
         return list(zip(block.tolist(), lists, strict=True))
 
@@ -115,6 +117,25 @@ def latest_peaks(project: Project) -> tuple[Floats, Bools]:
         np.maximum(peak[:size], sheet.shown[at, :size], out=peak[:size])
         any_bits[:size] |= sheet.shown[at, :size]
     return probabilities(peak), flags(any_bits)
+
+
+def compatible_above(
+    project: Project, threshold: float, pairs: list[tuple[int, int]]
+) -> list[tuple[int, int]]:
+    """Those (picture, keyword) `pairs` that lose to no rival when `threshold` is every cutoff."""
+    if not pairs or all(rule.kind != RuleKind.EXCLUDES for rule in project.catalog.rules()):
+        return pairs
+    model, sheet, losers = predictor(project), project.scores.sheet, set[tuple[int, int]]()
+    rivals = np.array([keyword for group in model.rules.excludes for keyword in group], np.int64)
+    tied = np.intersect1d(model.rules.around(rivals), sheet.keywords)
+    policy = model.policy_among(tied)._replace(cutoffs=np.full(len(tied), threshold, np.float32))
+    for rows in blocks(np.unique([picture for picture, _ in pairs])):
+        cells = sheet.shown[np.ix_(sheet.keywords.searchsorted(tied), rows)].T
+        known = model.evidence.labels.known(rows, tied)
+        kept = decide(probabilities(cells), flags(cells), known, policy).suggested
+        at, column = np.nonzero((probabilities(cells) >= threshold) & ~kept)
+        losers.update(zip(rows[at].tolist(), tied[column].tolist(), strict=True))
+    return [pair for pair in pairs if pair not in losers]
 
 
 def _suggestible(project: Project, keywords: Ints) -> Bools:

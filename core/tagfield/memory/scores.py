@@ -134,8 +134,8 @@ def _settle_block(sheet: Sheet, predictor: Predictor, stamps: Ints, rows: Ints) 
         result = predictor.infer(rows[is_open])
         probability[is_open], on[is_open] = result.probability, result.on
     sheet.inferred[:, rows] = cells_of(probability, on, known == 0).T
-    outcome = decide(probability, on, known, predictor.policy)
-    sheet.shown[:, rows] = cells_of(outcome.probability, outcome.suggested, known == 0).T
+    ruling = decide(probability, on, known, predictor.policy)
+    sheet.shown[:, rows] = cells_of(ruling.probability, ruling.suggested, known == 0).T
     sheet.picture_stamps[rows] = stamps[rows]
 
 
@@ -164,9 +164,9 @@ def _decide_block(sheet: Sheet, policy: Policy, rows: Ints, known: Ints) -> None
     cells = _cells(sheet, policy.keywords, rows)
     inferred = sheet.inferred[cells].T
     probability = probabilities(inferred)
-    outcome = decide(probability, flags(inferred), known, policy)
+    ruling = decide(probability, flags(inferred), known, policy)
     is_scored = (known == 0) & (probability > 0)
-    sheet.shown[cells] = cells_of(outcome.probability, outcome.suggested & is_scored, is_scored).T
+    sheet.shown[cells] = cells_of(ruling.probability, ruling.suggested & is_scored, is_scored).T
 
 
 def _cells(sheet: Sheet, keywords: Ints, rows: Ints) -> tuple[Ints, ...]:

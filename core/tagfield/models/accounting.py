@@ -6,12 +6,12 @@ import numpy as np
 import scipy
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.models.deciding import CERTAIN, Outcome, decide
+from tagfield.models.deciding import CERTAIN, Ruling, decide
 from tagfield.models.field import Edges, Field, Potentials
 from tagfield.models.predictor import Predictor
 
 
-def account_for(model: Predictor, row: int) -> tuple[Potentials, Bools, Outcome]:
+def account_for(model: Predictor, row: int) -> tuple[Potentials, Bools, Ruling]:
     """One picture's potentials, its inferred states (keywords,), and what is shown for it.
 
     A probability that `decide` moved gains an edge, from the keyword that moved it, which takes
@@ -20,19 +20,19 @@ def account_for(model: Predictor, row: int) -> tuple[Potentials, Bools, Outcome]
     rows, keywords, labels = np.array([row]), model.keywords, model.evidence.labels
     potentials = model.potentials(rows)
     inferred = model.field.infer(potentials, model.fixed(rows))
-    outcome = decide(inferred.probability, inferred.on, labels.known(rows), model.policy)
-    differs = outcome.probability[0] != inferred.probability[0].astype(np.float32)
-    moved = np.flatnonzero((outcome.cause[0] >= 0) & differs)
-    sites, causes = keywords[moved], keywords[outcome.cause[0, moved]]
+    ruling = decide(inferred.probability, inferred.on, labels.known(rows), model.policy)
+    differs = ruling.probability[0] != inferred.probability[0].astype(np.float32)
+    moved = np.flatnonzero((ruling.cause[0] >= 0) & differs)
+    sites, causes = keywords[moved], keywords[ruling.cause[0, moved]]
     kinds = dict(potentials.edges)
     if len(moved):
-        wanted = _scores_giving(model.field, outcome.probability[:, moved], sites)
+        wanted = _scores_giving(model.field, ruling.probability[:, moved], sites)
         shift = (wanted - inferred.score[:, moved]).astype(np.float32)
         pairs = zip(sites.tolist(), causes.tolist(), strict=True)
         related = np.array([cause in labels.relatives.get(site, ()) for site, cause in pairs])
         edges = Edges(sites, causes, shift, shift)
         kinds |= {"hierarchy": edges.where(related), "rule": edges.where(~related)}
-    return replace(potentials, edges=kinds), inferred.on[0], outcome
+    return replace(potentials, edges=kinds), inferred.on[0], ruling
 
 
 def _scores_giving(field: Field, probability: Floats, keywords: Ints) -> Floats:

@@ -31,14 +31,14 @@ class Policy(NamedTuple):
     suggestible: Bools
 
 
-class Outcome(NamedTuple):
+class Ruling(NamedTuple):
     probability: Floats
     suggested: Bools
     cause: Ints
     """The column of the keyword that moved each probability, or -1 where it is the model's own."""
 
 
-def decide(probability: Floats, on: Bools, known: Ints, policy: Policy) -> Outcome:
+def decide(probability: Floats, on: Bools, known: Ints, policy: Policy) -> Ruling:
     """`probability` and `on` are the model's, and `known` the person's +1 and -1."""
     _, logic, cutoffs, suggestible = policy
     probability, cause = probability.astype(np.float32), np.full(known.shape, -1, np.int32)
@@ -53,7 +53,7 @@ def decide(probability: Floats, on: Bools, known: Ints, policy: Policy) -> Outco
     if len(bound):
         wanted = np.where(forced == 0, suggested[:, bound], (forced > 0) & is_open[:, bound])
         suggested[:, bound] = _compatible(wanted, probability[:, bound], logic)
-    return Outcome(probability, suggested & is_open & suggestible, cause)
+    return Ruling(probability, suggested & is_open & suggestible, cause)
 
 
 def with_consequences(known: Ints, policy: Policy) -> Ints:

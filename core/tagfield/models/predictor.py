@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from tagfield.arrays import Ints
-from tagfield.models.deciding import Outcome, Policy, decide, with_consequences
+from tagfield.models.deciding import Policy, Ruling, decide, with_consequences
 from tagfield.models.field import Evidence, Field, Inference, Potentials
 from tagfield.models.labels import Labels
 from tagfield.models.rules import Logic, Rules, without_muted
@@ -28,7 +28,7 @@ class Predictor:
     def keywords(self) -> Ints:
         return self.evidence.labels.keywords
 
-    def predict(self, rows: Ints) -> Outcome:
+    def predict(self, rows: Ints) -> Ruling:
         """The probabilities to show and the keywords to suggest, each (rows, keywords)."""
         inferred, known = self.infer(rows), self.evidence.labels.known(rows)
         return decide(inferred.probability, inferred.on, known, self.policy)

@@ -7,7 +7,7 @@ import numpy as np
 
 from tagfield.errors import TagfieldError
 from tagfield.evaluation.curves import wilson_interval
-from tagfield.learning.suggesting import latest_for
+from tagfield.learning.suggesting import compatible_above, latest_for
 from tagfield.project import Project
 from tagfield.store.records import Source, State
 from tagfield.wording import counted
@@ -34,16 +34,18 @@ def plan_acceptance(
     keywords: Sequence[int] | None = None,
     pictures: Sequence[int] | None = None,
 ) -> Acceptance:
-    """What accepting would confirm, by the latest scores."""
+    """What accepting would confirm, by the latest scores. Of rivals, only the likelier."""
     if not 0 < threshold <= 1:
         raise TagfieldError("The threshold must be above 0% and at most 100%.")
-    pairs, total = [], 0.0
+    chances: dict[Pair, float] = {}
     for keyword in project.vocabulary.ids() if keywords is None else keywords:
         probability, _ = latest_for(project, keyword)
         above = np.flatnonzero(probability >= threshold)
         above = above if pictures is None else np.intersect1d(above, pictures).astype(int)
-        pairs += [(picture, keyword) for picture in above.tolist()]
-        total += float(probability[above].sum())
+        found = zip(above.tolist(), probability[above].tolist(), strict=True)
+        chances |= {(picture, keyword): chance for picture, chance in found}
+    pairs = compatible_above(project, threshold, list(chances))
+    total = sum(chances[pair] for pair in pairs)
     drawn = np.random.default_rng(len(pairs)).permutation(len(pairs))[:SAMPLE_SIZE]
     return Acceptance(threshold, pairs, total / max(len(pairs), 1), [pairs[at] for at in drawn])
 

@@ -3,6 +3,9 @@
 Python shares its lock evenly between busy threads, and each handover waits for a free core. So
 beside three of them, a repaint of 10 ms takes 100. Priorities do not help, since a thread that
 holds the lock must run. Instead, long loops call `give_way`, and rest while the window is late.
+
+Only a loop that hands out blocks of work or of records calls it. Models and kernels never do: they
+run as items of `in_parallel`, which gives way before each.
 """
 
 import threading
