@@ -86,6 +86,9 @@ def large_project(
     """
     with indexed(collection, "dinov2") as source:
         vectors = vectors_of(source, collection)
+        regions = source.regions.current(project_vectors(source))
+        assert regions is not None
+        records = regions.read(picture_ids(source, collection))
     rng = np.random.default_rng(0)
     names, labels = _widened(collection, vectors, rng)
     originals = rng.permutation(max(pictures, len(vectors)))[:pictures] % len(vectors)
@@ -95,7 +98,9 @@ def large_project(
         for start in range(0, pictures, 10_000):
             some = slice(start, start + 10_000)
             copies = _perturbed(vectors[originals[some]], rng)
-            contents = (picture.content for picture in made[some])
+            contents = [picture.content for picture in made[some]]
+            own = (records[original].tobytes() for original in originals[some])
+            project.cache.regions.put("dinov2", zip(contents, own, strict=True))
             project.cache.put_vectors("dinov2", zip(contents, copies, strict=True))
         project.configure(features="dinov2")
         labelled = rng.permutation(pictures)[: done or int(LARGE_LABELLED_SHARE * pictures)]

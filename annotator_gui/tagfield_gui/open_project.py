@@ -18,6 +18,7 @@ from tagfield_gui.background import Outcome, Workers
 from tagfield_gui.focus import Focus
 from tagfield_gui.learning import Learning
 from tagfield_gui.queries import Latest
+from tagfield_gui.spotlight import Spotlight
 from tagfield_gui.tasks import Ending, Task
 from tagfield_gui.thumbnails import Thumbnails
 
@@ -72,6 +73,7 @@ class OpenProject(QObject):
         self.learning.rescored.connect(self.scores_changed)
         self.learning.failed.connect(self._report)
         self.focus = Focus(project, self._askers, self)
+        self.spotlight = Spotlight(project, self._askers, self)
         self.pictures_changed.connect(self.focus.follow_pictures)
         self.decisions_changed.connect(self.focus.follow_decisions)
         self.scores_changed.connect(self.focus.follow_decisions)
@@ -87,7 +89,8 @@ class OpenProject(QObject):
     @property
     def busy(self) -> bool:
         parts = (self._editor, self._askers, self._runners, self.learning, self.thumbnails)
-        return self._arriving.isActive() or any(part.busy for part in parts)
+        waits = self._arriving.isActive() or self.spotlight.busy
+        return waits or any(part.busy for part in parts)
 
     def edit(
         self,
@@ -181,6 +184,7 @@ class OpenProject(QObject):
         """Every edit that was asked for is stored first."""
         self._poller.stop()
         self._arriving.stop()
+        self.spotlight.switch(False)
         for task in self.tasks:
             task.cancel()
         self._editor.close(finish_queue=True)

@@ -1,6 +1,6 @@
 """The Python interface. Pictures and keywords go by name, and results are plain values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date as Date
 from datetime import timedelta
@@ -9,16 +9,18 @@ from pathlib import Path
 from typing import Any, Self
 
 from tagfield import indexing, times
-from tagfield.arrays import Pixels
+from tagfield.arrays import Floats, Pixels
 from tagfield.browsing.facts import facts_record
 from tagfield.checking import checked, checked_methods
-from tagfield.editing import dating, keywords, tagging
+from tagfield.editing import dating, keywords, pointing, tagging
 from tagfield.errors import TagfieldError
 from tagfield.exchange import exporting, importing
+from tagfield.exchange.boxes import with_boxes
 from tagfield.imaging import decode
 from tagfield.indexing import questions
-from tagfield.learning import explaining, suggesting, training
+from tagfield.learning import explaining, locating, suggesting, training
 from tagfield.project import Project
+from tagfield.regions import Spot
 from tagfield.search.finding import search
 
 PathName = str | PathLike[str]
@@ -79,10 +81,13 @@ class Collection:
         question = questions.question_about(self._project(), fspath(image))
         questions.answer(self._opened, [question], same=same)
 
-    def import_keywords(self, path: PathName) -> dict[str, str]:
-        """Read a keyword file. Returns the reason for each name that matched no picture."""
+    def import_keywords(self, path: PathName, *, boxes: bool = False) -> dict[str, str]:
+        """Read a keyword file. Returns the reason for each name that matched no picture.
+
+        With `boxes`, each keyword's largest box in a picture is taken as by `point`.
+        """
         plan = importing.plan_file(self._project(), _path(path))
-        importing.apply_import(self._opened, plan)
+        importing.apply_import(self._opened, with_boxes(self._opened, plan) if boxes else plan)
         return dict(plan.unmatched)
 
     def add_keywords(self, *names: str) -> None:
@@ -101,6 +106,20 @@ class Collection:
         picture = self._project().picture(fspath(image)).id
         add, reject = ([names] if isinstance(names, str) else names for names in (add, reject))
         tagging.tag(self._opened, [picture], confirm=add, reject=reject, done=done)
+
+    def point(self, image: PathName, keyword: str, where: Sequence[float] | None) -> None:
+        """Confirm a keyword, and say where it is. None forgets where, and changes nothing else.
+
+        `where` is (x, y) or (left, top, right, bottom), as fractions of the upright picture:
+
+            collection.point("pond.jpg", "heron", (0.8, 0.35))
+        """
+        project = self._project()
+        picture = project.picture(fspath(image)).id
+        if where is None:
+            pointing.forget_spot(project, picture, project.vocabulary.require(keyword))
+        else:
+            pointing.point(project, picture, keyword, Spot.checked(*where))
 
     def keywords(self, image: PathName) -> list[str]:
         """A picture's confirmed keywords as full paths, without the parents that they imply."""
@@ -156,6 +175,16 @@ class Collection:
         project = self._project()
         picture, site = project.picture(fspath(image)).id, project.vocabulary.require(keyword)
         return explaining.as_record(project, explaining.explain(project, picture, site))
+
+    def locate(self, image: PathName, keyword: str) -> Floats:
+        """A map (rows, columns) over the upright picture, from 0 to 1 where the keyword is.
+
+        It shows the best place even if the keyword is absent or goes by the whole picture. It is
+        level where there is nothing to go by: with `classic` features, or before any example.
+        """
+        project = self._project()
+        picture, site = project.picture(fspath(image)).id, project.vocabulary.require(keyword)
+        return locating.locate(project, [picture], site)[0].map
 
     def search(self, query: str = "") -> list[str]:
         """The pictures that match a query; all of them for an empty one."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from tagfield.errors import TagfieldError
 from tagfield_gui.inspector.answer import Answer, answer_why
 from tagfield_gui.inspector.waterfall import Waterfall
+from tagfield_gui.inspector.where import Where
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel, icon_button, label
 from tagfield_gui.widgets.keyword_field import KeywordField
@@ -39,7 +40,7 @@ class WhyPanel(QWidget):
         self.title, self.probability = ElidedLabel("heading"), label("", "muted")
         self.picker = KeywordField(opened, "Explain which keyword?", creates=False)
         self.note = label("", "muted", wrap=True)
-        self.waterfall = Waterfall()
+        self.where, self.waterfall = Where(opened), Waterfall()
         self.neighbours = NeighbourStrips(opened)
         self.supporting = _Examples(opened, "Your pictures that pushed for it")
         self.opposing = _Examples(opened, "Your pictures that pushed against it")
@@ -53,6 +54,7 @@ class WhyPanel(QWidget):
 
     def explain(self, picture: int | None, keyword: int | None) -> None:
         """With the same picture and keyword as before, bring the explanation up to date."""
+        self._opened.spotlight.follow(picture, keyword)
         if (picture, keyword) == self._subject:
             self._again.start()
             return
@@ -82,7 +84,7 @@ class WhyPanel(QWidget):
             self.reliance,
             self.topics,
         )
-        for part in (self.picker, self.note, *self._parts):
+        for part in (self.picker, self.note, self.where, *self._parts):
             body.addWidget(part)
         body.addStretch()
         scroll = QScrollArea(widgetResizable=True)

@@ -49,6 +49,7 @@ class ByKeyword(SheetPage):
         self.next = button("Next keyword", self.next_keyword)
         self.more = button("Keep looking anyway", self._persist)
         self.add_tools(self.more, self.field, self.order, self.next)
+        self.offer_zoom()
         self.more.hide()
         self.head(*_HEADING)
         self.field.entered.connect(self._take_up)

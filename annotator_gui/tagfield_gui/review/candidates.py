@@ -45,7 +45,7 @@ def draw_round(
     found = keyword_candidates(project, keyword, count, doubtful, skip)
     ranked = zip(found.pictures, found.probabilities, found.proposed, strict=True)
     tiles = [
-        Tile(picture, YES if proposed else NO, _CAPTIONS, chance(probability))
+        Tile(picture, YES if proposed else NO, _CAPTIONS, chance(probability), keyword=keyword)
         for picture, probability, proposed in ranked
     ]
     return Round(keyword, tiles, confirmed, found)

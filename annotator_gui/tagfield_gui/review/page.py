@@ -19,7 +19,8 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.sheet import KEYS, SheetView
 from tagfield_gui.review.tiles import Tile
 from tagfield_gui.review.trail import Trail
-from tagfield_gui.widgets.controls import ElidedLabel, button
+from tagfield_gui.review.zooming import SpotZoom
+from tagfield_gui.widgets.controls import ElidedLabel, button, typed_text
 from tagfield_gui.widgets.empty import EmptyState
 from tagfield_gui.widgets.keys import KeyLegend
 from tagfield_gui.widgets.layouts import horizontal, vertical
@@ -133,6 +134,18 @@ class SheetPage(Page):
         super().__init__(opened, icon, self.sheet, (*KEYS, *keys))
         self.sheet.cursor_moved.connect(self._select)
         self.sheet.answered.connect(self.tally)
+        self.zoom: SpotZoom | None = None
+
+    def offer_zoom(self) -> None:
+        """For a page whose tiles name their keyword."""
+        self.zoom = SpotZoom(self.opened, self.sheet)
+        self.add_tools(self.zoom, below=True)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.zoom and typed_text(event).upper() == self.zoom.KEY:
+            self.zoom.toggle()
+        else:
+            super().keyPressEvent(event)
 
     def tally(self) -> None:
         """Say on `primary` what it would do."""
@@ -140,6 +153,8 @@ class SheetPage(Page):
 
     def lay(self, tiles: Sequence[Tile], columns: int, rows: int) -> None:
         self.sheet.lay(tiles, columns, rows)
+        if self.zoom:
+            self.zoom.follow()
         self.primary.setEnabled(True)
         self.tally()
         self.show_work()

@@ -19,12 +19,14 @@ from tagfield.store.records import State
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile, paint_tile
 from tagfield_gui.widgets.controls import tooltip, typed_text
+from tagfield_gui.widgets.light import within
 from tagfield_gui.widgets.listing import Index
 
 KEY_ROWS = ("123456", "QWERTY", "ASDFGH", "ZXCVBN")
 KEYS = (("Click", "or its key: flip"), ("?", "unsure"), ("L", "look closer"))
 
 _GAP = 4
+_ZOOMED_SIDE = 1024
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
@@ -81,6 +83,9 @@ class SheetView(QListView):
         pixmap = thumbnails.pixmap(tile.picture, round(box.width() * self.devicePixelRatioF()))
         if self.is_enlarged or len(self.tiles) <= self._shape[0] <= 3:
             pixmap = thumbnails.preview(tile.picture) or pixmap
+        if tile.frame and not self.is_enlarged:
+            pixmap = thumbnails.preview(tile.picture, _ZOOMED_SIDE) or pixmap
+            pixmap = pixmap and pixmap.copy(within(QRectF(pixmap.rect()), tile.frame).toRect())
         box = box.adjusted(_GAP, _GAP, -_GAP, -_GAP)
         has_keyboard = tile is self.current and self.hasFocus()
         paint_tile(painter, box, tile, pixmap, self._keys[at], has_keyboard)

@@ -31,6 +31,7 @@ class Suspects(FindingPage[Suspect]):
         self.kind.addItems(list(_KINDS))
         self.kind.activated.connect(self.search)
         self.add_tools(self.kind, self.again)
+        self.offer_zoom()
         self.trail.undone.connect(self._bring_back)
         self.trail.redone.connect(self.advance)
 
@@ -101,4 +102,11 @@ def _tile(suspect: Suspect, name: str) -> Tile:
     else:
         captions = {YES: f"Add “{name}”", NO: "Checked, it is not there", UNSURE: "Skip"}
     heading = f"“{name}” may be {suspect.kind}"
-    return Tile(suspect.picture, YES, captions, heading=heading, note=suspect.reason)
+    return Tile(
+        suspect.picture,
+        YES,
+        captions,
+        heading=heading,
+        note=suspect.reason,
+        keyword=suspect.keyword,
+    )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPen, QPixmap
 
+from tagfield.regions import Spot
 from tagfield.store.records import State
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.keys import CAP_HEIGHT, paint_cap
@@ -27,6 +28,10 @@ class Tile:
     figure: str = ""
     heading: str = ""
     note: str = ""
+    keyword: int | None = None
+    """What the picture is being judged for."""
+    frame: Spot | None = None
+    """The part of it to show."""
     proposed: State = field(init=False)
 
     def __post_init__(self) -> None:

@@ -99,6 +99,7 @@ def _edit(menu: QMenu, bench: Workbench) -> None:
     _add(menu, "History…", lambda: HistoryDialog(opened, bench).show(), "Ctrl+Shift+H", "history")
     menu.addSeparator()
     _add(menu, "Add a keyword to the selection", bench.add_keyword, "Ctrl+K", "tag-plus-outline")
+    _add(menu, "Point at the keyword", bench.views.picture.aim, "Ctrl+P", "crosshairs")
     _add(menu, "Search", bench.views.search.begin, "Ctrl+F; /", "magnify")
     menu.addAction(bench.views.search.save)
     _add(menu, "Refresh the search", opened.focus.refresh, "F5", "refresh")
@@ -114,6 +115,7 @@ def _view(
         _add_switch(menu, "Sidebar", True, bench.sidebar.setVisible)
         _add_switch(menu, "Inspector", True, bench.show_inspector)
         _add(menu, "Go to the next pane", bench.focus_next_pane, "F6")
+        _add(menu, "Show where, or stop", bench.views.picture.switch_light, "Ctrl+Shift+L")
         menu.addSeparator()
     themes, group = menu.addMenu("Theme"), QActionGroup(menu)
     for mode in MODES:

@@ -41,6 +41,7 @@ _OUTSIDE_MENUS: Shortcuts = {
         ("0", "No to all; again, yes to all"),
         (".", "Yes up to here, no after"),
         ("?", "Unsure: leave it undecided"),
+        ("M", "Zoom each picture to where the keyword was seen"),
         ("L and P", "Look closer; open the picture"),
         ("Enter", "Store the sheet, and go on"),
         ("PgDn", "The next keyword or group"),

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QRadioButton, QStackedLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QStackedLayout, QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.exchange import ImportPlan, apply_import, plan_file
+from tagfield.exchange import ImportPlan, apply_import, has_boxes, plan_file, with_boxes
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
@@ -39,9 +39,12 @@ class ImportDialog(GestureDialog):
         self.partial.setToolTip("They keep getting suggestions.")
         self.complete = QRadioButton("Complete: mark them done, so that a missing keyword means no")
         self.complete.setToolTip("Only for the keywords that this import knows.")
+        self.boxes = QCheckBox("Use its boxes to learn where each keyword is")
+        self.boxes.setToolTip("As if you had pointed at each keyword's largest box.")
         self.body.addLayout(self._stack, 1)
         self.body.addWidget(self.partial)
         self.body.addWidget(self.complete)
+        self.body.addWidget(self.boxes)
         self.body.setSpacing(6)
         self.complete.toggled.connect(self._enable)
         self.finished.connect(self._stop_reading)
@@ -63,9 +66,14 @@ class ImportDialog(GestureDialog):
     def proceed(self) -> None:
         assert self.plan
         opened, plan = self.opened, replace(self.plan, complete=self.complete.isChecked())
+        boxes = self.boxes.isChecked()
+
+        def work(project: Project, progress: Progress) -> None:
+            apply_import(project, with_boxes(project, plan) if boxes else plan, progress)
+
         opened.start(
             "Importing",
-            lambda project, progress: apply_import(project, plan, progress),
+            work,
             lambda _: opened.notify(f"Imported {plan.source}: {plan.summary()}"),
         )
         self.accept()
@@ -76,6 +84,7 @@ class ImportDialog(GestureDialog):
         self._stack.setCurrentWidget(self.preview if self.preview.count() else self.empty)
         for choice in (self.partial, self.complete):
             choice.setVisible(bool(plan and plan.pictures))
+        self.boxes.setVisible(bool(plan and has_boxes(plan)))
         self.advice.setText(f"{plan.format}: {plan.summary()}" if plan else "")
         if plan:
             (self.complete if plan.complete else self.partial).setChecked(True)

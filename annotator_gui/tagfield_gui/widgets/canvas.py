@@ -24,6 +24,8 @@ class PictureCanvas(QWidget):
         self.picture: int | None = None
         self.zoom = 1.0
         """1 fits the picture to the widget."""
+        self.place = QRectF()
+        """Where the whole picture was last painted."""
         self._pan = QPointF()
         self._grip: QPointF | None = None
         self.setAccessibleName("Picture")
@@ -32,7 +34,7 @@ class PictureCanvas(QWidget):
 
     def set_picture(self, picture: int | None) -> None:
         if picture != self.picture:
-            self.picture = picture
+            self.picture, self.place = picture, QRectF()
             self.fit()
 
     def fit(self) -> None:
@@ -59,7 +61,12 @@ class PictureCanvas(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
                 return
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawPixmap(self._place(pixmap), pixmap, QRectF(pixmap.rect()))
+            self.place = self._place(pixmap)
+            painter.drawPixmap(self.place, pixmap, QRectF(pixmap.rect()))
+            self.paint_over(painter, self.place)
+
+    def paint_over(self, painter: QPainter, place: QRectF) -> None:
+        """For a subclass to draw on the picture."""
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(1.25 ** (event.angleDelta().y() / 120), event.position())

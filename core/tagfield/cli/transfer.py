@@ -11,6 +11,7 @@ from tagfield.cli.console import emit, progress_bar, warn
 from tagfield.cli.options import Folder, Json, ProjectDirectory
 from tagfield.errors import TagfieldError
 from tagfield.exchange import exporting, importing
+from tagfield.exchange.boxes import with_boxes
 from tagfield.exchange.plan import ImportPlan
 from tagfield.project import Project
 from tagfield.search.finding import search
@@ -33,6 +34,9 @@ def import_keywords(
         bool | None,
         typer.Option("--complete/--partial", help="Whether the pictures have all their keywords."),
     ] = None,
+    boxes: Annotated[
+        bool, typer.Option("--boxes", help="Take the file's boxes as where its keywords are.")
+    ] = False,
     column: Annotated[str | None, typer.Option(help="The heading of a table's keywords.")] = None,
     separator: Annotated[str | None, typer.Option(help="What parts keywords in a cell.")] = None,
     dry_run: Annotated[
@@ -56,6 +60,8 @@ def import_keywords(
                 plan = importing.plan_folder_names(project, progress)
             if complete is not None:
                 plan = replace(plan, complete=complete)
+            if boxes:
+                plan = with_boxes(project, plan)
             if not dry_run:
                 importing.apply_import(project, plan, progress)
         warn_about(project, plan, limit=None if dry_run else WARNINGS_SHOWN)

@@ -12,6 +12,8 @@ from .keywords import rename as rename
 from .keywords import update as update
 from .merging import merge as merge
 from .merging import remove as remove
+from .pointing import forget_spot as forget_spot
+from .pointing import point as point
 from .tagging import answer as answer
 from .tagging import copy_keywords as copy_keywords
 from .tagging import decide_each as decide_each

@@ -6,14 +6,15 @@ from tagfield.regions import Spot
 from tagfield.store.records import Source, State
 
 
-def point(project: Project, picture: int, keyword: Named, spot: Spot) -> None:
-    """Confirm a keyword, and say where it is. A picture has one spot for each keyword."""
+def point(project: Project, picture: int, keyword: Named, spot: Spot) -> int:
+    """Confirm a keyword, say where it is, and return its id. It has one spot in a picture."""
     with project.edit("") as edit:
         found = resolve(edit, keyword)
         edit.decide(picture, found, State.CONFIRMED, Source.HAND)
         edit.put("spots", (picture, found), spot)
         name, file = project.vocabulary[found].name, project.pictures[picture].file_name
         edit.label = f"Point at “{name}” on {file}"
+    return found
 
 
 def forget_spot(project: Project, picture: int, keyword: int) -> None:

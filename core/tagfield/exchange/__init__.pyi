@@ -1,3 +1,5 @@
+from .boxes import has_boxes as has_boxes
+from .boxes import with_boxes as with_boxes
 from .destinations import destination as destination
 from .exporting import FORMATS as FORMATS
 from .exporting import ExportFormat as ExportFormat

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from tagfield.formats.records import Entry, KeywordFile, Term
+from tagfield.formats.records import Box, Entry, KeywordFile, Term
 from tagfield.formats.text import write_bytes
 
 
@@ -15,11 +15,21 @@ def read_cvat(root: etree._Element) -> KeywordFile:
         labels = [each for each in image.iterfind("*") if each.get("label")]
         kept = tuple(each.get("label") for each in labels if each.get("source") != "auto")
         guesses += len(labels) - len(kept)
-        entries.append(Entry(image.get("name", ""), kept, labelled=bool(kept) or not labels))
+        name, labelled = image.get("name", ""), bool(kept) or not labels
+        entries.append(Entry(name, kept, labelled=labelled, boxes=_boxes(image)))
     declared = [label for label in root.iterfind("meta//label") if label.find("parent") is None]
     terms = [Term(name) for label in declared if (name := label.findtext("name"))]
     notes = [f"{guesses:,} labels whose source is “auto” were left out."] if guesses else []
     return KeywordFile(entries, terms, notes=notes)
+
+
+def _boxes(image: etree._Element) -> tuple[Box, ...]:
+    canvas = (image.get("width"), image.get("height")) if image.get("width") else None
+    return tuple(
+        Box(box.get("label", ""), tuple(map(box.get, ("xtl", "ytl", "xbr", "ybr"))), canvas)
+        for box in image.iterfind("box")
+        if box.get("source") != "auto"
+    )
 
 
 def write_cvat(path: Path, listing: KeywordFile) -> None:

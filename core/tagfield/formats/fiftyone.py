@@ -8,7 +8,7 @@ from typing import Any
 from tagfield.errors import TagfieldError
 from tagfield.formats.cells import as_text
 from tagfield.formats.matching import without_extension
-from tagfield.formats.records import Entry, KeywordFile, Term
+from tagfield.formats.records import Box, Entry, KeywordFile, Term
 from tagfield.formats.text import write_json
 
 
@@ -20,7 +20,12 @@ def read_fiftyone(document: Mapping[str, Any]) -> KeywordFile:
         labels = [] if value is None else value if isinstance(value, list) else [value]
         kept = tuple(_keyword(label, classes, name) for label in labels if not _is_guess(label))
         guesses += len(labels) - len(kept)
-        entries.append(Entry(name, kept, labelled=bool(kept) or not labels))
+        boxes = tuple(
+            Box(_keyword(label, classes, name), label["bounding_box"], (1, 1), is_sized=True)
+            for label in labels
+            if isinstance(label, dict) and label.get("bounding_box") and not _is_guess(label)
+        )
+        entries.append(Entry(name, kept, labelled=bool(kept) or not labels, boxes=boxes))
     notes = [f"{guesses:,} labels with a confidence below 1 were left out."] if guesses else []
     return KeywordFile(entries, [Term(name) for name in classes], notes=notes)
 

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tagfield.errors import TagfieldError
 from tagfield.formats.cells import Cell, as_text
 from tagfield.formats.headings import KEYWORDS, meaning
-from tagfield.formats.records import Entry, KeywordFile
+from tagfield.formats.records import Box, Entry, KeywordFile
 from tagfield.formats.table import read_table
 from tagfield.formats.table_layout import Hints
 from tagfield.formats.text import LINE_END, write_bytes
@@ -32,7 +33,12 @@ def read_records(records: Sequence[Mapping[str, Any]], hints: Hints) -> KeywordF
         raise TagfieldError("It lists suggestions, which are not decisions. Accept them instead.")
     keys = list(dict.fromkeys(key for record in records for key in record))
     rows = [[_cell(record.get(key)) for key in keys] for record in records]
-    return read_table([keys, *(row for row in rows if any(row))], hints)
+    listing = read_table([keys, *(row for row in rows if any(row))], hints)
+    # The table decides which key names the picture, so a record's boxes stand under all its texts.
+    boxed = ((record, found) for record in records if (found := _boxes(record)))
+    boxes = {v: found for record, found in boxed for v in record.values() if isinstance(v, str)}
+    entries = [entry._replace(boxes=boxes.get(entry.name, ())) for entry in listing.entries]
+    return replace(listing, entries=entries)
 
 
 def read_mapping(document: Mapping[str, Any], hints: Hints) -> KeywordFile:
@@ -51,6 +57,12 @@ def _record(entry: Entry, suggesting: bool) -> dict[str, Any]:
     if suggesting:
         record["suggestions"] = [suggestion._asdict() for suggestion in entry.suggestions]
     return record
+
+
+def _boxes(record: Mapping[str, Any]) -> tuple[Box, ...]:
+    """`boxes` lists a keyword, and its left, top, right and bottom in pixels."""
+    listed = record["boxes"] if isinstance(record.get("boxes"), list) else ()
+    return tuple(Box(_item(b[0]), b[1:]) for b in listed if isinstance(b, list) and len(b) == 5)
 
 
 def _lists_guesses(record: Mapping[str, Any]) -> bool:

@@ -7,10 +7,13 @@ from typing import Any
 from urllib.parse import quote
 
 from tagfield.formats.cells import as_text
-from tagfield.formats.records import Entry, KeywordFile
+from tagfield.formats.records import Box, Entry, KeywordFile
 from tagfield.formats.table_layout import Hints
 from tagfield.formats.text import write_json
 from tagfield.names import LEVEL_SEPARATOR
+
+_RECTANGLE = ("x", "y", "width", "height")
+"""In percent."""
 
 
 def read_tasks(tasks: Sequence[Mapping[str, Any]], hints: Hints) -> KeywordFile:
@@ -28,8 +31,16 @@ def _entry(task: Mapping[str, Any], hints: Hints) -> Entry:
     data = task["data"]
     name = data.get("image") or next(filter(hints.names_picture, map(as_text, data.values())), "")
     annotations = [each for each in task.get("annotations") or () if not each.get("was_cancelled")]
-    keywords = (k for each in annotations for result in each["result"] for k in _keywords(result))
-    return Entry(as_text(name), tuple(keywords), labelled=bool(annotations))
+    named = [
+        (k, result) for each in annotations for result in each["result"] for k in _keywords(result)
+    ]
+    boxes = tuple(
+        Box(keyword, tuple(map(result["value"].get, _RECTANGLE)), (100, 100), is_sized=True)
+        for keyword, result in named
+        if result.get("type") == "rectanglelabels"
+    )
+    keywords = tuple(keyword for keyword, _ in named)
+    return Entry(as_text(name), keywords, labelled=bool(annotations), boxes=boxes)
 
 
 def _keywords(result: Mapping[str, Any]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tagfield.regions import Spot
 
@@ -30,6 +30,17 @@ class Details(NamedTuple):
     """The time of capture that a person has set, in ISO 8601."""
 
 
+class Box(NamedTuple):
+    """As the file has it. It is checked only if it is asked for, so a bad one stops no import."""
+
+    keyword: str
+    numbers: Any
+    """Left and top; then right and bottom or, if `is_sized`, width and height."""
+    canvas: tuple[Any, Any] | None = None
+    """The picture's width and height in the same units; None for its own pixels."""
+    is_sized: bool = False
+
+
 class Entry(NamedTuple):
     """A picture, as the file names it, with its confirmed keywords."""
 
@@ -42,6 +53,7 @@ class Entry(NamedTuple):
     details: Details | None = None
     spots: tuple[tuple[str, Spot], ...] = ()
     """Where some of the keywords are."""
+    boxes: tuple[Box, ...] = ()
 
 
 class Term(NamedTuple):

@@ -1,11 +1,13 @@
 """Computing the features and thumbnails that are lacking, and storing them as they come."""
 
+import logging
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
+from tagfield.features.backbones.weights import DownloadFailed
 from tagfield.features.cluster import cluster_workers
 from tagfield.features.extraction import Extracted, ExtractionPlan
 from tagfield.features.kind import FindsRegions, LearnsCodebook
@@ -56,7 +58,15 @@ def describe_pictures(
             project.cache.use_source(kind, source)
             ready()
             return 0, ""
-        with _workers(project, plan, scheduler, child, progress) as workers:
+        try:
+            starting = _workers(project, plan, scheduler, child, progress)
+        except DownloadFailed as error:
+            if not _lack_only_regions(project, kind):
+                raise
+            logging.getLogger(__name__).warning("The pictures have no regions yet. %s", error)
+            ready()
+            return 0, ""
+        with starting as workers:
             project.cache.use_source(kind, source)
             ready()
             names = _in_order(project, pending, first)
@@ -90,6 +100,12 @@ def _pending(project: Project, kind: str, source: str) -> Pending:
         if is_lacking or (picture.status == Status.UNREADABLE and picture.problem != CRASHED):
             pending[split_name(picture.path)[0]].append(picture)
     return dict(pending)
+
+
+def _lack_only_regions(project: Project, kind: str) -> bool:
+    """A project from before regions works without them, so it must not need the network."""
+    present = {p.content for p in project.pictures if p.status == Status.PRESENT}
+    return bool(present) and present <= project.cache.described(kind)
 
 
 def _workers(

@@ -7,6 +7,9 @@ from .explaining import Explanation as Explanation
 from .explaining import Sweep as Sweep
 from .explaining import explain as explain
 from .live import LiveTraining as LiveTraining
+from .locating import Basis as Basis
+from .locating import Location as Location
+from .locating import locate as locate
 from .neighbours import Neighbours as Neighbours
 from .neighbours import neighbours_in_words as neighbours_in_words
 from .suggesting import latest_on as latest_on

@@ -22,6 +22,7 @@ from tagfield.project import Project
 
 PART_TITLES = {
     "svm": "your examples",
+    "regions": "a part of it",
     "plsa": "its topics",
     "text": "the word itself",
     "prior": "how common it is",
