@@ -131,6 +131,12 @@ def test_raw_files_that_are_no_plain_tiff_give_their_facts(tmp_path):
         assert read_facts(path) == Facts("2021-04-11T15:47:53", camera="R5")
 
 
+def test_a_camera_trap_has_its_time_in_its_maker_note(tmp_path):
+    note = b"\x01\xf1\x03\0".ljust(22, b"\0") + struct.pack("<6H", 5, 4, 22, 3, 16, 2020)
+    path = save_scene(tmp_path / "a.jpg", 0, exif=exif_of(MakerNote=note))
+    assert read_facts(path).taken == "2020-03-16T22:04:05"
+
+
 def test_what_cameras_write_for_nothing_is_nothing(tmp_path):
     exif = exif_of(
         Make="NIKON CORPORATION",

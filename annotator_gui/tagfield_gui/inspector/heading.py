@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tagfield.store.records import Picture
 from tagfield.wording import counted
+from tagfield_gui.inspector.facts import FactLines
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import ElidedLabel
 from tagfield_gui.widgets.layouts import vertical
@@ -22,11 +23,14 @@ class Heading(QWidget):
         words.addWidget(self.name)
         words.addWidget(self.details)
         words.addStretch()
-        self._layout = QBoxLayout(QBoxLayout.Direction.LeftToRight, self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout = QBoxLayout(QBoxLayout.Direction.LeftToRight)
         self._layout.setSpacing(10)
         self._layout.addWidget(self._preview)
         self._layout.addLayout(words, 1)
+        self.facts = FactLines(opened)
+        column = vertical(self, spacing=4)
+        column.addLayout(self._layout)
+        column.addWidget(self.facts)
         self.set_roomy(False)
         opened.focus.selection_changed.connect(self._follow)
         opened.pictures_changed.connect(self._follow)
@@ -66,5 +70,5 @@ class _Preview(QWidget):
 
 def _details(picture: Picture) -> str:
     size = f"{picture.width} × {picture.height}" if picture.width else "Not read yet"
-    parts = (picture.problem or size, picture.taken[:10], picture.path.rpartition("/")[0])
+    parts = (picture.problem or size, picture.path.rpartition("/")[0])
     return "  ·  ".join(filter(None, parts))

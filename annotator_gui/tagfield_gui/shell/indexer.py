@@ -12,9 +12,11 @@ from tagfield.features.backbones.weights import DownloadFailed
 from tagfield.indexing import IndexReport, index, scan
 from tagfield.progress import Progress
 from tagfield.project import Project
+from tagfield.wording import counted
 from tagfield_datasets.sample import prepare_sample
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.banner import Banner
+from tagfield_gui.shell.doubts import DoubtsDialog
 from tagfield_gui.shell.features import FeaturesDialog
 from tagfield_gui.tasks import Ending, Task
 from tagfield_gui.transfer.actions import offer_own_keywords
@@ -114,6 +116,13 @@ class Indexer(QObject):
     def _report(self, report: IndexReport) -> None:
         self.device, self.unlisted = report.device or self.device, report.changes.problems
         self._opened.notify(report.summary())
+        if report.questions:
+            self._banner.say(
+                f"{counted(len(report.questions), 'file')} took the name of a picture with "
+                "keywords, and may be an edit of it. The keywords are kept until you say.",
+                "Compare…",
+                lambda: DoubtsDialog(self._opened, report.questions, self._window).open(),
+            )
         self.finished.emit()
 
     def _refuse(self, error: TagfieldError) -> None:

@@ -1,5 +1,6 @@
 from .changes import Changed as Changed
 from .changes import ChangeWatcher as ChangeWatcher
+from .facts import facts_in_words as facts_in_words
 from .occasions import Occasion as Occasion
 from .occasions import Occasions as Occasions
 from .occasions import list_occasions as list_occasions

@@ -2,10 +2,13 @@ from .backups import Backup as Backup
 from .backups import back_up as back_up
 from .backups import list_backups as list_backups
 from .backups import restore as restore
+from .dating import set_date as set_date
+from .dating import shift_date as shift_date
 from .keyword_lists import has_commas as has_commas
 from .keyword_lists import listed_keywords as listed_keywords
 from .keywords import add_keywords as add_keywords
 from .keywords import add_rule as add_rule
+from .keywords import keywords_on as keywords_on
 from .keywords import move as move
 from .keywords import remove_rule as remove_rule
 from .keywords import rename as rename

@@ -11,9 +11,10 @@ from PIL.ExifTags import GPS, Base
 
 from tagfield import times
 from tagfield.errors import TagfieldError
-from tagfield.formats import iptc, xmp
+from tagfield.formats import iptc, reconyx, xmp
 from tagfield.formats.containers import read_metadata
 from tagfield.formats.text import MAX_SIDECAR_BYTES, decode, read_bytes
+from tagfield.imaging.files import RAW, suffix
 
 EDITION = 1
 """Raise this when more is read, so that each project reads its files again."""
@@ -50,6 +51,7 @@ class _Account(NamedTuple):
     taken: str = ""
     made: str = ""
     """When the file was made, which for a scan is long after."""
+    changed: str = ""
     position: Position | None = None
     make: str = ""
     model: str = ""
@@ -69,7 +71,7 @@ def read_facts(file: Path, sidecars: Sequence[Path] = ()) -> Facts:
     by_camera, by_person = [*beside, *recorded, *written], [*beside, *written, *recorded]
     place = next((a.position for a in by_camera if a.position and _is_place(*a.position)), None)
     return Facts(
-        _time([each.taken for each in by_camera] + [each.made for each in by_camera]),
+        _time(by_camera) or (_time_by_libraw(file) if suffix(file) in RAW else ""),
         latitude=place[0] if place else None,
         longitude=place[1] if place else None,
         camera=_camera(_first(a.make for a in by_camera), _first(a.model for a in by_camera)),
@@ -80,13 +82,28 @@ def read_facts(file: Path, sidecars: Sequence[Path] = ()) -> Facts:
     )
 
 
-def _time(texts: list[str]) -> str:
+def _time(accounts: Sequence[_Account]) -> str:
     """The first, or a later one that adds a fraction or a zone to the same second."""
+    texts = [getattr(each, name) for name in ("taken", "made", "changed") for each in accounts]
     found = [time for time in map(times.normalised, texts) if time] or [""]
     same = (
         time for time in found if time[: times.TO_THE_SECOND] == found[0][: times.TO_THE_SECOND]
     )
     return max(same, key=len)
+
+
+def _time_by_libraw(file: Path) -> str:
+    """Older RAW formats have no EXIF."""
+    import rawpy
+
+    with (
+        suppress(rawpy.LibRawError, OSError),
+        file.open("rb") as stream,
+        rawpy.imread(stream) as raw,
+    ):
+        moment = raw.other.timestamp
+        return moment.isoformat() if moment and moment.year > 1970 else ""
+    return ""
 
 
 def _first(texts: Iterable[str]) -> str:
@@ -178,9 +195,10 @@ def _from_exif(tags: Mapping[int, Any], gps: Mapping[int, Any]) -> _Account:
 
     captions = [text(Base.ImageDescription), windows_text(Base.XPComment)]
     return _Account(
-        taken=time(Base.DateTimeOriginal, Base.SubsecTimeOriginal, Base.OffsetTimeOriginal),
-        made=time(Base.DateTimeDigitized, Base.SubsecTimeDigitized, Base.OffsetTimeDigitized)
-        or time(Base.DateTime, Base.SubsecTime, Base.OffsetTime),
+        taken=time(Base.DateTimeOriginal, Base.SubsecTimeOriginal, Base.OffsetTimeOriginal)
+        or reconyx.time_in(tags.get(Base.MakerNote)),
+        made=time(Base.DateTimeDigitized, Base.SubsecTimeDigitized, Base.OffsetTimeDigitized),
+        changed=time(Base.DateTime, Base.SubsecTime, Base.OffsetTime),
         position=(
             degrees(GPS.GPSLatitude, GPS.GPSLatitudeRef),
             degrees(GPS.GPSLongitude, GPS.GPSLongitudeRef),

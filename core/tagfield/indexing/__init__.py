@@ -7,13 +7,13 @@ from pathlib import Path
 from tagfield.errors import TagfieldError
 from tagfield.features.kinds import DEFAULT_KIND, chosen_kind
 from tagfield.indexing.describing import describe_pictures
-from tagfield.indexing.questions import Question, open_questions
+from tagfield.indexing.questions import Question, answer, open_questions
 from tagfield.indexing.scanning import Changes, scan
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.store.records import Status
 
-__all__ = ["IndexReport", "describe_pictures", "index", "scan"]
+__all__ = ["IndexReport", "Question", "answer", "describe_pictures", "index", "scan"]
 
 
 @dataclass(frozen=True)
