@@ -43,6 +43,7 @@ CHANNELS: tuple[Channel, ...] = (
 )
 KIND_OF = np.array([KINDS.index(channel.kind) for channel in CHANNELS])
 """(channels,) Index into `KINDS`."""
+IS_MENTION = KINDS.index(MENTION) == KIND_OF
 
 BELIEFS = {TIME: 0.85, PLACE: 0.85, FOLDER: 0.6, SEQUENCE: 0.5, MENTION: 0.95}
 """The chance that a kind says anything about keywords, before any decision."""

@@ -13,6 +13,7 @@ from tagfield.arrays import Floats, Ints
 from tagfield.models.context.channels import KINDS, MENTION, of_kind
 from tagfield.models.context.links import find_links, log_ratios, pair_distances, tally
 from tagfield.models.context.reach import OWN, SHARED, Reach, levelled, pooled
+from tagfield.models.context.selection import restrained
 from tagfield.models.context.trials import Trials, Unseen, keyword_share, keyword_trials
 from tagfield.models.field import Evidence, Potentials
 from tagfield.models.labels import scramble
@@ -91,6 +92,7 @@ class Context:
             if len(labels.positives(keyword)):
                 trials = (made or {}).get(keyword) or self._trials(evidence, keyword, unseen)
                 reach = self.shared.fitted(trials, OWN)
+                reach = restrained(reach, trials, evidence, keyword, unseen)
                 lifts = reach.lifts(trials)
             carries[keyword] = Carry(
                 reach, keyword_share(labels, keyword), _wanted(evidence, keyword), lifts

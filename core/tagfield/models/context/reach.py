@@ -16,9 +16,9 @@ from tagfield.arrays import Bools, Floats
 from tagfield.models.context.channels import (
     BELIEFS,
     CHANNELS,
+    IS_MENTION,
     KIND_OF,
     KINDS,
-    MENTION,
     MOST_WEIGHT,
 )
 from tagfield.models.context.trials import Trials
@@ -49,8 +49,7 @@ _LEAST_BELIEF = 0.1
 _ENOUGH = 60
 """Confirmations. Real context is plain by then, and what is still in doubt is noise."""
 _LEAST_LOOKS = 0.1
-_IS_MENTION = KINDS.index(MENTION) == KIND_OF
-_TRIED_SINGLY = np.where(_IS_MENTION, 3, 0.6)
+_TRIED_SINGLY = np.where(IS_MENTION, 3, 0.6)
 _SINGLY = 0.15
 """The chance that a kind works through one channel, at that weight, and not as the prior has it."""
 
@@ -71,7 +70,7 @@ class Reach:
         """The prior for a collection that has these kinds of edge."""
         strengths = np.array([channel.weight for channel in CHANNELS])
         total = sum(channel.weight for channel in CHANNELS if channel.kind in kinds)
-        strengths[~_IS_MENTION] *= MOST_WEIGHT / max(total, MOST_WEIGHT)
+        strengths[~IS_MENTION] *= MOST_WEIGHT / max(total, MOST_WEIGHT)
         return cls(np.array([BELIEFS[kind] for kind in KINDS]), strengths)
 
     @property
@@ -100,7 +99,7 @@ class Reach:
         features = np.hstack([trials.signals * (believed > 0)[KIND_OF], own])
         mean = np.array([*self.strengths, self.looks - 1, self.shift])
         variances = freedom.variance + _RELATIVE_VARIANCE * self.strengths**2
-        together = np.array([*np.where(_IS_MENTION, 0, self.strengths), -0.3, 0])
+        together = np.array([*np.where(IS_MENTION, 0, self.strengths), -0.3, 0])
         covariance = np.diag([*variances, freedom.looks_variance, _SHIFT_VARIANCE])
         covariance += _RELATIVE_VARIANCE * np.outer(together, together)
         low = np.array([*0 * variances, _LEAST_LOOKS - 1, -np.inf])

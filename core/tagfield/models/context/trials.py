@@ -39,6 +39,7 @@ _UNSEEN_PICTURES = 10
 class Trials:
     """Arrays are (trials,)."""
 
+    rows: Ints
     signals: Floats
     """(trials, channels)"""
     alone: Floats
@@ -80,6 +81,7 @@ def keyword_trials(evidence: Evidence, keyword: int, unseen: Unseen, usual: floa
     vouched = evidence.voters.covers(keywords)[labels.scope[rows], 0]
     situation, row = np.nonzero(counts)
     return Trials(
+        rows[row],
         signals[situation, :, row],
         alone[row],
         alone[row] - scipy.special.logit(share),
@@ -97,7 +99,8 @@ def _sample(evidence: Evidence, keyword: int) -> tuple[Ints, Bools, Floats]:
     unknown = said == 0
     unknown[labels.in_pool(labels.decided[keyword].accepted)] = False
     touched = np.zeros(len(pool), bool)
-    touched[labels.in_pool(labels.labelled)] = True
+    # A picture that was done before the keyword existed was not passed over for it.
+    touched[labels.in_pool(labels.labelled[labels.scope[labels.labelled] == 0])] = True
     worth = np.where(unknown, _PASSED_OVER * touched, said != 0)
     others = worth[said <= 0].sum() - len(labels.decided[keyword].rejected)
     if (untouched := unknown & ~touched).any():
