@@ -49,6 +49,9 @@ _LEAST_BELIEF = 0.1
 _ENOUGH = 60
 """Confirmations. Real context is plain by then, and what is still in doubt is noise."""
 _LEAST_LOOKS = 0.1
+_LEEWAY = 6.0
+_MOST_GROWTH = 1.6
+_MANY = 8
 _TRIED_SINGLY = np.where(IS_MENTION, 3, 0.6)
 _SINGLY = 0.15
 """The chance that a kind works through one channel, at that weight, and not as the prior has it."""
@@ -102,10 +105,23 @@ class Reach:
         together = np.array([*np.where(IS_MENTION, 0, self.strengths), -0.3, 0])
         covariance = np.diag([*variances, freedom.looks_variance, _SHIFT_VARIANCE])
         covariance += _RELATIVE_VARIANCE * np.outer(together, together)
-        low = np.array([*0 * variances, _LEAST_LOOKS - 1, -np.inf])
-        high = np.array([*np.inf + variances, 0, np.inf])
-        found = _most_probable(trials, features, mean, covariance, (low, high))
+        found = _most_probable(trials, features, mean, covariance, self._bounds(trials))
         return Reach(beliefs, found[:-2], 1 + trust * found[-2], trust * found[-1])
+
+    def _bounds(self, trials: Trials) -> tuple[Floats, Floats]:
+        """Of the strengths, the looks less 1, and the shift.
+
+        Against untouched pictures alone, confirmations always seem to keep together, since a person
+        works in order. Those may strengthen an edge only so far. They may take back what the edges
+        give a usual picture, and lower the rest only as the confirmations grow many.
+        """
+        no = trials.weights * ~trials.answers
+        leeway = _LEEWAY * (no @ ~trials.untouched / max(no.sum(), 1e-9)) ** 2
+        usual = (no * trials.untouched) @ trials.signals @ self.weights / max(no.sum(), 1e-9)
+        many = np.log1p(trials.weights @ trials.answers / _MANY)
+        least_shift = min(self.shift, -usual - many - leeway)
+        low = np.array([*np.zeros(len(CHANNELS)), _LEAST_LOOKS - 1, least_shift])
+        return low, np.array([*_MOST_GROWTH * self.strengths + leeway, 0, np.inf])
 
 
 def levelled(trials: Trials) -> Trials:

@@ -51,6 +51,8 @@ class Trials:
     as_it_lies: Bools
     vouched: Bools
     """Whether the picture is done for the keyword. Others are no random sample."""
+    untouched: Bools
+    """Whether it only stands in for a "no", and nobody has looked at it."""
 
 
 def keyword_share(labels: Labels, keyword: int) -> float:
@@ -61,7 +63,7 @@ def keyword_share(labels: Labels, keyword: int) -> float:
 def keyword_trials(evidence: Evidence, keyword: int, unseen: Unseen, usual: float) -> Trials:
     labels, surroundings = evidence.labels, evidence.voters.surroundings
     keywords, share = np.array([keyword]), keyword_share(labels, keyword)
-    rows, answers, weights = _sample(evidence, keyword)
+    rows, answers, weights, untouched = _sample(evidence, keyword)
     # A confirmed picture must not find itself in the share.
     shares = (share - answers / (len(labels.labelled) + _UNSEEN_PICTURES)).astype(np.float32)
     signals = np.zeros((len(_SITUATIONS), len(CHANNELS), len(rows)), np.float32)
@@ -89,11 +91,12 @@ def keyword_trials(evidence: Evidence, keyword: int, unseen: Unseen, usual: floa
         counts[situation, row],
         situation == 0,
         vouched[row],
+        untouched[row],
     )
 
 
-def _sample(evidence: Evidence, keyword: int) -> tuple[Ints, Bools, Floats]:
-    """Rows, whether each has the keyword, and for how many pictures it stands."""
+def _sample(evidence: Evidence, keyword: int) -> tuple[Ints, Bools, Floats, Bools]:
+    """Rows; whether each has the keyword; how many pictures it stands for; if it is untouched."""
     labels, surroundings = evidence.labels, evidence.voters.surroundings
     pool, said = labels.pool, labels.pool_labels(keyword)
     unknown = said == 0
@@ -117,7 +120,7 @@ def _sample(evidence: Evidence, keyword: int) -> tuple[Ints, Bools, Floats]:
     members = [np.flatnonzero(stratum & (worth > 0)) for stratum in strata]
     at = np.concatenate([each[:_MOST] for each in members])
     weights = np.concatenate([worth[each[:_MOST]] * max(len(each) / _MOST, 1) for each in members])
-    return pool[at], said[at] > 0, weights
+    return pool[at], said[at] > 0, weights, untouched[at]
 
 
 def _worth(surroundings: Surroundings, rows: Ints, answers: Bools, weights: Floats) -> Floats:
