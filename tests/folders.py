@@ -56,7 +56,7 @@ def everything(project):
     return {
         "keywords": {path(k.id): (*k[3:], vocabulary.aliases(k.id)) for k in vocabulary},
         "decisions": {
-            (name(p), path(k)): catalog.decision(p, k) for p, k in catalog.keys("decisions")
+            (name(p), path(k)): catalog.decision(p, k)[:2] for p, k in catalog.keys("decisions")
         },
         "done": {
             name(p): {path(k) for k in catalog.covered(p) if k in vocabulary} for p in catalog.done

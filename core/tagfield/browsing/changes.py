@@ -5,7 +5,16 @@ from dataclasses import astuple, dataclass
 
 from tagfield.project import Project
 
-_DECISION_TABLES = ("decisions", "spots", "done", "held_out", "checked", "dates", "settled")
+_DECISION_TABLES = (
+    "decisions",
+    "spots",
+    "done",
+    "held_out",
+    "checked",
+    "dates",
+    "settled",
+    "disagreements",
+)
 _VOCABULARY_TABLES = ("keywords", "vocabulary", "aliases", "rules", "distinct_pairs", "searches")
 
 

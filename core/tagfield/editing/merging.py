@@ -6,7 +6,7 @@ from tagfield.editing.keywords import rules_clash
 from tagfield.errors import TagfieldError
 from tagfield.project import Project
 from tagfield.store.edit import Edit
-from tagfield.store.records import Decision, Rule, Source, State
+from tagfield.store.records import Decision, Row, Rule, Source, State
 
 
 def merge(project: Project, keywords: Sequence[int], into: int) -> None:
@@ -48,6 +48,8 @@ def _merge(edit: Edit, keyword: int, into: int) -> None:
         kept = catalog.decision(picture, into) or decision
         edit.put("decisions", (picture, into), max(kept, decision, key=_standing))
         edit.offer_spot(picture, into, catalog.spot(picture, keyword))
+    for table, key in _other_answers(edit, keyword):
+        edit.put(table, (key[0], into, *key[2:]), catalog.get(table, key))
     _hand_over_rules(edit, keyword, into)
     for pair in catalog.distinct_pairs():
         if keyword in pair:
@@ -57,6 +59,12 @@ def _merge(edit: Edit, keyword: int, into: int) -> None:
     for name in names:
         if not vocabulary.named(name) and vocabulary.alias_owner(name) is None:
             edit.put("aliases", (name,), (into,))
+
+
+def _other_answers(edit: Edit, keyword: int) -> list[tuple[str, Row]]:
+    """The rows about a keyword that were withdrawn, or that wait."""
+    tables, keys = ("withdrawn", "disagreements"), edit.catalog.keys
+    return [(table, key) for table in tables for key in keys(table) if key[1] == keyword]
 
 
 def _standing(decision: Decision) -> tuple[bool, bool, int]:
@@ -87,6 +95,8 @@ def _erase(edit: Edit, keyword: int) -> None:
     catalog = edit.catalog
     for picture in catalog.decisions_about(keyword):
         edit.put("decisions", (picture, keyword), None)
+    for table, key in _other_answers(edit, keyword):
+        edit.put(table, key, None)
     for pair in catalog.checked():
         if pair[1] == keyword:
             edit.put("checked", pair, None)

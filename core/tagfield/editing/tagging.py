@@ -41,7 +41,7 @@ def tag(
             edit.mark_done(pictures, edit.catalog.vocabulary.ids())
         elif done is not None:
             for picture in pictures:
-                edit.put("done", (picture,), None)
+                edit.mark_not_done(picture)
         edit.label = f"{_gesture(edit, states, done)} {_subject(project, pictures)}"
     return list(states)
 

@@ -46,7 +46,7 @@ def _back_to_import(project: Project, since: str | None) -> list[Step]:
 def _states(
     decisions: Mapping[int, Row | None], paths: Mapping[int, str], bulk: bool
 ) -> dict[str, State]:
-    stored = ((keyword, *decision) for keyword, decision in decisions.items() if decision)
+    stored = ((keyword, *decision[:2]) for keyword, decision in decisions.items() if decision)
     return {paths[k]: State(state) for k, state, source in stored if bulk or source != Source.BULK}
 
 

@@ -54,7 +54,7 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Key
         decisions = _decisions(project, picture.id, bulk)
         verdicts = tuple(
             Verdict(paths[keyword], state == State.CONFIRMED, source.value)
-            for keyword, (state, source) in decisions.items()
+            for keyword, (state, source, _, _) in decisions.items()
         )
         details = Details(
             picture.content,

@@ -77,10 +77,10 @@ def hand_over(edit: Edit, source: int, top: int) -> None:
     for keyword, decision in catalog.decisions_on(source).items():
         own = catalog.decision(top, keyword)
         if keyword not in states or (own and decision.source == Source.HAND != own.source):
-            edit.decide(top, keyword, *decision)
+            edit.adopt(top, keyword, decision)
         edit.offer_spot(top, keyword, catalog.spot(source, keyword))
     if source in catalog.done:
-        edit.mark_done([top], catalog.covered(source))
+        edit.mark_done([top], catalog.covered(source), catalog.done_by(source))
     if date := catalog.get("dates", (top,)) or catalog.get("dates", (source,)):
         edit.put("dates", (top,), date)
     if source in catalog.held_out:

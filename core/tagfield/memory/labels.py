@@ -43,7 +43,7 @@ class LabelGatherer:
         inputs, kept = (catalog.revision_of(keyword), count), self._stored.get(keyword)
         if kept is None or kept[0] != inputs:
             groups: tuple[list[int], ...] = ([], [], [])
-            for picture, (state, source) in catalog.decisions_about(keyword).items():
+            for picture, (state, source, _, _) in catalog.decisions_about(keyword).items():
                 if picture < count:
                     group = 1 if state == State.REJECTED else 2 if source == Source.BULK else 0
                     groups[group].append(picture)

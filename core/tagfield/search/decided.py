@@ -39,5 +39,8 @@ def _stored(project: Project, keyword: int, kind: State | Source) -> frozenset[i
     revision = catalog.revision_of(keyword)
     if (entry := kept.get((keyword, kind))) is None or entry[0] != revision:
         decisions = catalog.decisions_about(keyword).items()
-        entry = kept[keyword, kind] = revision, frozenset(p for p, d in decisions if kind in d)
+        entry = kept[keyword, kind] = (
+            revision,
+            frozenset(p for p, d in decisions if kind is d.state or kind is d.source),
+        )
     return entry[1]

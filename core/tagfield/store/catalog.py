@@ -6,19 +6,41 @@ Any thread may read without a lock: readers copy a container before they walk it
 import itertools
 import json
 import sqlite3
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from tagfield.regions import Spot
 from tagfield.runtime.foreground import give_way
-from tagfield.store.records import Decision, Keyword, Row, Rule, RuleKind, Source, State
+from tagfield.store.records import (
+    Decision,
+    Disagreement,
+    DisagreementKind,
+    Keyword,
+    Row,
+    Rule,
+    RuleKind,
+    Signature,
+    Source,
+    State,
+)
 from tagfield.store.tables import COLUMNS, read_rows
 from tagfield.store.vocabulary import Vocabulary
 
-_DECISIONS: dict[Row, Decision] = {
-    (state, source): Decision(state, source) for state in State for source in Source
-}
 _clock = itertools.count(1)
+
+
+def _decision(row: Row) -> Decision:
+    return Decision(State(row[0]), Source(row[1]), sys.intern(row[2]), row[3])
+
+
+class _SharedDecisions(dict[Row, Decision]):
+    """One object for all the decisions of a gesture, so that author and time weigh little."""
+
+    def __missing__(self, row: Row) -> Decision:
+        decision = _decision(row)
+        self[decision] = decision
+        return decision
 
 
 class Catalog:
@@ -36,6 +58,8 @@ class Catalog:
         self._revisions: dict[str | int, int] = {}
         self._on: defaultdict[int, dict[int, Decision]] = defaultdict(dict)
         self._about: defaultdict[int, dict[int, Decision]] = defaultdict(dict)
+        self._decisions = _SharedDecisions()
+        self._marks: dict[Row, Row] = {}
         self._spots: defaultdict[int, dict[int, Spot]] = defaultdict(dict)
         self._rows: dict[str, dict[Row, Row]] = {table: {} for table in COLUMNS}
         for table, (key, _) in COLUMNS.items():
@@ -100,6 +124,27 @@ class Catalog:
         scope = self.done.get(picture)
         return frozenset() if scope is None else self.scopes[scope]
 
+    def done_by(self, picture: int) -> Signature | None:
+        """Who first marked a picture done, if it is."""
+        mark = self._rows["done"].get((picture,))
+        return Signature(*mark[1:]) if mark else None
+
+    def is_withdrawn(self, picture: int, keyword: int, state: State, by: Signature) -> bool:
+        return (picture, keyword, state, *by) in self._rows["withdrawn"]
+
+    def disagreements(self) -> list[Disagreement]:
+        """All that are stored, though a later decision may have made some needless."""
+        rows = self._rows["disagreements"].copy().items()
+        return [
+            Disagreement(at[0], at[1], DisagreementKind(row[0]), row[1], row[2], _decision(row[3:]))
+            for at, row in rows
+        ]
+
+    def authors(self) -> set[str]:
+        """Also some whose decisions have all been replaced since the project was opened."""
+        names = {each.author for each in self._decisions.copy().values()}
+        return names.union(mark[1] for mark in self._marks.copy()) - {""}
+
     def checked(self) -> set[tuple[int, int]]:
         """The (picture, keyword) pairs that a person has looked at again and found right."""
         return set(self._rows["checked"])
@@ -145,19 +190,21 @@ class Catalog:
         self.revision = self._revisions[table] = next(_clock)
 
     def _load_decisions(self, rows: Iterable[Row]) -> None:
-        on, about = self._on, self._about
-        for picture, keyword, state, source in rows:
-            on[picture][keyword] = about[keyword][picture] = _DECISIONS[state, source]
+        on, about, shared = self._on, self._about, self._decisions
+        for row in rows:
+            on[row[0]][row[1]] = about[row[1]][row[0]] = shared[row[2:]]
 
     def _put_decision(self, picture: int, keyword: int, values: Row | None) -> None:
         if values is None:
             del self._on[picture][keyword], self._about[keyword][picture]
         else:
-            self._on[picture][keyword] = self._about[keyword][picture] = _DECISIONS[values]
+            self._on[picture][keyword] = self._about[keyword][picture] = self._decisions[values]
         self._revisions[keyword] = next(_clock)
 
     def _put_row(self, table: str, key: Row, values: Row | None) -> None:
         subject = key[0]
+        if table == "done" and values:
+            values = self._marks.setdefault(values, values)
         if values is None:
             del self._rows[table][key]
         else:
@@ -176,7 +223,7 @@ class Catalog:
                 self._spots[key[1]][subject] = Spot(left, top, right, bottom)
             case "done", None:
                 del self.done[subject]
-            case "done", (scope,):
+            case "done", (scope, _, _):
                 self.done[subject] = scope
             case "held_out", None:
                 self.held_out.remove(subject)

@@ -9,12 +9,24 @@ from tagfield.names import split_levels
 from tagfield.regions import Spot
 from tagfield.runtime.foreground import give_way
 from tagfield.store.catalog import Catalog
-from tagfield.store.records import Change, Keyword, Row, Source, State
+from tagfield.store.records import (
+    DONE_MARK,
+    Change,
+    Decision,
+    Disagreement,
+    Keyword,
+    Row,
+    Signature,
+    Source,
+    State,
+)
 
 
 class Edit:
-    def __init__(self, catalog: Catalog, connection: sqlite3.Connection, label: str) -> None:
-        self.catalog = catalog
+    def __init__(
+        self, catalog: Catalog, connection: sqlite3.Connection, label: str, signature: Signature
+    ) -> None:
+        self.catalog, self.signature = catalog, signature
         self.label = label
         """What the history list and the Undo menu call this step."""
         self._connection = connection
@@ -74,12 +86,34 @@ class Edit:
         self.put("keywords", record[:1], record[1:])
 
     def decide(self, picture: int, keyword: int, state: State, source: Source) -> None:
+        """Decide in this gesture's name. A decision that is repeated keeps its author and time."""
+        old = self.catalog.decision(picture, keyword)
+        is_repeated = old is not None and (old.state, old.source) == (state, source)
+        by = old.signature if old and is_repeated else self.signature
+        self.adopt(picture, keyword, Decision(state, source, *by))
+
+    def adopt(self, picture: int, keyword: int, decision: Decision) -> None:
         """Record a decision, and withdraw those that it contradicts through the hierarchy."""
         give_way()
-        for other in self.contradicted(picture, keyword, state):
-            self.put("decisions", (picture, other), None)
-        values = None if state == State.UNKNOWN else (state, source)
-        self.put("decisions", (picture, keyword), values)
+        for other in self.contradicted(picture, keyword, decision.state):
+            self.replace(picture, other, None)
+        self.replace(picture, keyword, None if decision.state == State.UNKNOWN else decision)
+
+    def replace(self, picture: int, keyword: int, decision: Decision | None) -> None:
+        """An answer that goes is remembered, so that a colleague's copy does not bring it back."""
+        old = self.catalog.decision(picture, keyword)
+        if old and not (decision and decision.state == old.state):
+            self.withdraw(picture, keyword, old.state, old.signature)
+            self.put("disagreements", (picture, keyword), None)
+        if decision:
+            self.put("withdrawn", (picture, keyword, decision.state, *decision.signature), None)
+        self.put("decisions", (picture, keyword), decision)
+
+    def withdraw(self, picture: int, keyword: int, state: State, by: Signature) -> None:
+        self.put("withdrawn", (picture, keyword, state, *by), ())
+
+    def put_disagreement(self, each: Disagreement) -> None:
+        self.put("disagreements", each[:2], (each.kind, each.origin, each.against, *each.theirs))
 
     def offer_spot(self, picture: int, keyword: int, spot: Spot | None) -> None:
         """Give a spot to a confirmed keyword that has none."""
@@ -106,14 +140,23 @@ class Edit:
         if keyword != other:
             self.put("distinct_pairs", (min(keyword, other), max(keyword, other)), ())
 
-    def mark_done(self, pictures: Iterable[int], keywords: Iterable[int]) -> None:
+    def mark_done(
+        self, pictures: Iterable[int], keywords: Iterable[int], by: Signature | None = None
+    ) -> None:
         """Mark pictures done for `keywords`, besides those for which they already are."""
         added = frozenset(keywords)
         for picture in pictures:
             key = (self.catalog.done.get(picture), added)
             if key not in self._widened:
                 self._widened[key] = self._scope(self.catalog.covered(picture) | added)
-            self.put("done", (picture,), (self._widened[key],))
+            signature = self.catalog.done_by(picture) or by or self.signature
+            self.put("withdrawn", (picture, DONE_MARK, State.CONFIRMED, *signature), None)
+            self.put("done", (picture,), (self._widened[key], *signature))
+
+    def mark_not_done(self, picture: int) -> None:
+        if by := self.catalog.done_by(picture):
+            self.withdraw(picture, DONE_MARK, State.CONFIRMED, by)
+            self.put("done", (picture,), None)
 
     def _scope(self, keywords: frozenset[int]) -> int:
         if keywords not in self._scopes:

@@ -6,10 +6,11 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from tagfield.runtime.author import current_author
 from tagfield.store.catalog import Catalog
 from tagfield.store.database import Database
 from tagfield.store.edit import Edit
-from tagfield.store.records import Change, Row, Step, StepKind
+from tagfield.store.records import Change, Row, Signature, Step, StepKind
 from tagfield.store.tables import COLUMNS, default_values, write_changes
 
 
@@ -18,6 +19,8 @@ class Journal:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.author = ""
+        """Signs the steps in place of the person at this computer, if it is set."""
         with database.transaction(write=False) as connection:
             self._defaults = {table: default_values(connection, table) for table in COLUMNS}
         self._load()
@@ -34,16 +37,17 @@ class Journal:
     def edit(self, label: str, kind: StepKind = StepKind.EDIT, subject: str = "") -> Iterator[Edit]:
         """Store what the block does as one step; a block that changes nothing leaves none."""
         with self._transaction() as connection:
-            edit = Edit(self.catalog, connection, label)
+            by = Signature(self.author or current_author(), int(time.time()))
+            edit = Edit(self.catalog, connection, label, by)
             yield edit
             if changes := edit.changes():
                 write_changes(connection, changes)
                 connection.execute("DELETE FROM steps WHERE undone")
                 text = json.dumps(changes, separators=(",", ":"))
                 connection.execute(
-                    "INSERT INTO steps (label, time, kind, subject, changes) "
-                    "VALUES (?, ?, ?, ?, ?)",
-                    (edit.label, time.time(), kind, subject, text),
+                    "INSERT INTO steps (label, time, kind, subject, author, changes) "
+                    "VALUES (?, ?, ?, ?, ?, ?)",
+                    (edit.label, time.time(), kind, subject, by.author, text),
                 )
 
     def undo(self) -> Step | None:
@@ -82,11 +86,11 @@ class Journal:
 
     def _steps(self, clause: str) -> list[Step]:
         rows = self._database.rows(
-            f"SELECT id, label, time, undone, kind, subject FROM steps {clause}"
+            f"SELECT id, label, time, undone, kind, subject, author FROM steps {clause}"
         )
         return [
-            Step(step, label, when, bool(undone), StepKind(kind), subject)
-            for step, label, when, undone, kind, subject in rows
+            Step(step, label, when, bool(undone), StepKind(kind), subject, author)
+            for step, label, when, undone, kind, subject, author in rows
         ]
 
     def _replay(

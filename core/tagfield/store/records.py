@@ -16,9 +16,52 @@ class Source(StrEnum):
     BULK = "bulk"
 
 
+class Signature(NamedTuple):
+    """Who decided, and when in seconds since 1970. What is from format 1 has neither."""
+
+    author: str = ""
+    time: int = 0
+
+
 class Decision(NamedTuple):
     state: State
     source: Source
+    author: str = ""
+    time: int = 0
+
+    @property
+    def signature(self) -> Signature:
+        return Signature(self.author, self.time)
+
+
+DONE_MARK = 0
+"""Stands for a picture's done mark where a keyword's id belongs."""
+
+
+class DisagreementKind(StrEnum):
+    OPPOSITE = "opposite"
+    DONE = "done"
+    """One marked the picture done without the other's keyword."""
+    REMOVED = "removed"
+    """They removed a keyword that has since been confirmed anew here."""
+    ANNOTATIONS = "annotations"
+    OUTSIDE = "outside"
+    """Another program changed a sidecar or the picture."""
+
+
+class Disagreement(NamedTuple):
+    """Someone else's answer, which waits for a person to take it or turn it down."""
+
+    picture: int
+    keyword: int | str
+    """Its id, or its path if it would be new."""
+    kind: DisagreementKind
+    origin: str
+    """The file that the answer came from."""
+    against: str
+    """Of two annotations, the author of the one that lacks the keyword."""
+    theirs: Decision
+    """Its state is unknown where they have removed the keyword or left it out."""
 
 
 class Status(StrEnum):
@@ -114,6 +157,7 @@ class Step(NamedTuple):
     kind: StepKind = StepKind.EDIT
     subject: str = ""
     """For an import, the name of what was imported."""
+    author: str = ""
 
 
 Row = tuple[Any, ...]

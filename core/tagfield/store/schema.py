@@ -92,6 +92,25 @@ ALTER TABLE keywords ADD COLUMN one_of INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE keywords ADD COLUMN suggestible_below INTEGER NOT NULL DEFAULT 1;
 -- Of the vocabulary as a whole: `locked`, and as JSON the `statements` of imported SKOS files.
 CREATE TABLE vocabulary (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+-- Who decided, and when in seconds since 1970. What is from before has '' and 0.
+ALTER TABLE decisions ADD COLUMN author TEXT NOT NULL DEFAULT '';
+ALTER TABLE decisions ADD COLUMN time INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE done ADD COLUMN author TEXT NOT NULL DEFAULT '';
+ALTER TABLE done ADD COLUMN time INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE steps ADD COLUMN author TEXT NOT NULL DEFAULT '';
+-- Answers that were taken back or turned down. Keyword 0 stands for the picture's done mark.
+CREATE TABLE withdrawn (
+    picture INTEGER, keyword INTEGER, state INTEGER, author TEXT, time INTEGER,
+    PRIMARY KEY (picture, keyword, state, author, time)
+) WITHOUT ROWID;
+-- Other answers that wait for a person. `keyword` is an id, or the path of one yet to be made.
+CREATE TABLE disagreements (
+    picture INTEGER, keyword, kind TEXT NOT NULL, origin TEXT NOT NULL, against TEXT NOT NULL,
+    state INTEGER NOT NULL, source TEXT NOT NULL, author TEXT NOT NULL, time INTEGER NOT NULL,
+    PRIMARY KEY (picture, keyword)
+) WITHOUT ROWID;
+-- The keywords in a picture's file and sidecars when they were last read or written, as JSON.
+CREATE TABLE last_read (picture INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, files TEXT NOT NULL);
 """
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

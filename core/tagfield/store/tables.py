@@ -4,15 +4,17 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 
-from tagfield.store.records import Change, Keyword, Row
+from tagfield.store.records import Change, Decision, Keyword, Row
 
 COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "keywords": (("id",), Keyword._fields[1:]),
     "vocabulary": (("name",), ("value",)),
     "aliases": (("alias",), ("keyword",)),
-    "decisions": (("picture", "keyword"), ("state", "source")),
+    "decisions": (("picture", "keyword"), Decision._fields),
+    "withdrawn": (("picture", "keyword", "state", "author", "time"), ()),
+    "disagreements": (("picture", "keyword"), ("kind", "origin", "against", *Decision._fields)),
     "spots": (("picture", "keyword"), ("x0", "y0", "x1", "y1")),
-    "done": (("picture",), ("scope",)),
+    "done": (("picture",), ("scope", "author", "time")),
     "held_out": (("picture",), ()),
     "checked": (("picture", "keyword"), ()),
     "dates": (("picture",), ("taken",)),
@@ -23,10 +25,10 @@ COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 }
 
 
-def read_rows(connection: sqlite3.Connection, table: str) -> list[Row]:
+def read_rows(connection: sqlite3.Connection, table: str) -> Iterable[Row]:
     """Each with its key first, and then its values."""
     key, values = COLUMNS[table]
-    return connection.execute(f"SELECT {', '.join(key + values)} FROM {table}").fetchall()
+    return connection.execute(f"SELECT {', '.join(key + values)} FROM {table}")
 
 
 def default_values(connection: sqlite3.Connection, table: str) -> Row:

@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 
 from tagfield.learning.suggesting import latest_for
 from tagfield.review import accepting
-from tagfield.store.records import Decision, Source, State
+from tagfield.store.records import Source, State
 from tagfield_gui.review.accepting import SampleDialog, ThresholdDialog
 
 ENTER = Qt.Key.Key_Return
@@ -28,10 +28,10 @@ def test_the_sample_is_ones_own_and_the_rest_is_bulk(review, opened, press, qtbo
     assert view.findChild(SampleDialog).outlook.text().startswith("4 of 5 are right")
     press(ENTER)
     wrong, unsure, *right = (catalog.decision(*pair) for pair in plan.sample)
-    assert (wrong, unsure) == (Decision(State.REJECTED, Source.HAND), None)
-    assert set(right) == {Decision(State.CONFIRMED, Source.HAND)}
-    rest = {catalog.decision(*pair) for pair in plan.pairs if pair not in plan.sample}
-    assert rest == {Decision(State.CONFIRMED, Source.BULK)}
+    assert (wrong[:2], unsure) == ((State.REJECTED, Source.HAND), None)
+    assert {each[:2] for each in right} == {(State.CONFIRMED, Source.HAND)}
+    rest = {catalog.decision(*pair)[:2] for pair in plan.pairs if pair not in plan.sample}
+    assert rest == {(State.CONFIRMED, Source.BULK)}
     opened.undo()
     press()
     assert not any(catalog.decision(*pair) for pair in plan.pairs)

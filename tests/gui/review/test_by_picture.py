@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 from tagfield.editing.keywords import update
 from tagfield.editing.tagging import tag
 from tagfield.errors import TagfieldError
-from tagfield.store.records import Decision, Source, State
+from tagfield.store.records import Source, State
 
 ENTER = Qt.Key.Key_Return
 
@@ -128,7 +128,7 @@ def test_a_confirmed_keyword_can_be_turned_off_and_a_bulk_one_becomes_ones_own(
     press(Qt.Key.Key_Down, " ", ENTER)
     assert stored(opened, picture)["typo"] == State.REJECTED
     sand = project.catalog.decision(picture, project.vocabulary.require("sand"))
-    assert sand == Decision(State.CONFIRMED, Source.HAND)
+    assert sand[:2] == (State.CONFIRMED, Source.HAND)
 
 
 def test_a_hotkey_applies_to_the_picture_shown(beach, opened, press):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from tagfield.editing.merging import remove
 from tagfield.editing.tagging import tag
-from tagfield.store.records import Decision, Source, State
+from tagfield.store.records import Source, State
 from tagfield_gui.transfer.actions import actions, offer_own_keywords
 
 ENTER, LEFT = Qt.Key.Key_Return, Qt.MouseButton.LeftButton
@@ -61,7 +61,7 @@ def tabs(dialog):
 def decisions(opened, name):
     project = opened.project
     stored = project.catalog.decisions_on(project.picture(name).id)
-    return {project.vocabulary.path(keyword): decision for keyword, decision in stored.items()}
+    return {project.vocabulary.path(keyword): decision[:2] for keyword, decision in stored.items()}
 
 
 def test_an_import_is_previewed_and_then_is_one_step(import_file, opened, press):
@@ -75,7 +75,7 @@ def test_an_import_is_previewed_and_then_is_one_step(import_file, opened, press)
     assert preview["Not matched (1)"][0][0] == "gone.png"
     assert decisions(opened, "sea/sea-8.png") == {}
     press(ENTER)
-    assert decisions(opened, "sea/sea-8.png") == {"boat": Decision(1, Source.IMPORTED)}
+    assert decisions(opened, "sea/sea-8.png") == {"boat": (1, Source.IMPORTED)}
     assert decisions(opened, "sea/sea-9.png")["sun"].state == State.REJECTED
     assert refused in opened.project.catalog.done
     opened.undo()
