@@ -32,8 +32,13 @@ _PER_FOLDER = 1000
 
 
 @contextmanager
-def indexed(collection: LabelledCollection, features: str) -> Iterator[Project]:
-    """A throwaway project on the collection, with features and no keywords."""
+def indexed(
+    collection: LabelledCollection, features: str, context: bool = False
+) -> Iterator[Project]:
+    """A throwaway project on the collection, with features and no keywords.
+
+    Context is off unless asked for: Corel5k's numbers tell the CD, which the papers did not use.
+    """
     name = f"{zlib.crc32(str(collection.root.resolve()).encode()):08x}-{features}"
     kept = cache_directory() / "benchmarks" / name
     if not (kept / "complete").exists():
@@ -43,6 +48,7 @@ def indexed(collection: LabelledCollection, features: str) -> Iterator[Project]:
     with tempfile.TemporaryDirectory() as scratch:
         copy = shutil.copytree(kept, Path(scratch, "p"), ignore=shutil.ignore_patterns("thumb*"))
         with Project(collection.root, copy) as project:
+            project.configure(context=context)
             yield project
 
 

@@ -3,6 +3,7 @@
     python -m benchmarks.training COREL5K [--model fused]
 
 Both sides of the first training start from the same vectors, and both run on every core.
+The corrections are made with context on.
 """
 
 import time
@@ -49,7 +50,7 @@ def measure(collection: LabelledCollection, model: str) -> list[tuple[str, str]]
         baseline = one_vs_rest_seconds(
             vectors_of(project, collection)[rows], collection.labels[rows]
         )
-    with indexed(collection, "dinov2") as project:
+    with indexed(collection, "dinov2", context=True) as project:
         keywords, pictures = keyword_ids(project, collection), picture_ids(project, collection)
         import_labels(project, collection, rows[CORRECTIONS:])
         train(project, model)
