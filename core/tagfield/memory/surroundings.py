@@ -13,6 +13,7 @@ from tagfield.arrays import Ints
 from tagfield.memory.memo import Memo
 from tagfield.memory.mentions import TextIndex
 from tagfield.memory.stored import Stored
+from tagfield.models.occasions import is_false_time
 from tagfield.models.surroundings import Mentions, Surroundings
 from tagfield.names import fold
 from tagfield.runtime.foreground import politely
@@ -69,7 +70,8 @@ class SurroundingsGatherer:
     def _drawn(self, captures: Captures, count: int) -> Surroundings:
         folders, series, numbers = self._table[:count, : _NUMBERED + 1].T
         numbered = np.where(numbers < 0, np.nan, numbers)
-        times, positions = captures.seconds[:count], captures.positions[:count]
+        seconds, positions = captures.seconds[:count], captures.positions[:count]
+        times = np.where(is_false_time(seconds, captures.clock[:count]), np.nan, seconds)
         return Surroundings.of(count, times, positions, folders, series, numbered)
 
     def _found(self, count: int) -> Mentions | None:

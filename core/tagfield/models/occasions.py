@@ -64,8 +64,7 @@ def group_occasions(
     believed = np.full(len(clock), np.nan)
     folders, seconds, clock = folders[pictures], seconds[pictures], clock[pictures]
     is_day_only = clock % DAY == 0
-    is_false = _is_origin(clock) | (_is_stuck(seconds) & ~is_day_only)
-    is_false &= ~is_day_only | (clock == 0)  # "1980" is what a person sets for a scan.
+    is_false = is_false_time(seconds, clock)
     clock = np.where(is_false, np.nan, clock)
     believed[pictures] = clock
 
@@ -87,6 +86,14 @@ def group_occasions(
     order = np.argsort(earliest, kind="stable")
     starts = np.append(np.flatnonzero(_changes(earliest[order])), len(order))
     return Occasions(pictures[by_time[order]], starts, believed)
+
+
+def is_false_time(seconds: Floats, clock: Floats) -> Bools:
+    """Of a clock that was never set, or that stood still."""
+    is_day_only = clock % DAY == 0
+    is_false = _is_origin(clock) | (_is_stuck(seconds) & ~is_day_only)
+    is_false &= ~is_day_only | (clock == 0)  # "1980" is what a person sets for a scan.
+    return is_false
 
 
 def _is_origin(clock: Floats) -> Bools:

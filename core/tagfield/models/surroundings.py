@@ -129,7 +129,8 @@ def _place_line(positions: Floats) -> Line | None:
     across = np.cos(latitude)
     axes = across * np.cos(longitude), across * np.sin(longitude), np.sin(latitude)
     points = _EARTH_RADIUS * np.stack(axes, axis=1)
-    placed = np.flatnonzero(~np.isnan(points).any(axis=1))
+    # (0, 0) is a receiver without a fix.
+    placed = np.flatnonzero(np.isfinite(positions).all(axis=1) & positions.any(axis=1))
     if not len(placed) or not np.ptp(points[placed], axis=0).any():
         return None
     tree = scipy.spatial.KDTree(points[placed], leafsize=4, balanced_tree=False)
