@@ -12,7 +12,7 @@ from tagfield.editing.tagging import tag
 from tagfield.errors import TagfieldError
 from tagfield.features.extraction import extract
 from tagfield.features.kind import Describer, Description
-from tagfield.indexing import scan, scanning
+from tagfield.indexing import scan, sighting
 from tagfield.indexing.noting import note_facts
 from tagfield.indexing.questions import answer, open_questions, question_about
 from tagfield.indexing.storing import store_batch
@@ -143,11 +143,11 @@ def test_neither_an_unchanged_folder_nor_a_large_copy_is_read(project, tmp_path,
         save(path := project.file(f"{seed}.tif"), seed)
         os.utime(path, (max(seed, 2), max(seed, 2)))
     index(project)
-    read, digest_of = [], scanning.digest_of
+    read, digest_of = [], sighting.digest_of
     monkeypatch.setattr(
-        scanning, "digest_of", lambda file: read.append(file.name) or digest_of(file)
+        sighting, "digest_of", lambda file: read.append(file.name) or digest_of(file)
     )
-    monkeypatch.setattr(scanning, "_MOST_TOUCHED", 3)
+    monkeypatch.setattr(sighting, "_MOST_TOUCHED", 3)
     scan(project)
     assert read == []
     with Project(shutil.copytree(project.folder, tmp_path / "copy")) as copy:

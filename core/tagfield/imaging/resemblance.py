@@ -14,11 +14,15 @@ _SIDE = 48
 _SMALLEST_CROP = 0.5
 """Of each side."""
 _FLAT = 0.25
-"""Levels of grey. A picture with less detail than this resembles nothing."""
+"""Levels of grey. A picture with less detail than this resembles only itself."""
+_RECODED = 2
+"""Levels by which a picture differs from its own thumbnail, on average, at most."""
 
 
 def resemblance(before: Pixels, after: Pixels) -> float:
     """From 0 to 1: how well `after`'s detail correlates with that of any part of `before`."""
+    if before.shape == after.shape and cv2.absdiff(before, after).mean() < _RECODED:
+        return 1.0
     old, new = (cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) for pixels in (before, after))
     scale = _SIDE / max(old.shape)
     whole = _detail(old, old.shape[0] * scale, old.shape[1] * scale)

@@ -1,8 +1,6 @@
 """Comparing the folder with the project's pictures. Nothing is deleted."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,29 +8,24 @@ import numpy as np
 
 from tagfield.arrays import Ints
 from tagfield.errors import TagfieldError
-from tagfield.imaging.digest import digest_of
-from tagfield.imaging.files import Found, Unreadable, split_name, walk
-from tagfield.imaging.nodes import node_of
+from tagfield.imaging.files import Found, split_name, walk
 from tagfield.indexing.comparing import Comparison
-from tagfield.indexing.links import Record, Sighting, is_decided, records_of, save_making_room
+from tagfield.indexing.links import Sighting, is_decided, records_of, save_making_room
 from tagfield.indexing.locking import PICTURES, turn
 from tagfield.indexing.relinking import Relinking, relink
+from tagfield.indexing.sighting import sight
 from tagfield.indexing.stacking import hand_over, restack
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.child import Child
 from tagfield.runtime.foreground import politely
-from tagfield.runtime.parallel import in_parallel
 from tagfield.store.records import Picture, Status
 
 _BATCH = 2000
-"""Files to a transaction or a round of digests: few enough that an edit never waits long."""
+"""Files to a transaction: few enough that an edit never waits long."""
 _APART_FROM = 5000
 """Pictures. A walk gives up the interpreter's lock at each file, and beside a busy window waits for
 it each time."""
-_MOST_TOUCHED = 500
-"""Files. When more than this were touched but kept their name, size and time, the folder has been
-copied, mounted anew or given other permissions."""
 
 Walk = tuple[list[str], Ints, dict[str, str]]
 """The files' names, the rest of each `Found` (files, 4), and the cause for what was left out.
@@ -63,7 +56,7 @@ def scan(project: Project, progress: Progress = silent, apart: bool = False) -> 
         settled, loose, unknown = _compare(project.pictures, names, facts)
 
         records = records_of(loose, project.catalog)
-        files = _sight(project, unknown, records, progress)
+        files = sight(project, unknown, records, progress)
         known = {split_name(p.content)[0] for p in project.pictures if p.content} if records else ()
         found = relink(records, files, known, Comparison(project, progress))
         gone = [p for record in found.lost for p in record.pictures if p.status != Status.MISSING]
@@ -138,51 +131,6 @@ def _compare(
             settled.append(picture._replace(status=status, sidecar=sidecar))
     unknown = politely(np.flatnonzero(is_unknown).tolist())
     return settled, loose, [Found(names[at], *facts[at].tolist()) for at in unknown]
-
-
-def _sight(
-    project: Project, files: list[Found], records: list[Record], progress: Progress
-) -> list[Sighting]:
-    """A file is read for its digest only where a picture is sought by one."""
-    digests = trusted = _taken_on_trust(files, records)
-    if any(record.digest for record in records):
-        unread = [file.name for file in files if file.name not in digests]
-        digests = trusted | _digests(project, unread, progress)
-    sightings: list[Sighting] = []
-    for file in politely(files):
-        if len(sightings) % _BATCH == 0:
-            progress("Checking pictures", len(sightings), len(files))
-        node = node_of(project.file(file.name))
-        sightings.append(Sighting(*file, node, digests.get(file.name, ""), file.name in trusted))
-    return sightings
-
-
-def _taken_on_trust(files: list[Found], records: list[Record]) -> dict[str, str]:
-    """Digests by name. In a folder that was touched as a whole, only a file that shares its size
-    and time with another can be mistaken for it."""
-    recorded = {(r.name, *r.size_and_time): r.digest for r in records if not r.was_missing}
-    touched = [file for file in files if file[:3] in recorded]
-    if len(touched) <= _MOST_TOUCHED:
-        return {}
-    stamps = Counter([*(file[1:3] for file in files), *(r.size_and_time for r in records)])
-    return {file.name: recorded[file[:3]] for file in touched if stamps[file[1:3]] == 2}
-
-
-def _digests(project: Project, names: list[str], progress: Progress) -> dict[str, str]:
-    digests: dict[str, str] = {}
-
-    def read(name: str) -> None:
-        with suppress(Unreadable):
-            digests[name] = digest_of(project.file(name))
-
-    for start in range(0, len(names), _BATCH):
-        in_parallel(
-            read,
-            names[start : start + _BATCH],
-            lambda stage, *_: progress(stage, len(digests), len(names)),
-            "Looking for moved pictures",
-        )
-    return digests
 
 
 def _relinked(found: Relinking) -> Iterator[Picture]:
