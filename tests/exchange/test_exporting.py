@@ -44,7 +44,9 @@ def rows(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if name != "changes"])
+@pytest.mark.parametrize(
+    "format", [n for n, f in FORMATS.items() if n != "changes" and not f.is_vocabulary]
+)
 @settings(max_examples=12)
 @given(truth=keyworded())
 @example(truth={name: set(AWKWARD[start::3]) for start, name in enumerate(NAMES)})

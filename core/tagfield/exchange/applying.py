@@ -1,9 +1,11 @@
 """Carrying out the plan of an import."""
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping
 
 from tagfield.exchange.plan import ImportPlan, Target, conflict, decisions_in, is_news, locate
+from tagfield.exchange.terms import kept_statements
 from tagfield.formats.records import Details, KeywordFile, Term
 from tagfield.names import fold
 from tagfield.progress import Progress
@@ -22,6 +24,7 @@ def carry_out(edit: Edit, plan: ImportPlan, progress: Progress) -> None:
     for term in plan.listing.terms:
         if term.keyword in named:
             _describe(edit, named[term.keyword], term, is_new=named[term.keyword] not in old)
+    _keep_statements(edit, plan.listing)
     _add_rules_and_searches(edit, plan.listing, named)
 
     done_for: defaultdict[frozenset[str], list[int]] = defaultdict(list)
@@ -40,7 +43,10 @@ def carry_out(edit: Edit, plan: ImportPlan, progress: Progress) -> None:
     for scope, pictures in done_for.items():
         edit.mark_done(pictures, (named[keyword] for keyword in scope if keyword in named))
     if plan.complete:
-        edit.mark_done(plan.entries, _with_covered_parents(vocabulary, set(ids.values())))
+        whole = (picture for picture in plan.entries if picture not in plan.left_open)
+        edit.mark_done(whole, _with_covered_parents(vocabulary, set(ids.values())))
+    if plan.listing.locked:
+        edit.put("vocabulary", ("locked",), ("yes",))
 
 
 def _decide(edit: Edit, picture: int, proposed: list[tuple[int, Target, Decision]]) -> None:
@@ -68,11 +74,26 @@ def _describe(edit: Edit, keyword: int, term: Term, *, is_new: bool) -> None:
             description=record.description or term.description,
             hotkey=record.hotkey or (term.hotkey if free else ""),
             suggestible=term.suggestible if is_new else record.suggestible,
+            suggestible_below=term.suggestible_below if is_new else record.suggestible_below,
+            uri=record.uri or term.uri,
+            category=record.category or term.category,
+            private=record.private or term.private,
+            one_of=record.one_of or term.one_of,
         )
     )
     for alias in map(str.strip, term.aliases):
         if alias and not vocabulary.named(alias) and vocabulary.alias_owner(alias) is None:
             edit.put("aliases", (alias,), (keyword,))
+
+
+def _keep_statements(edit: Edit, listing: KeywordFile) -> None:
+    """Those kept before stay, since the keywords' names and places came from them."""
+    if listing.statements:
+        kept = kept_statements(edit.catalog)
+        joined = kept | {
+            subject: said for subject, said in listing.statements.items() if subject not in kept
+        }
+        edit.put("vocabulary", ("statements",), (json.dumps(joined, separators=(",", ":")),))
 
 
 def _add_rules_and_searches(edit: Edit, listing: KeywordFile, named: Mapping[str, int]) -> None:

@@ -9,6 +9,7 @@ from tagfield.errors import TagfieldError, cannot_write
 from tagfield.exchange import gathering
 from tagfield.exchange.changes_since_import import changes_since_import
 from tagfield.exchange.destinations import destination, make_folder
+from tagfield.exchange.disclosure import Disclosure
 from tagfield.exchange.keyword_sync import Embedding, KeywordSync
 from tagfield.formats.captions import NOT_IN_CAPTIONS
 from tagfield.formats.changes import write_changes
@@ -19,7 +20,9 @@ from tagfield.formats.jsonl import write_jsonl
 from tagfield.formats.label_studio import write_tasks
 from tagfield.formats.lossless import write_lossless
 from tagfield.formats.records import Entry, KeywordFile
+from tagfield.formats.skos_writing import write_skos, write_skos_xml
 from tagfield.formats.text import NOT_IN_XML
+from tagfield.formats.vocabulary_list import write_vocabulary
 from tagfield.formats.workbook import write_workbook
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
@@ -35,6 +38,8 @@ class ExportFormat:
     suffix: str = ""
     """Of the one file that it writes; empty for keywords that go beside or into the pictures."""
     cannot_hold: re.Pattern[str] | None = None
+    is_vocabulary: bool = False
+    """It holds the keywords themselves, and no pictures."""
 
 
 FORMATS = {
@@ -51,6 +56,9 @@ FORMATS = {
         ExportFormat("label-studio", "Label Studio tasks", ".json"),
         ExportFormat("cvat", "CVAT for images 1.1", ".xml", NOT_IN_XML),
         ExportFormat("fiftyone", "FiftyOne classification labels", ".json"),
+        ExportFormat("skos", "Vocabulary as SKOS (Turtle)", ".ttl", is_vocabulary=True),
+        ExportFormat("skos-xml", "Vocabulary as SKOS (RDF/XML)", ".rdf", is_vocabulary=True),
+        ExportFormat("lightroom-keywords", "Vocabulary for Lightroom", ".txt", is_vocabulary=True),
         ExportFormat("changes", "What changed since the last import", ".csv"),
         ExportFormat("tagfield", "Tagfield: everything, without loss", ".json"),
     )
@@ -63,6 +71,9 @@ _WRITERS: dict[str, Callable[[Path, KeywordFile], None]] = {
     "label-studio": write_tasks,
     "cvat": write_cvat,
     "fiftyone": write_fiftyone,
+    "skos": write_skos,
+    "skos-xml": write_skos_xml,
+    "lightroom-keywords": write_vocabulary,
     "tagfield": write_lossless,
 }
 
@@ -75,8 +86,12 @@ class ExportReport:
     """How many files could not be written. Their notes come last."""
     refused: Sequence[int] = ()
     """The pictures that could not take keywords without harm, but could have a sidecar."""
+    keywords: int | None = None
+    """Of a vocabulary."""
 
     def summary(self) -> str:
+        if self.keywords is not None:
+            return f"Exported {counted(self.keywords, 'keyword')}."
         failed = f"; {self.failures:,} could not be written" if self.failures else ""
         return f"Exported {counted(self.pictures, 'picture')}{failed}."
 
@@ -92,6 +107,7 @@ def export(
     since: str | None = None,
     update_date: bool = False,
     or_sidecar: bool = False,
+    aliases: bool = False,
     progress: Progress = silent,
 ) -> ExportReport:
     """Write the confirmed keywords of `pictures`, or of every picture, in one of `FORMATS`.
@@ -99,18 +115,30 @@ def export(
     Sidecars go beside the pictures, or under the folder `path`. `bulk` takes along what was
     accepted in bulk. `since` names the imported file that a list of changes starts from.
     Embedding keeps each file's date unless `update_date`; with `or_sidecar`, a picture that it
-    would harm gets a sidecar.
+    would harm gets a sidecar. `aliases` follow their keywords into sidecars and pictures.
     """
     if format not in FORMATS:
         raise TagfieldError(f"There is no format “{format}”. Choose from {', '.join(FORMATS)}.")
     kind, chosen = FORMATS[format], _chosen(project, pictures)
+    if aliases and kind.suffix and not (kind.is_vocabulary or format == "tagfield"):
+        raise TagfieldError(
+            "Aliases go into sidecars, pictures and vocabularies, but no other file."
+        )
     try:
         if not kind.suffix:
             root = _sidecar_root(project, kind, path)
-            entries = gathering.confirmed_keywords(project, chosen, bulk, suggestions, progress)
+            disclosure = Disclosure(project.catalog, aliases)
+            entries = gathering.confirmed_keywords(
+                project, chosen, bulk, suggestions, progress, disclosure.withheld
+            )
             options = Embedding(update_date, or_sidecar)
-            return _export_beside(project, kind, root, chosen, entries, options, progress)
+            return _export_beside(
+                project, kind, root, chosen, entries, options, disclosure, progress
+            )
         path = destination(project, path, [Path(since)] if since else [])
+        if kind.is_vocabulary:
+            _WRITERS[format](path, gathering.vocabulary_alone(project))
+            return ExportReport(0, keywords=len(project.vocabulary))
         if format == "changes":
             return _export_changes(project, path, chosen, since and Path(since).name, bulk)
         if format == "tagfield":
@@ -167,9 +195,14 @@ def _export_beside(
     chosen: Sequence[Picture],
     entries: Sequence[Entry],
     options: Embedding,
+    disclosure: Disclosure,
     progress: Progress,
 ) -> ExportReport:
+    entries = [
+        each._replace(keywords=tuple(disclosure.with_aliases(each.keywords))) for each in entries
+    ]
     entries, notes = _holdable(kind, entries)
+    notes += disclosure.notes(chosen)
     keywords = {
         picture.id: [*entry.keywords, *(each.keyword for each in entry.suggestions)]
         for picture, entry in zip(chosen, entries, strict=True)
@@ -177,7 +210,8 @@ def _export_beside(
     if missing := sum(p.status == Status.MISSING and bool(keywords[p.id]) for p in chosen):
         notes.append(f"Left out {counted(missing, 'picture')} missing from the folder.")
     with open_ledger(project.directory, project.database, project.pictures) as ledger:
-        outcome = KeywordSync(project, ledger, root, keywords, options).run(kind.name, progress)
+        sync = KeywordSync(project, ledger, root, keywords, options, disclosure)
+        outcome = sync.run(kind.name, progress)
     notes += [*outcome.notes, *outcome.failures]
     return ExportReport(len(outcome.pictures), notes, len(outcome.failures), outcome.refused)
 

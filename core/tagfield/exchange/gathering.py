@@ -1,7 +1,9 @@
 """A project's decisions as the plain records that formats write."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
+from tagfield.exchange.terms import kept_statements
 from tagfield.formats.records import Details, Entry, KeywordFile, Prediction, Term, Verdict
 from tagfield.learning.suggesting import suggest
 from tagfield.progress import Progress
@@ -10,16 +12,22 @@ from tagfield.store.records import Decision, Picture, Source, State
 
 
 def confirmed_keywords(
-    project: Project, pictures: Sequence[Picture], bulk: bool, suggestions: bool, progress: Progress
+    project: Project,
+    pictures: Sequence[Picture],
+    bulk: bool,
+    suggestions: bool,
+    progress: Progress,
+    withheld: Collection[int] = (),
 ) -> list[Entry]:
     """An entry for each picture, in order. Parents that a child implies are left out."""
     catalog, paths = project.catalog, project.vocabulary.paths()
     ancestors = {keyword: catalog.vocabulary.ancestors(keyword) for keyword in paths}
-    suggested = _suggestions(project, pictures, progress) if suggestions else {}
+    suggested = _suggestions(project, pictures, withheld, progress) if suggestions else {}
     entries = []
     for picture in pictures:
         decisions = _decisions(project, picture.id, bulk)
         confirmed = [k for k, decision in decisions.items() if decision.state == State.CONFIRMED]
+        confirmed = [keyword for keyword in confirmed if keyword not in withheld]
         implied = {parent for keyword in confirmed for parent in ancestors[keyword]}
         keywords = tuple(paths[keyword] for keyword in confirmed if keyword not in implied)
         labelled = bool(keywords) or picture.id in catalog.done
@@ -37,9 +45,21 @@ def terms(project: Project) -> list[Term]:
             tuple(vocabulary.aliases(each.id)),
             each.hotkey,
             each.suggestible,
+            each.uri,
+            each.category,
+            each.private,
+            each.one_of,
+            each.suggestible_below,
         )
         for each in vocabulary
     ]
+
+
+def vocabulary_alone(project: Project) -> KeywordFile:
+    catalog = project.catalog
+    return KeywordFile(
+        terms=terms(project), locked=catalog.is_locked, statements=kept_statements(catalog)
+    )
 
 
 def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> KeywordFile:
@@ -71,7 +91,10 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Key
             entries.append(Entry(picture.path, details=details, spots=spots))
     rules = [(paths[rule.keyword], rule.kind.value, paths[rule.other]) for rule in catalog.rules()]
     distinct = [(paths[first], paths[second]) for first, second in catalog.distinct_pairs()]
-    return KeywordFile(entries, terms(project), rules, catalog.searches(), distinct=distinct)
+    whole = vocabulary_alone(project)
+    return replace(
+        whole, entries=entries, rules=rules, searches=catalog.searches(), distinct=distinct
+    )
 
 
 def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision]:
@@ -80,10 +103,14 @@ def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision
 
 
 def _suggestions(
-    project: Project, pictures: Sequence[Picture], progress: Progress
+    project: Project, pictures: Sequence[Picture], withheld: Collection[int], progress: Progress
 ) -> dict[int, tuple[Prediction, ...]]:
     paths = project.vocabulary.paths()
     return {
-        picture: tuple(Prediction(paths[k], round(p, 4)) for k, p, marked in ranked if marked)
+        picture: tuple(
+            Prediction(paths[k], round(p, 4))
+            for k, p, marked in ranked
+            if marked and k not in withheld
+        )
         for picture, ranked in suggest(project, [each.id for each in pictures], None, progress)
     }

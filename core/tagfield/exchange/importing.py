@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,7 +23,18 @@ from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.store.records import StepKind
 
-FILE_PATTERNS = ("*.csv", "*.tsv", "*.txt", "*.xlsx", "*.json", "*.jsonl", "*.xml", "*.zip")
+FILE_PATTERNS = (
+    "*.csv",
+    "*.tsv",
+    "*.txt",
+    "*.xlsx",
+    "*.json",
+    "*.jsonl",
+    "*.xml",
+    "*.ttl",
+    "*.rdf",
+    "*.zip",
+)
 PROBE_SECONDS = 1.0
 _PROBE_BATCH = 200
 
@@ -34,12 +45,16 @@ def plan_file(
     *,
     column: str | None = None,
     separator: str | None = None,
+    language: str | None = None,
     progress: Progress = silent,
 ) -> ImportPlan:
-    """`column` heads a table's keywords and `separator` parts those in a cell, where in doubt."""
+    """`column` heads a table's keywords and `separator` parts those in a cell, where in doubt.
+
+    `language` chooses among a thesaurus's names.
+    """
     matcher = Matcher(_pictures(project, progress))
     progress(f"Reading {path.name}", 0, 0)
-    title, listing = read_keyword_file(path, Hints(matcher.knows, column, separator))
+    title, listing = read_keyword_file(path, Hints(matcher.knows, column, separator, language))
     matches = matcher.match(entry.name for entry in listing.entries)
     lossless = [entry for entry in listing.entries if entry.details]
     if lossless:
@@ -83,6 +98,25 @@ def plan_folder_names(project: Project, progress: Progress = silent) -> ImportPl
         if "/" in name
     ]
     return _plan_of_own(project, KeywordFile(entries), pictures, "folder names")
+
+
+def map_terms(project: Project, plan: ImportPlan, mapping: Mapping[str, str]) -> ImportPlan:
+    """The plan once more, with each term of `mapping` taken for the keyword that it names."""
+    written = [
+        *(t.keyword for t in plan.listing.terms),
+        *(k for e in plan.listing.entries for k in e.keywords),
+    ]
+    if strange := mapping and {fold(term) for term in mapping}.difference(map(fold, set(written))):
+        raise TagfieldError(f"{plan.source} has no term “{min(strange)}” to map.")
+    return make_plan(
+        project.catalog,
+        plan.listing,
+        plan.matches,
+        source=plan.source,
+        format=plan.format,
+        complete=plan.complete,
+        mapping={fold(term): project.vocabulary.require(name) for term, name in mapping.items()},
+    )
 
 
 def apply_import(project: Project, plan: ImportPlan, progress: Progress = silent) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagfield.errors import DiskFull, TagfieldError
+from tagfield.exchange.disclosure import Disclosure
 from tagfield.exchange.former_keywords import Past
 from tagfield.exchange.keyword_merge import merge
 from tagfield.exchange.picture_files import pictures_by_path
@@ -61,6 +62,7 @@ class KeywordSync:
         root: Path,
         keywords: Mapping[int, Sequence[str]],
         options: Embedding,
+        disclosure: Disclosure,
     ) -> None:
         """Sidecars go under `root`, which mirrors the project's folder."""
         self._project, self._ledger, self._root = project, ledger, root
@@ -68,7 +70,7 @@ class KeywordSync:
         self._pictures = pictures_by_path(project, missing=False)
         self._originals = Sidecars(project.folder, self._pictures)
         self._sidecars = Sidecars(root, self._pictures)
-        self._past = Past(project)
+        self._past, self._disclosure = Past(project), disclosure
         self._outcome = SyncResult()
 
     def run(self, format: str, progress: Progress) -> SyncResult:
@@ -182,11 +184,16 @@ class KeywordSync:
         self, name: str, file: str, source: _Source, write: Callable[[Revision], None]
     ) -> None:
         picture, place = self._picture(name), self._place(name, self._root, file)
-        follow = partial(self._past.revise, self._pictures[name])
+
+        def follow(theirs: Sequence[str]) -> list[str]:
+            return self._disclosure.public(self._past.revise(self._pictures[name], theirs))
+
         after, difference = merge(source.held.keywords, source.earlier, self._own(name), follow)
-        if set(after) != set(source.held.keywords) or (source.is_inherited and self._own(name)):
+        revision = self._disclosure.revision(source.held, after)
+        differs = set(after) != set(source.held.keywords) or revision.lists_category
+        if differs or (source.is_inherited and self._own(name)):
             with self._ledger.writing(picture, place, source.earlier, difference):
-                write(Revision(source.held, after))
+                write(revision)
         elif not source.is_inherited and (any(difference) or any(source.earlier)):
             self._ledger.put(picture, place, difference)
 

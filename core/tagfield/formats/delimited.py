@@ -13,6 +13,7 @@ from tagfield.formats.cells import as_text, join_cell, name_cell
 from tagfield.formats.records import Entry, KeywordFile
 from tagfield.formats.table_layout import SAMPLE_ROWS, Hints, find_layout
 from tagfield.formats.text import write_bytes
+from tagfield.formats.thesaurus_table import find_header
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 _DELIMITERS = "\t,;|"
@@ -80,6 +81,8 @@ def _fit(text: str, delimiter: str, hints: Hints) -> tuple[bool, int, int]:
         rows.extend(itertools.islice(_rows(text, delimiter), SAMPLE_ROWS))
     rows = [row for row in rows if len(row) > 1]
     layout = find_layout(rows, hints)
+    if find_header(rows):
+        return True, SAMPLE_ROWS, len(rows)
     if layout is None:
         return False, 0, len(rows)
     names = [row[layout.names] for row in rows[layout.first :] if layout.names < len(row)]

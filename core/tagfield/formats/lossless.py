@@ -6,6 +6,7 @@ from typing import Any
 
 from tagfield import times
 from tagfield.errors import TagfieldError
+from tagfield.formats import triples
 from tagfield.formats.records import Details, Entry, KeywordFile, Term, Verdict
 from tagfield.formats.text import write_json
 from tagfield.regions import Spot
@@ -15,6 +16,7 @@ MARKER = "tagfield"
 VERSION = 2
 _STATES = {"confirmed": True, "rejected": False}
 _SOURCES = ("hand", "imported", "bulk")
+_FLAGS = ("suggestible", "category", "private", "one_of", "suggestible_below")
 _RULES = ("implies", "excludes", "muted")
 
 
@@ -31,6 +33,8 @@ def read_lossless(document: Mapping[str, Any]) -> KeywordFile:
         ],
         {name: str(query) for name, query in document["searches"].items()},
         distinct=[(str(a), str(b)) for a, b in document.get("not_synonyms", ())],
+        locked=bool(document.get("locked")),
+        statements=triples.from_json(document.get("statements", {})),
     )
 
 
@@ -41,6 +45,8 @@ def write_lossless(path: Path, listing: KeywordFile) -> None:
         "format": MARKER,
         "version": VERSION,
         "keywords": [term._asdict() for term in listing.terms],
+        "locked": listing.locked,
+        "statements": listing.statements,
         "rules": [{"keyword": a, "rule": kind, "other": b} for a, kind, b in listing.rules],
         "not_synonyms": list(listing.distinct),
         "searches": dict(listing.searches),
@@ -59,7 +65,8 @@ def _one_of(value: Any, allowed: Sequence[str]) -> str:
 def _term(record: Mapping[str, Any]) -> Term:
     keyword, description, hotkey = (str(record[k]) for k in ("keyword", "description", "hotkey"))
     aliases = tuple(map(str, record["aliases"]))
-    return Term(keyword, description, aliases, hotkey, bool(record["suggestible"]))
+    flags = {name: bool(record[name]) for name in _FLAGS if name in record}
+    return Term(keyword, description, aliases, hotkey, uri=str(record.get("uri", "")), **flags)
 
 
 def _entry(picture: Mapping[str, Any], scopes: Sequence[frozenset[str]]) -> Entry:

@@ -5,11 +5,12 @@ import re
 import zipfile
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagfield.errors import TagfieldError
-from tagfield.formats import lossless
+from tagfield.formats import lossless, skos, thesaurus_table
 from tagfield.formats.coco import read_coco
 from tagfield.formats.cvat import read_cvat
 from tagfield.formats.delimited import parse_rows
@@ -57,6 +58,8 @@ def _recognise(data: bytes, suffix: str, hints: Hints) -> Recognised:
     text = decode(data)
     if not text.strip():
         raise TagfieldError("It is empty.")
+    if suffix != ".xmp" and (source := skos.source_in(data, text, suffix)):
+        return Recognised(skos.TITLE, skos.read_skos(source, hints.language))
     if suffix in (".xml", ".xmp") or re.match(r"\s*<(\?xml|annotations|!DOCTYPE)", text):
         return _from_xml(data)
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
@@ -88,6 +91,10 @@ def _from_zip(data: bytes, hints: Hints) -> Recognised:
 
 def _from_sheets(sheets: Mapping[str, Rows], hints: Hints) -> KeywordFile:
     """Every sheet that is a table of pictures; a workbook with none may be a vocabulary."""
+    thesauri = (_as_thesaurus(rows, hints) for rows in sheets.values())
+    if thesaurus := next(filter(None, thesauri), None):
+        others = ["Only the first sheet with a thesaurus was read."] * (len(sheets) > 1)
+        return replace(thesaurus.listing, notes=[*others, *thesaurus.listing.notes])
     tables = {title: rows for title, rows in sheets.items() if _is_table(rows, hints)}
     if not tables:
         return _from_rows(next(filter(None, sheets.values()), []), hints).listing
@@ -112,7 +119,7 @@ def _from_xml(data: bytes) -> Recognised:
     if root.tag.endswith(("}xmpmeta", "}RDF")):
         raise TagfieldError("It is an XMP sidecar. Import the sidecars beside the pictures.")
     if root.tag != "annotations" or root.find("track") is not None:
-        raise TagfieldError("The only XML that can be imported is CVAT for images 1.1.")
+        raise TagfieldError("The only XML that can be imported is SKOS, and CVAT for images 1.1.")
     return Recognised("CVAT", read_cvat(root))
 
 
@@ -146,6 +153,8 @@ def _is_record(document: Mapping[str, Any], hints: Hints) -> bool:
 
 def _from_plain_text(text: str, hints: Hints) -> Recognised:
     rows = parse_rows(text, hints)
+    if thesaurus := _as_thesaurus(rows, hints):
+        return thesaurus
     if _is_table(rows, hints) or _lists_files(rows):
         return Recognised("Table", read_table(rows, hints))
     return Recognised("Vocabulary", read_vocabulary(text))
@@ -155,6 +164,8 @@ def _from_rows(rows: Rows, hints: Hints) -> Recognised:
     """A table of pictures, or a vocabulary that has one keyword to a row and indents by column."""
     if not rows:
         raise TagfieldError("It is empty.")
+    if thesaurus := _as_thesaurus(rows, hints):
+        return thesaurus
     single = all(filled(row) == 1 for row in rows)
     if not single or _lists_files(rows):
         return Recognised("Table", read_table(rows, hints))
@@ -162,6 +173,14 @@ def _from_rows(rows: Rows, hints: Hints) -> Recognised:
     if meaning(lines[0]) in KEYWORDS:
         del lines[0]
     return Recognised("Vocabulary", read_vocabulary("\n".join(lines)))
+
+
+def _as_thesaurus(rows: Rows, hints: Hints) -> Recognised | None:
+    header = thesaurus_table.find_header(rows)
+    if header is None or hints.column or _lists_files(rows):
+        return None
+    listing = thesaurus_table.read_thesaurus(rows, header, hints.separator)
+    return Recognised(thesaurus_table.TITLE, listing)
 
 
 def _is_table(rows: Rows, hints: Hints) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from tagfield.formats.triples import Statements
 from tagfield.regions import Spot
 
 
@@ -64,6 +65,11 @@ class Term(NamedTuple):
     aliases: tuple[str, ...] = ()
     hotkey: str = ""
     suggestible: bool = True
+    uri: str = ""
+    category: bool = False
+    private: bool = False
+    one_of: bool = False
+    suggestible_below: bool = True
 
 
 @dataclass(frozen=True)
@@ -77,3 +83,8 @@ class KeywordFile:
     """What the reader left out or had to assume, in words for the person."""
     distinct: Sequence[tuple[str, str]] = ()
     """Keywords that a person has said are no synonyms."""
+    locked: bool = False
+    statements: Statements = field(default_factory=dict)
+    """All that SKOS files have said, of which `terms` hold a part."""
+    languages: Sequence[str] = ()
+    """Those in which the file names its terms, the commonest first."""

@@ -1,7 +1,7 @@
 """A change to a file's keywords, as each field takes it. Items that it does not concern stay."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -25,6 +25,16 @@ class Held(NamedTuple):
 class Revision:
     before: Held
     after: Sequence[str]
+    categories: Collection[str] = ()
+    """The levels that no flat field gets, each by `key`."""
+    aliases: Collection[str] = ()
+    """The keywords that only flat fields get, each by `key`."""
+
+    @property
+    def lists_category(self) -> bool:
+        """Whether the file has a level among its flat keywords that has become a category."""
+        levels = map(key, flatten(k for k in self.before.keywords if LEVEL_SEPARATOR in k))
+        return any(each in self.categories and each not in self.before.unlisted for each in levels)
 
     @cached_property
     def added(self) -> list[str]:
@@ -50,13 +60,16 @@ class Revision:
         """A field without hierarchy, which has every level. `items` is None if it is new."""
         levels = flatten(self._gained(items))
         listed = (level for level in levels if key(level) not in self._unlisted)
-        return _joined(self.kept(items or ()), listed)
+        joined = _joined(self.kept(items or ()), listed)
+        alone = set(map(key, self.after))
+        return [item for item in joined if key(item) not in self.categories or key(item) in alone]
 
     def paths(self, items: Sequence[str] | None, separator: str) -> list[str]:
         removed = set(map(key, self.removed))
         staying = set(map(key, self.after)).difference(map(key, self.added))
         kept = [item for item in self.kept(items or ()) if key(item) not in removed - staying]
-        return _joined(kept, (k.replace(LEVEL_SEPARATOR, separator) for k in self._gained(items)))
+        gained = (keyword for keyword in self._gained(items) if key(keyword) not in self.aliases)
+        return _joined(kept, (keyword.replace(LEVEL_SEPARATOR, separator) for keyword in gained))
 
     def _gained(self, items: Sequence[str] | None) -> list[str]:
         """A new field gets all keywords, since a program that prefers it reads no other."""

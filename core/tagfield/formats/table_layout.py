@@ -23,6 +23,8 @@ class Hints:
     """Whether the project has a picture of this name."""
     column: str | None = None
     separator: str | None = None
+    language: str | None = None
+    """Of a thesaurus's names."""
 
     def names_picture(self, cell: Cell) -> bool:
         if not isinstance(cell, str) or cell.lower() in headings.FILES:
