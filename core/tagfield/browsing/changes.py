@@ -51,8 +51,9 @@ class ChangeWatcher:
         with project.database.lock:  # No gesture is halfway while this is held.
             (revision, *before), self._seen = self._seen, self._state()
             catalog = project.catalog
+            keywords = catalog.vocabulary.ids() if catalog.revision > revision else ()
             changes = Changed(
-                frozenset(k for k in catalog.vocabulary.ids() if catalog.revision_of(k) > revision),
+                frozenset(k for k in keywords if catalog.revision_of(k) > revision),
                 any(catalog.revision_of(table) > revision for table in _DECISION_TABLES),
                 any(catalog.revision_of(table) > revision for table in _VOCABULARY_TABLES),
                 *(old != new for old, new in zip(before, self._seen[1:], strict=True)),

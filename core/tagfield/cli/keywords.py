@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
-from tagfield.cli.console import emit, print_result, print_table
+from tagfield.cli.console import emit, print_result, print_table, warn
 from tagfield.cli.options import Folder, Json, KeywordName, ProjectDirectory
 from tagfield.editing import keywords, merging
 from tagfield.errors import TagfieldError
+from tagfield.names import natural
 from tagfield.project import Project
 from tagfield.store.records import Rule, RuleKind, State
+from tagfield.wording import counted
 from tagfield_resources import starter_vocabulary
 
 app = typer.Typer(help="Tend the vocabulary.", no_args_is_help=True, rich_markup_mode=None)
@@ -39,7 +41,8 @@ def add(
 def list_all(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
     """List the keywords with their counts."""
     with Project(folder, directory) as project:
-        _show(project, sorted(project.vocabulary.ids(), key=project.vocabulary.path), as_json)
+        paths = project.vocabulary.paths()
+        _show(project, sorted(paths, key=lambda keyword: natural(paths[keyword])), as_json)
 
 
 @app.command()
@@ -89,17 +92,59 @@ def edit(
     description: Annotated[str | None, typer.Option(help="What the keyword means.")] = None,
     alias: Annotated[list[str] | None, typer.Option(help="Add another name for it.")] = None,
     suggest: Annotated[bool | None, typer.Option("--suggest/--never-suggest")] = None,
+    branch: Annotated[
+        bool, typer.Option("--branch", help="Suggest, or never, also all under it.")
+    ] = False,
+    category: Annotated[
+        bool | None, typer.Option("--category/--no-category", help="It only files other keywords.")
+    ] = None,
+    private: Annotated[
+        bool | None, typer.Option("--private/--public", help="No sidecar or picture gets it.")
+    ] = None,
+    one_of: Annotated[
+        bool | None, typer.Option("--one-of/--any-of", help="At most one child holds on a picture.")
+    ] = None,
     directory: ProjectDirectory = None,
     as_json: Json = False,
 ) -> None:
-    """Describe a keyword, give it aliases, or keep it from being suggested."""
+    """Describe a keyword, give it aliases, or say how it is suggested and written."""
+    if branch and suggest is None:
+        raise TagfieldError("--branch goes with --never-suggest or --suggest.")
     with Project(folder, directory) as project:
         keyword = project.vocabulary.require(name)
         aliases = [*project.vocabulary.aliases(keyword), *alias] if alias else None
         keywords.update(
-            project, keyword, description=description, suggestible=suggest, aliases=aliases
+            project,
+            keyword,
+            description=description,
+            suggestible=suggest,
+            aliases=aliases,
+            suggestible_below=suggest if branch else None,
+            category=category,
+            private=private,
+            one_of=one_of,
         )
+        if several := keywords.with_several(project, keyword):
+            names = ", ".join(project.pictures[picture].path for picture in several[:20])
+            count = counted(len(several), "picture")
+            warn(f"More than one holds on {count}, until you confirm one of them: {names}")
         _show(project, [keyword], as_json)
+
+
+@app.command()
+def lock(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
+    """Let neither typing nor importing make a keyword."""
+    with Project(folder, directory) as project:
+        keywords.lock(project)
+    print_result({"locked": True}, "The vocabulary is locked.", as_json)
+
+
+@app.command()
+def unlock(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
+    """Take new keywords again."""
+    with Project(folder, directory) as project:
+        keywords.lock(project, False)
+    print_result({"locked": False}, "The vocabulary takes new keywords.", as_json)
 
 
 @app.command()
@@ -138,7 +183,11 @@ def _show(project: Project, listed: Iterable[int], as_json: bool) -> None:
                 "rejected": states.count(State.REJECTED),
                 "description": vocabulary[keyword].description,
                 "aliases": vocabulary.aliases(keyword),
-                "suggestible": vocabulary[keyword].suggestible,
+                "suggestible": vocabulary.is_suggestible(keyword),
+                "category": vocabulary[keyword].category,
+                "private": vocabulary.is_private(keyword),
+                "one_of": vocabulary[keyword].one_of,
+                "uri": vocabulary[keyword].uri,
             }
         )
     if as_json:

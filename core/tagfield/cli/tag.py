@@ -7,7 +7,7 @@ import typer
 from tagfield.cli.console import print_result
 from tagfield.cli.options import Folder, Image, Json, ProjectDirectory
 from tagfield.editing import tagging
-from tagfield.editing.keywords import keywords_on
+from tagfield.editing.keywords import keywords_on, ruled_out_on
 from tagfield.errors import TagfieldError
 from tagfield.project import Project
 from tagfield.store.records import State, Step
@@ -34,7 +34,7 @@ def tag(
         )
         decided = {
             "confirmed": keywords_on(project, picture.id, State.CONFIRMED),
-            "rejected": keywords_on(project, picture.id, State.REJECTED),
+            "rejected": ruled_out_on(project, picture.id),
         }
         is_done = picture.id in project.catalog.done
     parts = [f"{state} {', '.join(names)}" for state, names in decided.items() if names]

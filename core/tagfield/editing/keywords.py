@@ -1,17 +1,25 @@
 """Tending the vocabulary and its rules. Each change is one step to undo."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import Any
 
 from tagfield.errors import TagfieldError
-from tagfield.names import LEVEL_SEPARATOR, MAX_LEVELS, fold, split_levels
+from tagfield.names import LEVEL_SEPARATOR, MAX_LEVELS, fold, natural, split_levels
 from tagfield.project import Project
+from tagfield.search.decided import decided_pictures
 from tagfield.store.edit import Edit
 from tagfield.store.records import Rule, RuleKind, State
 from tagfield.store.vocabulary import Vocabulary
 
 
-def add_keywords(project: Project, lines: Iterable[str]) -> list[int]:
-    """Add keywords written as `path` or `path: description`. Those that exist stay as they are."""
+def add_keywords(
+    project: Project, lines: Iterable[str], categories: Collection[str] = ()
+) -> list[int]:
+    """Add keywords written as `path` or `path: description`. Those that exist stay as they are.
+
+    `categories` has the paths of those that only file others.
+    """
     keywords = []
     with project.edit("Add keywords") as edit:
         vocabulary = edit.catalog.vocabulary
@@ -20,7 +28,11 @@ def add_keywords(project: Project, lines: Iterable[str]) -> list[int]:
             keyword = vocabulary.find(line) if description else None
             if (keyword := keyword or vocabulary.find(path)) is None:
                 keyword = edit.keyword(path)
-                edit.put_keyword(vocabulary[keyword]._replace(description=description.strip()))
+                edit.put_keyword(
+                    vocabulary[keyword]._replace(
+                        description=description.strip(), category=path in categories
+                    )
+                )
             keywords.append(keyword)
         if len(keywords) == 1:
             edit.label = f"Add “{vocabulary[keywords[0]].name}”"
@@ -30,7 +42,16 @@ def add_keywords(project: Project, lines: Iterable[str]) -> list[int]:
 def keywords_on(project: Project, picture: int, state: State = State.CONFIRMED) -> list[str]:
     """The full paths of a picture's own decisions, without those that the hierarchy implies."""
     decisions = project.catalog.decisions_on(picture).items()
-    return sorted(project.vocabulary.path(k) for k, each in decisions if each.state == state)
+    paths = (project.vocabulary.path(k) for k, each in decisions if each.state == state)
+    return sorted(paths, key=natural)
+
+
+def ruled_out_on(project: Project, picture: int) -> list[str]:
+    """The full paths of a picture's own rejections, and of those that "one of" groups make."""
+    vocabulary, states = project.vocabulary, project.catalog.states(picture)
+    rivals = {r for k, state in states.items() if state > 0 for r in vocabulary.rivals(k)}
+    beaten = (vocabulary.path(rival) for rival in rivals if states[rival] == State.REJECTED)
+    return sorted({*keywords_on(project, picture, State.REJECTED), *beaten}, key=natural)
 
 
 def rename(project: Project, keyword: int, name: str) -> None:
@@ -62,6 +83,10 @@ def update(
     hotkey: str | None = None,
     suggestible: bool | None = None,
     aliases: Iterable[str] | None = None,
+    suggestible_below: bool | None = None,
+    category: bool | None = None,
+    private: bool | None = None,
+    one_of: bool | None = None,
 ) -> None:
     """Change the properties that are given. A hotkey is taken from whichever keyword had it."""
     with project.edit(f"Edit “{project.vocabulary[keyword].name}”") as edit:
@@ -69,16 +94,34 @@ def update(
         for other in vocabulary:
             if hotkey and fold(other.hotkey) == fold(hotkey):
                 edit.put_keyword(other._replace(hotkey=""))
-        record = vocabulary[keyword]
-        edit.put_keyword(
-            record._replace(
-                description=record.description if description is None else description.strip(),
-                hotkey=record.hotkey if hotkey is None else hotkey,
-                suggestible=record.suggestible if suggestible is None else suggestible,
-            )
-        )
+        properties: dict[str, Any] = {
+            "description": description and description.strip(),
+            "hotkey": hotkey,
+            "suggestible": suggestible,
+            "suggestible_below": suggestible_below,
+            "category": category,
+            "private": private,
+            "one_of": one_of,
+        }
+        given = {name: value for name, value in properties.items() if value is not None}
+        edit.put_keyword(vocabulary[keyword]._replace(**given))
         if aliases is not None:
             _set_aliases(edit, keyword, aliases)
+
+
+def lock(project: Project, locked: bool = True) -> None:
+    """While the vocabulary is locked, neither typing nor importing makes a keyword."""
+    with project.edit(f"{'Lock' if locked else 'Unlock'} the vocabulary") as edit:
+        edit.put("vocabulary", ("locked",), ("yes",) if locked else None)
+
+
+def with_several(project: Project, group: int) -> list[int]:
+    """The pictures that have more than one child of a "one of" keyword, from before it was that."""
+    if not project.vocabulary[group].one_of:
+        return []
+    children = project.vocabulary.children(group)
+    having = Counter(p for k in children for p in decided_pictures(project, k, State.CONFIRMED))
+    return sorted(picture for picture, count in having.items() if count > 1)
 
 
 def add_rule(project: Project, kind: RuleKind, keyword: int, other: int) -> None:

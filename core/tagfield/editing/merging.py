@@ -33,6 +33,7 @@ def remove(project: Project, keywords: Sequence[int]) -> None:
         for keyword in keywords:
             if keyword in vocabulary:
                 parent = vocabulary[keyword].parent
+                _keep_children_private(edit, keyword)
                 _erase(edit, keyword)
                 _hand_over_children(edit, keyword, parent)
 
@@ -51,6 +52,7 @@ def _merge(edit: Edit, keyword: int, into: int) -> None:
     for table, key in _other_answers(edit, keyword):
         edit.put(table, (key[0], into, *key[2:]), catalog.get(table, key))
     _hand_over_rules(edit, keyword, into)
+    _hand_over_properties(edit, keyword, into, narrower)
     for pair in catalog.distinct_pairs():
         if keyword in pair:
             edit.tell_apart(*(into if end == keyword else end for end in pair))
@@ -69,6 +71,25 @@ def _other_answers(edit: Edit, keyword: int) -> list[tuple[str, Row]]:
 
 def _standing(decision: Decision) -> tuple[bool, bool, int]:
     return decision.source == Source.HAND, decision.source != Source.BULK, decision.state
+
+
+def _hand_over_properties(edit: Edit, keyword: int, into: int, narrower: bool) -> None:
+    """What was private stays so, but one private child does not hide all of its parent's."""
+    vocabulary = edit.catalog.vocabulary
+    record = vocabulary[into]
+    if narrower:
+        _keep_children_private(edit, keyword)
+    else:
+        hides = vocabulary.is_private(keyword) and not vocabulary.is_private(into)
+        uri = record.uri or vocabulary[keyword].uri
+        edit.put_keyword(record._replace(uri=uri, private=record.private or hides))
+
+
+def _keep_children_private(edit: Edit, keyword: int) -> None:
+    vocabulary = edit.catalog.vocabulary
+    if vocabulary[keyword].private:
+        for child in vocabulary.children(keyword):
+            edit.put_keyword(vocabulary[child]._replace(private=True))
 
 
 def _hand_over_rules(edit: Edit, keyword: int, into: int) -> None:

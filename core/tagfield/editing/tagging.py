@@ -34,6 +34,7 @@ def tag(
                 if states.setdefault(keyword, state) != state:
                     name = edit.catalog.vocabulary[keyword].name
                     raise TagfieldError(f"“{name}” cannot be decided in two ways at once.")
+        _refuse_rivals(edit, [k for k, state in states.items() if state == State.CONFIRMED])
         for keyword, state in reversed(states.items()):
             for picture in pictures:
                 edit.decide(picture, keyword, state, Source.HAND)
@@ -100,6 +101,15 @@ def resolve(edit: Edit, keyword: Named) -> int:
     if keyword not in edit.catalog.vocabulary:
         raise TagfieldError("That keyword has been removed.")
     return keyword
+
+
+def _refuse_rivals(edit: Edit, keywords: Sequence[int]) -> None:
+    vocabulary, chosen = edit.catalog.vocabulary, dict[int, int]()
+    for keyword in (level for each in keywords for level in vocabulary.line(each)):
+        group = vocabulary.group(keyword)
+        if group is not None and chosen.setdefault(group, keyword) != keyword:
+            first, second, parent = (vocabulary[k].name for k in (chosen[group], keyword, group))
+            raise TagfieldError(f"A picture has one “{parent}”: either “{first}” or “{second}”.")
 
 
 def _gesture(edit: Edit, states: dict[int, State], done: bool | None) -> str:

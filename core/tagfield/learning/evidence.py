@@ -1,5 +1,7 @@
 """Turning a project's decisions, features and keyword texts into the arrays that models take."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from tagfield.arrays import Floats
@@ -34,7 +36,9 @@ def gather_evidence(project: Project, progress: Progress = silent, model: str = 
     def gather() -> Evidence:
         with project.database.lock:  # No gesture is halfway while this is held.
             labels = project.labels.gather(project.catalog, vectors.described)
-            prompts = {k.id: subject(k) for k in project.vocabulary} if wants_text else {}
+            prompts = (
+                {k: subject(project.vocabulary[k]) for k in labels.decided} if wants_text else {}
+            )
             spots = project.catalog.spots()
             around = surroundings()  # Again, since its mentions must be of these very keywords.
         texts = _text_vectors(project, prompts, progress) if wants_text else None
@@ -45,8 +49,20 @@ def gather_evidence(project: Project, progress: Progress = silent, model: str = 
 
     around = surroundings()
     with project.database.lock:
-        inputs = (vectors, project.catalog.revision, wants_text, needs, around)
+        inputs = (
+            vectors,
+            project.catalog.revision,
+            project.labels.attended,
+            wants_text,
+            needs,
+            around,
+        )
     return project.evidence.get(inputs, gather)
+
+
+def attend(project: Project, keywords: Iterable[int]) -> bool:
+    """Have the model take up unused terms of a large vocabulary. True if there were any."""
+    return project.labels.attend(project.catalog, keywords)
 
 
 def project_vectors(project: Project) -> Vectors:
@@ -60,13 +76,16 @@ def project_rules(project: Project, labels: Labels) -> Rules:
         stated = ((r.keyword, r.other) for r in project.catalog.rules() if r.kind == kind)
         return tuple(pair for pair in stated if labels.decided.keys() >= set(pair))
 
-    keywords = [keyword for keyword in project.vocabulary if keyword.id in labels.decided]
+    vocabulary = project.vocabulary
+    keywords = [vocabulary[keyword] for keyword in labels.decided if keyword in vocabulary]
+    groups = (vocabulary.children(keyword.id) for keyword in keywords if keyword.one_of)
+    rivals = tuple(tuple(k for k in group if k in labels.decided) for group in groups)
     return Rules(
         pairs(RuleKind.IMPLIES),
-        pairs(RuleKind.EXCLUDES),
+        pairs(RuleKind.EXCLUDES) + rivals,
         pairs(RuleKind.MUTED),
         tuple((k.id, k.parent) for k in keywords if k.parent and k.parent in labels.decided),
-        tuple(k.id for k in keywords if not k.suggestible),
+        tuple(k.id for k in keywords if not vocabulary.is_suggestible(k.id)),
     )
 
 

@@ -75,7 +75,7 @@ def latest_on(
 
     def is_offered(keyword: int) -> bool:
         is_open = keyword not in decided and keyword not in covered
-        return is_open and keyword in vocabulary and vocabulary[keyword].suggestible
+        return is_open and vocabulary.is_suggestible(keyword)
 
     # In Python: NumPy would give up the interpreter's lock, and the window wait for it.
     cells, keywords = sheet.shown[:, picture].tolist(), sheet.keywords.tolist()
@@ -99,7 +99,7 @@ def folded_parents(project: Project, suggested: Iterable[int]) -> set[int]:
 def latest_for(project: Project, keyword: int) -> tuple[Floats, Bools]:
     """By picture id, a keyword's latest probability (0 where decided) and if it is suggested."""
     sheet, cells = project.scores.sheet, np.zeros(project.pictures.id_limit, np.uint16)
-    if (at := sheet.row(keyword)) is not None and project.vocabulary[keyword].suggestible:
+    if (at := sheet.row(keyword)) is not None and project.vocabulary.is_suggestible(keyword):
         size = min(len(cells), len(sheet.picture_stamps))
         cells[:size] = sheet.shown[at, :size]
         decided = project.catalog.decisions_about(keyword)
@@ -139,7 +139,7 @@ def compatible_above(
 
 
 def _suggestible(project: Project, keywords: Ints) -> Bools:
-    return np.isin(keywords, [keyword.id for keyword in project.vocabulary if keyword.suggestible])
+    return np.array([project.vocabulary.is_suggestible(k) for k in keywords.tolist()], bool)
 
 
 def _ranked(

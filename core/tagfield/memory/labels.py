@@ -1,6 +1,6 @@
 """The decisions as the arrays that models take."""
 
-from functools import reduce
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -8,6 +8,11 @@ from tagfield.arrays import Bools, Ints
 from tagfield.models.labels import Decided, Labels
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Source, State
+from tagfield.store.vocabulary import Vocabulary
+
+MOST_UNUSED = 2000
+"""With more unused keywords than this, as in a thesaurus, the model leaves them all aside."""
+_MOST_ATTENDED = 200
 
 
 class LabelGatherer:
@@ -15,18 +20,40 @@ class LabelGatherer:
 
     def __init__(self) -> None:
         self._stored: dict[int, tuple[tuple[int, int], Decided]] = {}
+        self.attended: tuple[int, ...] = ()
+        """The unused keywords that a person has lately looked at, which the model takes up."""
+
+    def attend(self, catalog: Catalog, keywords: Iterable[int]) -> bool:
+        """True if the model had left any of them aside."""
+        if len(catalog.vocabulary) <= MOST_UNUSED:
+            return False
+        modelled = set(self.modelled(catalog))
+        new = [keyword for keyword in keywords if keyword not in modelled]
+        self.attended = (*self.attended, *new)[-_MOST_ATTENDED:]
+        return bool(new)
+
+    def modelled(self, catalog: Catalog) -> Sequence[int]:
+        """The keywords that the model scores, ascending."""
+        vocabulary = catalog.vocabulary
+        ruled = (end for rule in catalog.rules() for end in (rule.keyword, rule.other))
+        own = (k for k in (*catalog.decided_keywords(), *ruled, *self.attended) if k in vocabulary)
+        used = {level for keyword in own for level in vocabulary.line(keyword)}
+        return sorted(used) if len(vocabulary) - len(used) > MOST_UNUSED else vocabulary.ids()
 
     def gather(self, catalog: Catalog, ready: Bools) -> Labels:
         vocabulary, count = catalog.vocabulary, len(ready)
-        stored = {k: self._decided(catalog, k, count) for k in vocabulary.ids()}
-        decided, relatives = dict(stored), {}
+        stored = {k: self._decided(catalog, k, count) for k in self.modelled(catalog)}
+        above = {keyword: vocabulary.ancestors(keyword) for keyword in stored}
+        below: dict[int, list[int]] = {keyword: [] for keyword in stored}
         for keyword in stored:
-            above, below = vocabulary.ancestors(keyword), vocabulary.descendants(keyword)
-            if above or below:
-                relatives[keyword] = frozenset(above + below)
-                decided[keyword] = _implied(
-                    [stored[k] for k in (keyword, *below)], [stored[k] for k in (keyword, *above)]
-                )
+            for ancestor in above[keyword]:
+                below[ancestor].append(keyword)
+        relatives = {k: frozenset(above[k] + below[k]) for k in stored if above[k] or below[k]}
+        denied = _denied(vocabulary, stored, below)
+        decided = stored | {
+            k: _implied([stored[d] for d in (k, *below[k])], [denied[a] for a in (k, *above[k])])
+            for k in relatives
+        }
         done = np.fromiter(catalog.done, np.int64)
         used, scope_of_done = np.unique(
             np.fromiter(catalog.done.values(), int), return_inverse=True
@@ -52,13 +79,32 @@ class LabelGatherer:
         return kept[1]
 
 
-def _implied(downward: list[Decided], upward: list[Decided]) -> Decided:
+def _denied(
+    vocabulary: Vocabulary, stored: Mapping[int, Decided], below: Mapping[int, list[int]]
+) -> dict[int, Ints]:
+    """Where each keyword is rejected, itself or by the confirmation of a rival."""
+    denied = {keyword: each.rejected for keyword, each in stored.items()}
+    for group in (keyword for keyword in stored if vocabulary[keyword].one_of):
+        children = [keyword for keyword in below[group] if vocabulary[keyword].parent == group]
+        held = {c: _union([stored[k].confirmed for k in (c, *below[c])]) for c in children}
+        taken = _union(list(held.values()))
+        for child in children:
+            lost = np.setdiff1d(taken, held[child], assume_unique=True)
+            denied[child] = _union([denied[child], lost])
+    return denied
+
+
+def _implied(downward: list[Decided], upward: list[Ints]) -> Decided:
     """A keyword is confirmed with any keyword below it, and rejected with any above it."""
+    confirmed = _union([each.confirmed for each in downward])
+    accepted = _without(_union([each.accepted for each in downward]), confirmed)
+    return Decided(confirmed, _without(_union(upward), _union([confirmed, accepted])), accepted)
 
-    def union(groups: list[Ints]) -> Ints:
-        return reduce(np.union1d, groups)
 
-    confirmed = union([each.confirmed for each in downward])
-    accepted = np.setdiff1d(union([each.accepted for each in downward]), confirmed)
-    rejected = np.setdiff1d(union([each.rejected for each in upward]), union([confirmed, accepted]))
-    return Decided(confirmed, rejected, accepted)
+def _union(groups: list[Ints]) -> Ints:
+    filled = [rows for rows in groups if len(rows)] or [np.empty(0, np.int64)]
+    return filled[0] if len(filled) == 1 else np.unique(np.concatenate(filled))
+
+
+def _without(rows: Ints, others: Ints) -> Ints:
+    return np.setdiff1d(rows, others, assume_unique=True) if len(rows) else rows

@@ -38,7 +38,7 @@ def plan_acceptance(
     if not 0 < threshold <= 1:
         raise TagfieldError("The threshold must be above 0% and at most 100%.")
     chances: dict[Pair, float] = {}
-    for keyword in project.vocabulary.ids() if keywords is None else keywords:
+    for keyword in project.scores.sheet.keywords.tolist() if keywords is None else keywords:
         probability, _ = latest_for(project, keyword)
         above = np.flatnonzero(probability >= threshold)
         above = above if pictures is None else np.intersect1d(above, pictures).astype(int)

@@ -104,12 +104,12 @@ def most_promising_keyword(
 ) -> int | None:
     """The keyword with the most pictures left to find, or else one that has no example yet."""
     labels, promise = gather_evidence(project).labels, {}
-    for keyword in project.vocabulary:
-        if keyword.suggestible and keyword.id in labels.decided and keyword.id not in skip:
-            probability, _ = latest_for(project, keyword.id)
+    for keyword in labels.keywords.tolist():
+        if project.vocabulary.is_suggestible(keyword) and keyword not in skip:
+            probability, _ = latest_for(project, keyword)
             expected = _left_to_find(probability if among is None else probability[among])
-            if expected or len(labels.positives(keyword.id)) == 0:
-                promise[keyword.id] = expected
+            if expected or len(labels.positives(keyword)) == 0:
+                promise[keyword] = expected
     return max(promise, key=promise.__getitem__, default=None)
 
 

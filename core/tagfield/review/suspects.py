@@ -114,7 +114,7 @@ def _can_be(project: Project, picture: int, keyword: int, kind: SuspectKind) -> 
     catalog = project.catalog
     if project.pictures[picture].status != Status.PRESENT:
         return False
-    if keyword not in catalog.vocabulary or not catalog.vocabulary[keyword].suggestible:
+    if not catalog.vocabulary.is_suggestible(keyword):
         return False
     if kind == "wrong":
         return catalog.decision(picture, keyword) is not None

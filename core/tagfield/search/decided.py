@@ -1,5 +1,6 @@
 """Which pictures carry which decisions."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from tagfield.project import Project
@@ -8,22 +9,29 @@ from tagfield.store.records import Source, State
 
 
 def decided_pictures(project: Project, keyword: int, state: State) -> set[int]:
-    """Where a keyword is confirmed or rejected, directly or through the hierarchy."""
+    """Where a keyword is confirmed or rejected, directly, by the hierarchy or by a rival."""
     vocabulary = project.vocabulary
     if state == State.CONFIRMED:
         return _any_of(project, [keyword, *vocabulary.descendants(keyword)], state)
-    rejected = _any_of(project, [keyword, *vocabulary.ancestors(keyword)], state)
+    rejected = _any_of(project, vocabulary.line(keyword), state)
+    for rival in (rival for each in vocabulary.line(keyword) for rival in vocabulary.rivals(each)):
+        rejected |= decided_pictures(project, rival, State.CONFIRMED)
     return rejected - decided_pictures(project, keyword, State.CONFIRMED)
 
 
 def pictures_with_any(project: Project, kind: State | Source) -> set[int]:
     """The pictures with at least one decision of this state, or from this source."""
-    return _any_of(project, project.vocabulary.ids(), kind)
+    return _any_of(project, project.catalog.decided_keywords(), kind)
 
 
 def keyword_counts(project: Project) -> dict[int, int]:
     """On how many pictures each keyword is confirmed, directly or through a child."""
-    return {k: len(decided_pictures(project, k, State.CONFIRMED)) for k in project.vocabulary.ids()}
+    vocabulary, branches = project.vocabulary, defaultdict(list)
+    for keyword in project.catalog.decided_keywords():
+        for level in vocabulary.line(keyword):
+            branches[level].append(keyword)
+    counts = {k: len(_any_of(project, used, State.CONFIRMED)) for k, used in branches.items()}
+    return dict.fromkeys(vocabulary.ids(), 0) | counts
 
 
 def _any_of(project: Project, keywords: Iterable[int], kind: State | Source) -> set[int]:
