@@ -39,6 +39,8 @@ class Focus(QObject):
         self.current: int | None = None
         """The one picture that is shown large and explained."""
         self.keyword: int | None = None
+        self.keyword_query = ""
+        """The search that came with choosing keywords in the sidebar."""
         self._asked = True
         self._project = project
         self._search = Latest(project, workers, self._found, self._refused, self)
@@ -47,6 +49,11 @@ class Focus(QObject):
     @property
     def searching(self) -> bool:
         return self._asked
+
+    @property
+    def narrowed_to(self) -> Ints | None:
+        """The list, unless it is that of all pictures."""
+        return self.pictures if self.query.strip() or self.title else None
 
     def search(self, query: str, order: str | None = None) -> None:
         order = self.order if order is None else order

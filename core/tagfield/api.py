@@ -11,6 +11,7 @@ from typing import Any, Self
 from tagfield import indexing, times
 from tagfield.arrays import Floats, Pixels
 from tagfield.browsing.facts import facts_record
+from tagfield.browsing.occasions import Occasion, list_occasions
 from tagfield.checking import checked, checked_methods
 from tagfield.editing import dating, keywords, pointing, tagging
 from tagfield.errors import TagfieldError
@@ -190,6 +191,14 @@ class Collection:
         """The pictures that match a query; all of them for an empty one."""
         project = self._project()
         return [project.pictures[p].path for p in search(project, query, rescore=True).tolist()]
+
+    def occasions(self, query: str = "") -> list[Occasion]:
+        """The pictures grouped by gaps in time and place, or else by folder; the earliest first.
+
+        With a query, only the occasions that hold a picture that matches.
+        """
+        project = self._project()
+        return list_occasions(project, search(project, query, rescore=True))
 
     def export(
         self,

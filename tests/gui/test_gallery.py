@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from tagfield.editing.tagging import tag
+from tagfield.store.records import Picture, Status
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
@@ -113,3 +114,27 @@ def test_cells_are_painted_where_qt_takes_clicks_for_them(person, width, monkeyp
     in_view = {row: box for row, box in boxes.items() if box.intersects(grid.viewport().rect())}
     assert in_view
     assert {cell.row: cell.box.toRect() for cell in painted} == in_view
+
+
+def test_a_tile_keeps_its_file_name_above_its_keywords(person):
+    captions, picture = person.grid.tiles.captions, person.id("beach-0")
+    captions.prepare([picture])
+    caption = captions.drawn[picture]
+    assert (caption.name, len(caption.words)) == ("beach-0.png", 3)
+    (name,) = (image for place, image in caption.pieces if place.y() == 0)
+    assert any(name.constBits())
+
+
+def test_the_top_of_a_stack_has_a_badge(person, folder):
+    def tile():
+        cell = person.grid.visualRect(person.grid.model().index(0, 0))
+        return person.grid.viewport().grab(cell.adjusted(0, 0, 0, -cell.height() // 2)).toImage()
+
+    top = person.project.pictures[person.id("beach-0")]
+    person.bench.opened.configure(stack=True)
+    person.wait()
+    plain, under = tile(), Picture(0, "beach/beach-0.nef", Status.STACKED)
+    person.bench.opened.edit(lambda project: project.pictures.save([under]))
+    person.wait()
+    assert person.grid.tiles.stacks == {top.id: ["beach-0.nef"]}
+    assert tile() != plain

@@ -1,4 +1,4 @@
-"""The keywords and suggestions under a thumbnail. Each word is drawn once, for all pictures."""
+"""The name and the keywords under a thumbnail. Each word is drawn once, for all pictures."""
 
 import math
 import time
@@ -32,6 +32,7 @@ class Word(NamedTuple):
 
 
 class Caption(NamedTuple):
+    name: str
     words: list[Word]
     boxes: list[QRectF]
     """Where each word that fits is drawn."""
@@ -45,7 +46,7 @@ class Captions:
         self._font.setPointSizeF(view.font().pointSizeF() * 0.9)
         self._metrics = QFontMetricsF(self._font)
         self._line = round(self._metrics.height()) + 2
-        self.size = QSize(0, _LINES * self._line)
+        self.size = QSize(0, (1 + _LINES) * self._line)
         self._piece = lru_cache(_MOST_KEPT)(self._draw_piece)
         self.drawn: dict[int, Caption] = {}
         self.checked: set[int] = set()
@@ -83,15 +84,16 @@ class Captions:
         return sorted(words, key=lambda word: word.keyword != first)
 
     def keyword_at(self, picture: int, point: QPointF) -> int | None:
-        words, boxes, _ = self._current(picture)
+        _, words, boxes, _ = self._current(picture)
         under = (w.keyword for w, box in zip(words, boxes, strict=False) if box.contains(point))
         return next(under, None)
 
     def _current(self, picture: int) -> Caption:
         if picture not in self.checked:
             words, known = self.words(picture), self.drawn.pop(picture, None)
-            if known is None or known.words != words or not words:
-                known = self._arrange(picture, words)
+            name = self._opened.project.pictures[picture].file_name
+            if known is None or (known.name, known.words) != (name, words):
+                known = self._arrange(name, words)
             self.drawn[picture] = known
             self.checked.add(picture)
             if len(self.drawn) > _MOST_KEPT:
@@ -99,25 +101,25 @@ class Captions:
                 self.checked.discard(oldest)
         return self.drawn[picture]
 
-    def _arrange(self, picture: int, words: list[Word]) -> Caption:
+    def _arrange(self, name: str, words: list[Word]) -> Caption:
         width = self.size.width()
         boxes = self._flow(words, width)
         pieces = [
             (box.topLeft(), self._piece(word.text, word.mark, math.ceil(box.width())))
             for word, box in zip(words, boxes, strict=False)
         ]
-        if not words:
-            name = self._opened.project.pictures[picture].file_name
-            pieces.append((QPointF(), self._piece(name, None, width)))
-        elif hidden := len(words) - len(boxes):
+        pieces.append((QPointF(), self._draw_piece(name, None, width)))
+        if hidden := len(words) - len(boxes):
             corner = boxes[-1].topRight() + QPointF(_MARK_GAP, 0)
             pieces.append((corner, self._piece(f"+{hidden}", None, width - int(corner.x()))))
-        return Caption(words, boxes, pieces)
+        return Caption(name, words, boxes, pieces)
 
     def _draw_piece(self, text: str, mark: Mark | None, width: int) -> QImage:
         box = QRectF(_MARK + _MARK_GAP if mark else 0, 0, 0, self._line)
         box.setRight(width)
-        fitted = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 1)
+        # File names differ at their ends.
+        elide = Qt.TextElideMode.ElideRight if mark else Qt.TextElideMode.ElideMiddle
+        fitted = self._metrics.elidedText(text, elide, box.width() + 1)
         image = blank_image(QSize(max(width, 1), self._line), self._view.devicePixelRatioF())
         with QPainter(image) as painter:
             if mark:
@@ -138,6 +140,6 @@ class Captions:
             room = width - x - (counter if line + 1 == _LINES and word is not words[-1] else 0)
             if x and needed > room:
                 break
-            boxes.append(QRectF(x, line * self._line, min(needed, room), self._line))
+            boxes.append(QRectF(x, (1 + line) * self._line, min(needed, room), self._line))
             x += needed + _WORD_GAP
         return boxes

@@ -34,6 +34,7 @@ class PictureCommands(QObject):
             action(self, "Paste keywords", self._paste, "Ctrl+Shift+V", "content-paste"),
             separator(self),
             action(self, "Find similar pictures", self._find_similar, "Ctrl+L", "image-search"),
+            action(self, "Show its occasion", self._show_occasion, "Ctrl+Shift+G", "calendar"),
             action(self, "Open its folder", self._open_folder, icon="folder-open-outline"),
         ]
         self.done.setCheckable(True)
@@ -89,6 +90,10 @@ class PictureCommands(QObject):
     def _find_similar(self) -> None:
         path = self._project.pictures[self._current()].path
         self._opened.show_search(f"like:{quote(path)}", order="")
+
+    def _show_occasion(self) -> None:
+        path = self._project.pictures[self._current()].path
+        self._opened.show_search(f"occasion:{quote(path)}", order="occasion")
 
     def _open_folder(self) -> None:
         path = self._project.folder / self._project.pictures[self._current()].path

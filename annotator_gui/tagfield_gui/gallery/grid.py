@@ -22,14 +22,15 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QRegion,
     QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QListView, QToolTip
 
 from tagfield.arrays import Bools
+from tagfield.browsing import Occasions
 from tagfield_gui.focus import PICTURES_MIME
+from tagfield_gui.gallery.headings import Headings
 from tagfield_gui.gallery.tiles import Cell, Tiles
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
@@ -38,6 +39,8 @@ from tagfield_gui.widgets.throttle import Throttle
 
 _Flag = QItemSelectionModel.SelectionFlag
 _CELLS_AT_ONCE = 12
+_CONTROL = Qt.KeyboardModifier.ControlModifier
+_TURNS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
 class _Rows(QStringListModel):
@@ -59,6 +62,7 @@ class Grid(QListView):
         super().__init__()
         self._opened, self._focus = opened, opened.focus
         self._rows, self.tiles = _Rows(self), Tiles(opened, self)
+        self.headings = Headings(opened, self)
         self._wanted_width = 168
         self._following = False
         self._chosen: Bools = np.zeros(0, bool)
@@ -89,8 +93,23 @@ class Grid(QListView):
         self._fit_cells()
         self.scrollTo(self.currentIndex())
 
+    def show_headings(self, occasions: Occasions | None) -> None:
+        self.headings.follow(occasions)
+        if (band := 0 if occasions is None else self.headings.height) != self.tiles.band:
+            top, self.tiles.band = self.rows_in_view().start, band
+            self._fit_cells()
+            self.jump_to(top)
+            self.scrollTo(self.currentIndex())
+        self.viewport().update()
+
+    def jump_to(self, row: int) -> None:
+        self.scrollTo(self._rows.index(row), QListView.ScrollHint.PositionAtTop)
+
+    def rows_in_view(self) -> range:
+        return self._rows_between(0, self.viewport().height())
+
     def visible(self) -> list[int]:
-        rows = self._rows_in_view()
+        rows = self.rows_in_view()
         pictures: list[int] = self._focus.pictures[rows.start : rows.stop].tolist()
         return pictures
 
@@ -106,10 +125,12 @@ class Grid(QListView):
         self._publish_selection()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        cells = self._cells_in(event.region())
+        region, across = event.region(), self._cells_across(event.rect())
+        cells = [cell for cell in across if region.intersects(cell.box.toRect())]
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), theme().colour("canvas"))
             self._unfinished |= self.tiles.paint_cells(painter, cells)
+            self.headings.paint(painter, across)
         if self._unfinished:
             self._repaint.request()
 
@@ -125,6 +146,8 @@ class Grid(QListView):
             self._opened.show_view("picture")
         elif key == Qt.Key.Key_Escape:
             self._focus.select([])
+        elif self.tiles.band and key in _TURNS and event.modifiers() & _CONTROL:
+            self._focus.select(self.headings.beyond(self.currentIndex().row(), _TURNS[Qt.Key(key)]))
         elif typed_text(event):
             event.ignore()
         elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not event.modifiers():
@@ -133,7 +156,7 @@ class Grid(QListView):
             super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if event.modifiers() & _CONTROL:
             self.zoomed.emit(1 if event.angleDelta().y() > 0 else -1)
         else:
             self.verticalScrollBar().setSingleStep(self.tiles.cell.height() // 4)
@@ -157,12 +180,18 @@ class Grid(QListView):
         self._pressed, index = None, self.indexAt(event.position().toPoint())
         if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
             point = event.position() - QPointF(self.visualRect(index).topLeft())
-            if (keyword := self.tiles.keyword_at(self._picture(index), point)) is not None:
+            if point.y() < self.tiles.band:
+                kept = self._focus.selection if event.modifiers() else []
+                chosen = self.headings.beyond(index.row(), 0)
+                self._focus.select(list(dict.fromkeys(kept + chosen)), self._picture(index))
+            elif (keyword := self.tiles.keyword_at(self._picture(index), point)) is not None:
                 self._opened.why_requested.emit(keyword)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid():
-            text = tooltip(self._description(self._picture(index)))
+            is_heading = event.y() - self.visualRect(index).top() < self.tiles.band
+            heading = self.headings.description(index.row()) if is_heading else ""
+            text = tooltip(heading or self._description(self._picture(index)))
             QToolTip.showText(event.globalPos(), text, self.viewport(), self.visualRect(index))
             return True
         return super().viewportEvent(event)
@@ -187,9 +216,6 @@ class Grid(QListView):
     def _columns(self) -> int:
         return max(round(self.viewport().width() / self._wanted_width), 1)
 
-    def _rows_in_view(self) -> range:
-        return self._rows_between(0, self.viewport().height())
-
     def _rows_between(self, top: int, bottom: int) -> range:
         """Of the model, for the cells at these heights of the viewport."""
         offset, height = self.verticalScrollBar().value(), max(self.tiles.cell.height(), 1)
@@ -197,17 +223,16 @@ class Grid(QListView):
         count = min(len(self._chosen), len(self._focus.pictures))
         return range(first * self._columns(), min((last + 1) * self._columns(), count))
 
-    def _cells_in(self, region: QRegion) -> list[Cell]:
+    def _cells_across(self, bounds: QRect) -> list[Cell]:
         """Worked out here, since each question to Qt would give up the interpreter's lock."""
-        bounds, top = region.boundingRect(), self.verticalScrollBar().value()
+        top = self.verticalScrollBar().value()
         current = self.currentIndex().row() if self.hasFocus() else -1
         columns, width, height = self._columns(), self.tiles.cell.width(), self.tiles.cell.height()
         cells = []
         for row in self._rows_between(bounds.top(), bounds.bottom()):
-            box = QRect(row % columns * width, row // columns * height - top, width, height)
-            if region.intersects(box):
-                picture, is_chosen = int(self._focus.pictures[row]), bool(self._chosen[row])
-                cells.append(Cell(row, picture, QRectF(box), is_chosen, row == current))
+            box = QRectF(row % columns * width, row // columns * height - top, width, height)
+            picture, is_chosen = int(self._focus.pictures[row]), bool(self._chosen[row])
+            cells.append(Cell(row, picture, box, is_chosen, row == current))
         return cells
 
     def _fit_cells(self) -> None:
@@ -226,6 +251,7 @@ class Grid(QListView):
         for mark in dict.fromkeys(word.mark for word in words):
             names = ", ".join(word.text for word in words if word.mark is mark)
             lines.append(f"{mark.value.capitalize()}: {names}")
+        lines += [f"Stacked with {name}" for name in self.tiles.stacks.get(picture, ())]
         lines += ["Done"] * (picture in project.catalog.done)
         lines += ["Kept out of training"] * (picture in project.catalog.held_out)
         return "\n".join(lines)
@@ -237,11 +263,11 @@ class Grid(QListView):
     def _recaption_gradually(self) -> None:
         """For what background work brings, at a time when a whole frame would be slow."""
         self.tiles.captions.doubt()
-        self._unfinished.update(self._rows_in_view())
+        self._unfinished.update(self.rows_in_view())
         self._repaint.request()
 
     def _finish_tiles(self) -> None:
-        rows = sorted(self._unfinished.intersection(self._rows_in_view()))
+        rows = sorted(self._unfinished.intersection(self.rows_in_view()))
         self._unfinished = set(rows[_CELLS_AT_ONCE:])
         for row in rows[:_CELLS_AT_ONCE]:
             self.update(self._rows.index(row))

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QStyledItemDelegate, QStyleOptionViewItem
 
+from tagfield.browsing import stacked_files
 from tagfield_gui.gallery.captions import Captions
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.painting import blank_image, paint_picture
 
-_PADDING = 7
+PADDING = 7
 _CAPTION_GAP = 4
 
 
@@ -30,7 +31,7 @@ class Tiles(QStyledItemDelegate):
     for the interpreter's lock each time.
     """
 
-    def __init__(self, opened: OpenProject, view: QWidget) -> None:
+    def __init__(self, opened: OpenProject, view: QAbstractScrollArea) -> None:
         super().__init__(view)
         self._opened, self._view = opened, view
         self.captions = Captions(opened, view)
@@ -38,15 +39,21 @@ class Tiles(QStyledItemDelegate):
         self._picture = QRectF()
         self._caption_corner = QPointF()
         self._frames: dict[tuple[bool, bool], QImage] = {}
+        self.band = 0
+        """The height that is left free at the top of each cell, for headings."""
+        self.stacks: dict[int, list[str]] = {}
+        self._stacking = opened.latest(self, self._show_stacks)
+        opened.arrived.connect(self._find_stacks)
+        opened.pictures_changed.connect(self._find_stacks)
 
     def set_width(self, width: int) -> None:
-        """Also for when the theme has changed."""
-        inner = width - 2 * _PADDING
-        self._picture = QRectF(_PADDING, _PADDING, inner, round(0.75 * inner))
+        """Also for when the theme or the band has changed."""
+        inner = width - 2 * PADDING
+        self._picture = QRectF(PADDING, self.band + PADDING, inner, round(0.75 * inner))
         self._caption_corner = self._picture.bottomLeft() + QPointF(0, _CAPTION_GAP)
         self.captions.set_width(inner)
         bottom = self._caption_corner.y() + self.captions.size.height()
-        self.cell = QSize(width, round(bottom) + _PADDING)
+        self.cell = QSize(width, round(bottom) + PADDING)
         states = (True, True), (True, False), (False, True)
         self._frames = {state: self._draw_frame(*state) for state in states}
 
@@ -86,10 +93,22 @@ class Tiles(QStyledItemDelegate):
     def _paint_badges(self, painter: QPainter, box: QRectF, picture: int) -> None:
         catalog = self._opened.project.catalog
         badge = QRectF(box.right() - 22, box.top() + 4, 18, 18)
-        for icon, holders in (("check-all", catalog.done), ("flask-outline", catalog.held_out)):
+        for icon, holders in (
+            ("check-all", catalog.done),
+            ("flask-outline", catalog.held_out),
+            ("layers-outline", self.stacks),
+        ):
             if picture in holders:
                 painter.drawImage(badge.topLeft(), _badge(icon, self._view.devicePixelRatioF()))
                 badge.translate(-22, 0)
+
+    def _find_stacks(self) -> None:
+        self._stacking.ask(stacked_files)
+
+    def _show_stacks(self, stacks: dict[int, list[str]]) -> None:
+        if stacks != self.stacks:
+            self.stacks = stacks
+            self._view.viewport().update()
 
     def _draw_frame(self, is_selected: bool, is_current: bool) -> QImage:
         edge, fill = ("accent", "selected") if is_selected else ("border", "canvas")
@@ -98,7 +117,8 @@ class Tiles(QStyledItemDelegate):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(theme().colour(edge), 2 if is_current else 1))
             painter.setBrush(theme().colour(fill))
-            painter.drawRoundedRect(QRectF(QPointF(), self.cell).adjusted(2, 2, -2, -2), 6, 6)
+            box = QRectF(QPointF(), self.cell).adjusted(2, self.band + 2, -2, -2)
+            painter.drawRoundedRect(box, 6, 6)
         return image
 
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QSlider, QStackedLayout, QWidget
 
 from tagfield.browsing import TO_REVIEW, UNTAGGED
 from tagfield.wording import counted
+from tagfield_gui.gallery.chronology import Chronology
 from tagfield_gui.gallery.grid import Grid
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences
@@ -16,6 +17,7 @@ from tagfield_gui.widgets.layouts import horizontal, vertical
 _ORDERS = {
     "": "By name or likeness",
     "date": "By date taken",
+    "occasion": "By occasion",
     "probability": "Most probable first",
     "uncertainty": "Most uncertain first",
 }
@@ -45,6 +47,7 @@ class GalleryView(QWidget):
         self.slider.setToolTip("Thumbnail size")
         self.slider.setFixedWidth(96)
         self.grid, self.empty = Grid(opened), EmptyState("image-search-outline")
+        self.chronology = Chronology(opened, self.grid)
         self._lay_out()
 
         self.order.currentIndexChanged.connect(self._sort)
@@ -62,18 +65,23 @@ class GalleryView(QWidget):
     def zoom(self, steps: int) -> None:
         self.slider.setValue(self.slider.value() + steps * self.slider.pageStep())
 
+    def toggle_occasions(self) -> None:
+        is_on = self._focus.order == "occasion" and self.isVisible()
+        self._opened.show_search(self._focus.query, "" if is_on else "occasion")
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.grid.setFocus()  # A focus proxy would make Tab skip the controls before it.
 
     def _lay_out(self) -> None:
         bar = horizontal(spacing=12, margins=(14, 6, 14, 0))
         bar.addWidget(self.count, 1)
-        for control in (self.refresh, self.order, self.slider):
+        for control in (self.chronology.widen, self.refresh, self.order, self.slider):
             bar.addWidget(control)
         self._pages = QStackedLayout()
         column = vertical(self, spacing=0)
         column.addLayout(bar)
-        column.addLayout(self._pages)
+        column.addWidget(self.chronology)
+        column.addLayout(self._pages, 1)
         self._pages.addWidget(self.grid)
         self._pages.addWidget(self.empty)
 

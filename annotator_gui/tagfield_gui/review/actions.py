@@ -12,6 +12,7 @@ from tagfield_gui.widgets.controls import action
 MODES = {
     "picture": ("By picture", "Ctrl+R"),
     "keyword": ("By keyword", "Ctrl+Shift+R"),
+    "occasion": ("By occasion", "Ctrl+Shift+O"),
     "suspects": ("Suspects", "Ctrl+Shift+S"),
     "duplicates": ("Near-duplicates", "Ctrl+Shift+D"),
 }

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox
 
+from tagfield.arrays import Ints
 from tagfield.editing import add_keywords, answer
 from tagfield.review import EXHAUSTED_BELOW, most_promising_keyword
 from tagfield.wording import counted
@@ -26,7 +27,7 @@ _KEYS = ((".", "yes up to here"), ("0", "none or all"), ("PgDn", "next keyword")
 
 
 class ByKeyword(SheetPage):
-    """Follows the keyword in focus."""
+    """Follows the keyword in focus, and keeps to the search that is showing."""
 
     def __init__(self, opened: OpenProject) -> None:
         super().__init__(opened, "tag-search-outline", "Candidates for the keyword", _KEYS)
@@ -58,6 +59,7 @@ class ByKeyword(SheetPage):
         self.trail.undone.connect(self._bring_back)
         self.trail.redone.connect(self.draw)
         opened.focus.keyword_changed.connect(self._follow_keyword)
+        opened.focus.list_changed.connect(self._follow_search)
         opened.vocabulary_changed.connect(self._follow_vocabulary)
         for signal in (opened.scores_changed, opened.learning.stage_changed):
             signal.connect(self._look_again)
@@ -93,11 +95,13 @@ class ByKeyword(SheetPage):
             self.explain("Looking for pictures…", "The first sheet comes once they are scored.")
         count, doubtful = _COLUMNS * self._rows(), self._doubtful_first
         skip, training = set(self._skipped[keyword]), self.opened.learning.training
-        self._drawing.ask(partial(draw_round, training, keyword, count, doubtful, skip))
+        among = self._among
+        self._drawing.ask(partial(draw_round, training, keyword, count, doubtful, skip, among))
 
     def next_keyword(self) -> None:
         self._visited.add(self.opened.focus.keyword or 0)
-        self._choosing.ask(partial(most_promising_keyword, skip=set(self._visited)))
+        among = self._among
+        self._choosing.ask(partial(most_promising_keyword, skip=set(self._visited), among=among))
 
     def tally(self) -> None:
         right, wrong = len(self.sheet.pictures(YES)), len(self.sheet.pictures(NO))
@@ -117,6 +121,12 @@ class ByKeyword(SheetPage):
     @property
     def _doubtful_first(self) -> bool:
         return self.order.currentIndex() == 1
+
+    @property
+    def _among(self) -> Ints | None:
+        """Choosing a keyword lists the pictures that have it, and those are not where to look."""
+        focus = self.opened.focus
+        return None if focus.query and focus.query == focus.keyword_query else focus.narrowed_to
 
     def _rows(self) -> int:
         return 4 if self.height() >= _TALL else 3
@@ -154,7 +164,7 @@ class ByKeyword(SheetPage):
         else:
             left = f"{found}, at a guess {roughly(shown.candidates.expected)} more"
             advice = f"{left}. {self._next_step(shown)}"
-        self.subtitle.setText(advice)
+        self.subtitle.setText(advice if self._among is None else f"In this search only. {advice}")
         self.lay(shown.tiles, _COLUMNS, self._rows())
 
     def _next_step(self, shown: Round) -> str:
@@ -178,7 +188,11 @@ class ByKeyword(SheetPage):
             advice = f"It is decided everywhere but on {counted(skipped, 'skipped picture')}."
         else:
             advice = "It is decided on every picture."
-        self.explain(f"“{name}” is exhausted", advice, "Next keyword (Enter)", self.next_keyword)
+        heading = f"“{name}” is exhausted"
+        if self._among is not None:
+            heading += " in this search"
+            advice += " Clear the search to look among all pictures."
+        self.explain(heading, advice, "Next keyword (Enter)", self.next_keyword)
 
     def _chosen(self, keyword: int | None) -> None:
         opened = self.opened
@@ -227,6 +241,11 @@ class ByKeyword(SheetPage):
             self.opened.keyword_reviewed.emit(self.opened.focus.keyword)
         self.more.hide()
         self.draw()
+
+    def _follow_search(self, is_another: bool) -> None:
+        if is_another:
+            self._in_vain = None
+            self.draw()
 
     def _follow_vocabulary(self) -> None:
         vocabulary = self.opened.project.vocabulary

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tagfield.arrays import Ints
 from tagfield.learning import LiveTraining, gather_evidence, reads_text
 from tagfield.project import Project
 from tagfield.review import Candidates, is_caught_up, keyword_candidates, survey
@@ -28,6 +29,7 @@ def draw_round(
     count: int,
     doubtful: bool,
     skip: set[int],
+    among: Ints | None,
     project: Project,
 ) -> Round | None:
     """None while the keyword is still being learned."""
@@ -38,11 +40,12 @@ def draw_round(
     confirmed = len(decided_pictures(project, keyword, State.CONFIRMED))
     knowable = reads_text(project) or len(labels.positives(keyword)) > 0
     if not (knowable and project.vocabulary[keyword].suggestible):
-        tiles = [Tile(picture, NO, _CAPTIONS) for picture in survey(project, keyword, count, skip)]
+        spread = survey(project, keyword, count, skip, among)
+        tiles = [Tile(picture, NO, _CAPTIONS) for picture in spread]
         return Round(keyword, tiles, confirmed, None)
     if not (at_rest or is_caught_up(project, keyword)):
         return None
-    found = keyword_candidates(project, keyword, count, doubtful, skip)
+    found = keyword_candidates(project, keyword, count, doubtful, skip, among)
     ranked = zip(found.pictures, found.probabilities, found.proposed, strict=True)
     tiles = [
         Tile(picture, YES if proposed else NO, _CAPTIONS, chance(probability), keyword=keyword)

@@ -113,8 +113,8 @@ def _paint_standing(painter: QPainter, box: QRectF, line: Line) -> float:
     """The stored decision, or else the probability with its bar. Returns where that begins."""
     to_the_right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
     painter.setPen(theme().colour("muted"))
-    if line.stored != State.UNKNOWN:
-        return painter.drawText(box, to_the_right, line.stored.name.lower()).left()
+    if line.share or line.stored != State.UNKNOWN:
+        return painter.drawText(box, to_the_right, line.share or line.stored.name.lower()).left()
     painter.drawText(box, to_the_right, chance(line.probability))
     left = box.right() - painter.fontMetrics().horizontalAdvance("100%") - _BAR - 4
     paint_bar(painter, QRectF(left, box.center().y() - 2, _BAR, 4), line.probability)

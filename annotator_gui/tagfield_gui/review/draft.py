@@ -18,6 +18,8 @@ class Line:
     suggested: bool = False
     stored: State = State.UNKNOWN
     choice: bool | None = None
+    share: str = ""
+    """Such as "3 of 8", for a keyword that is on some of several pictures."""
 
     @property
     def is_on(self) -> bool:

@@ -45,6 +45,8 @@ class SheetView(QListView):
         """While the answers are on their way, so that a late click is harmless."""
         self.letters = {"L"}
         """Those that have a use here besides the pictures' own keys."""
+        self.key_rows: Sequence[str] = KEY_ROWS
+        """A sheet without any has no need to show all its pictures at once, and scrolls."""
         self._keys = ""
         self._shape = (1, 1)
         self._items = QStandardItemModel(self)
@@ -64,16 +66,33 @@ class SheetView(QListView):
 
     def lay(self, tiles: Sequence[Tile], columns: int, rows: int) -> None:
         self._items.clear()
-        self.tiles, self._shape = tiles, (columns, max(rows, math.ceil(len(tiles) / columns)))
-        self._keys = "".join(row[:columns] for row in KEY_ROWS)[: len(tiles)]
+        needed = math.ceil(len(tiles) / columns)
+        self.tiles, self._shape = tiles, (columns, max(rows, needed) if self.key_rows else rows)
+        bar = Qt.ScrollBarPolicy
+        scrolls = needed > self._shape[1]
+        self.setVerticalScrollBarPolicy(
+            bar.ScrollBarAlwaysOn if scrolls else bar.ScrollBarAlwaysOff
+        )
+        self._keys = "".join(row[:columns] for row in self.key_rows)[: len(tiles)]
         self.is_enlarged = self.is_locked = False
         self._items.invisibleRootItem().appendRows([QStandardItem() for _ in tiles])
         self._fit()
-        self._describe()
+        self.describe()
         self.setCurrentIndex(self._items.index(0, 0))
 
     def lock(self) -> None:
         self.is_locked = True
+
+    def enlarge(self) -> None:
+        self.is_enlarged = not self.is_enlarged
+        self.viewport().update()
+
+    def describe(self) -> None:
+        for at, tile in enumerate(self.tiles):
+            words = f"{self._opened.project.pictures[tile.picture].path}\n{tile}"
+            self._items.item(at).setAccessibleText(words)
+            self._items.item(at).setToolTip(tooltip(words))
+        self.viewport().update()
 
     def pictures(self, answer: State) -> list[int]:
         return [tile.picture for tile in self.tiles if tile.answer == answer]
@@ -88,7 +107,7 @@ class SheetView(QListView):
             pixmap = pixmap and pixmap.copy(within(QRectF(pixmap.rect()), tile.frame).toRect())
         box = box.adjusted(_GAP, _GAP, -_GAP, -_GAP)
         has_keyboard = tile is self.current and self.hasFocus()
-        paint_tile(painter, box, tile, pixmap, self._keys[at], has_keyboard)
+        paint_tile(painter, box, tile, pixmap, self._keys[at : at + 1], has_keyboard)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.is_enlarged:
@@ -122,7 +141,7 @@ class SheetView(QListView):
             self._move_to(self._keys.index(typed))
             self._flip()
         elif typed == "L" or (key == Qt.Key.Key_Escape and self.is_enlarged):
-            self._enlarge()
+            self.enlarge()
         elif typed in deeds:
             deeds[typed]()
         else:
@@ -137,7 +156,7 @@ class SheetView(QListView):
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         deeds = {
             Qt.MouseButton.RightButton: self._doubt,
-            Qt.MouseButton.MiddleButton: self._enlarge,
+            Qt.MouseButton.MiddleButton: self.enlarge,
         }
         deeds.get(event.button(), self._cut if shifted else self._flip)()
 
@@ -167,22 +186,11 @@ class SheetView(QListView):
     def _flip_all(self) -> None:
         self._answer(self.tiles, NO if self.pictures(YES) else YES)
 
-    def _enlarge(self) -> None:
-        self.is_enlarged = not self.is_enlarged
-        self.viewport().update()
-
     def _answer(self, tiles: Sequence[Tile], answer: State) -> None:
         for tile in tiles:
             tile.answer = answer
-        self._describe()
+        self.describe()
         self.answered.emit()
-
-    def _describe(self) -> None:
-        for at, tile in enumerate(self.tiles):
-            words = f"{self._opened.project.pictures[tile.picture].path}\n{tile}"
-            self._items.item(at).setAccessibleText(words)
-            self._items.item(at).setToolTip(tooltip(words))
-        self.viewport().update()
 
     def _fit(self) -> None:
         (columns, rows), room = self._shape, self.viewport().size()

@@ -32,13 +32,15 @@ class Tile:
     """What the picture is being judged for."""
     frame: Spot | None = None
     """The part of it to show."""
+    extra: str | None = None
+    """One line of further keywords. Such a tile never fades, since it is judged for several."""
     proposed: State = field(init=False)
 
     def __post_init__(self) -> None:
         self.proposed = self.answer
 
     def __str__(self) -> str:
-        parts = (self.heading, self.captions[self.answer], self.figure, self.note)
+        parts = (self.heading, self.captions[self.answer], self.figure, self.note, self.extra)
         return "\n".join(part for part in parts if part)
 
 
@@ -53,11 +55,12 @@ def paint_tile(
     painter.setBrush(colour("panel"))
     painter.drawRoundedRect(box, 7, 7)
     inner = box.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
-    words = (line + 3) * bool(tile.heading) + 3 * line * bool(tile.note)
+    words = (line + 3) * bool(tile.heading or tile.extra is not None) + 3 * line * bool(tile.note)
     answer = QRectF(inner.left(), inner.bottom() - CAP_HEIGHT, inner.width(), CAP_HEIGHT)
     between = QRectF(inner.left() + 2, answer.top() - words - 4, inner.width() - 4, words)
     # Pictures that come with words are there to be studied, whatever the answer.
-    painter.setOpacity(1 if tile.note and tile.answer == NO else _OPACITY[tile.answer])
+    is_studied = tile.extra is not None or (tile.note and tile.answer == NO)
+    painter.setOpacity(1 if is_studied else _OPACITY[tile.answer])
     paint_picture(painter, QRectF(inner.topLeft(), between.topRight()).adjusted(2, 0, 0, 0), pixmap)
     painter.setOpacity(1)
     _paint_answer(painter, answer, tile, key)
@@ -67,7 +70,8 @@ def paint_tile(
 
 def _paint_answer(painter: QPainter, box: QRectF, tile: Tile, key: str) -> None:
     middle, centred = box.center().y(), Qt.AlignmentFlag.AlignVCenter
-    mark = QRectF(paint_cap(painter, box.left(), middle, key).right() + 6, middle - 8, 16, 16)
+    left = paint_cap(painter, box.left(), middle, key).right() + 6 if key else box.left() + 2
+    mark = QRectF(left, middle - 8, 16, 16)
     paint_mark(painter, mark, _MARKS[tile.answer])
     painter.setPen(theme().colour("muted"))
     taken = painter.drawText(
@@ -90,6 +94,8 @@ def _paint_words(painter: QPainter, box: QRectF, tile: Tile) -> None:
     painter.setFont(font)
     painter.setPen(theme().colour("muted"))
     painter.drawText(box.adjusted(0, line + 1, 0, 0), Qt.TextFlag.TextWordWrap, tile.note)
+    painter.setPen(theme().colour("accent_text"))
+    painter.drawText(box, Qt.AlignmentFlag.AlignTop, _elided(painter, tile.extra or "", box))
 
 
 def _elided(painter: QPainter, text: str, box: QRectF) -> str:

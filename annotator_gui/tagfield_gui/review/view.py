@@ -4,22 +4,25 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QStackedLayout
+from PySide6.QtWidgets import QButtonGroup, QFrame
 
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.accepting import ThresholdDialog
 from tagfield_gui.review.actions import MODES
 from tagfield_gui.review.by_keyword import ByKeyword
+from tagfield_gui.review.by_occasion import ByOccasion
 from tagfield_gui.review.by_picture import ByPicture
 from tagfield_gui.review.duplicates import Duplicates
 from tagfield_gui.review.page import Page
 from tagfield_gui.review.suspects import Suspects
 from tagfield_gui.widgets.controls import button
 from tagfield_gui.widgets.layouts import horizontal, vertical
+from tagfield_gui.widgets.pages import Pages
 
 _PAGES = {
     "picture": ByPicture,
     "keyword": ByKeyword,
+    "occasion": ByOccasion,
     "suspects": Suspects,
     "duplicates": Duplicates,
 }
@@ -48,10 +51,10 @@ class ReviewView(QFrame):
         self.accept.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         bar.addStretch(1)
         bar.addWidget(self.accept)
-        self._stack = QStackedLayout()
+        self._stack = Pages()
         column = vertical(self, spacing=0)
         column.addLayout(bar)
-        column.addLayout(self._stack, 1)
+        column.addWidget(self._stack, 1)
 
     def page(self, mode: str) -> Page:
         if mode not in self._pages:

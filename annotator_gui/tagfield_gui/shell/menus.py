@@ -112,6 +112,8 @@ def _view(
         for number, view in enumerate(VIEWS, 1):
             _add(menu, view.capitalize(), partial(bench.opened.show_view, view), f"Ctrl+{number}")
         menu.addSeparator()
+        _add(menu, "Group by occasion", bench.views.gallery.toggle_occasions, "Ctrl+G", "calendar")
+        menu.addSeparator()
         _add_switch(menu, "Sidebar", True, bench.sidebar.setVisible)
         _add_switch(menu, "Inspector", True, bench.show_inspector)
         _add(menu, "Go to the next pane", bench.focus_next_pane, "F6")

@@ -14,6 +14,7 @@ _OUTSIDE_MENUS: Shortcuts = {
         ("Shift+1 to 9", "Reject that suggestion, or take it back"),
         ("Any letter", "Start typing a keyword, unless the letter is a keyword's hotkey"),
         ("Arrows", "Go to another picture; with Shift in the gallery, select several"),
+        ("Ctrl+Down and Up", "Under headings: select the next and the previous occasion"),
         ("Ctrl+A", "Select all; Esc selects none"),
         ("Enter or Space", "Show the picture large, and go back"),
         ("+ and -", "Zoom the picture, or size the thumbnails; 0 fits the picture"),
@@ -35,6 +36,15 @@ _OUTSIDE_MENUS: Shortcuts = {
         ("Any letter, or +", "Type a keyword to add"),
         ("=", "The same keywords as the previous picture"),
         ("Right and Left", "Skip, and go back"),
+    ],
+    "Review by occasion": [
+        ("1 to 0", "Give that keyword to all pictures; again, to none"),
+        ("Up and Down", "Choose the keyword that the pictures answer for"),
+        ("Left, Right and Space", "Go to a picture, and flip it; * looks closer"),
+        ("Any letter, or +", "Type a keyword to add to all"),
+        ("=", "The same keywords as the previous occasion"),
+        ("Enter", "Store the occasion, and go on"),
+        ("PgDn and PgUp", "Skip, and go back"),
     ],
     "Review sheets": [
         ("Space", "Flip the picture under the cursor; so does the key written on it"),

@@ -111,7 +111,7 @@ class KeywordPanel(QWidget):
 
     def _search(self) -> None:
         keywords, focus = self.tree.selected(), self._opened.focus
-        self._query = self._written(keywords)
+        self._query = focus.keyword_query = self._written(keywords)
         focus.search(self._query)
         focus.set_keyword(next(iter(keywords), None))
 

@@ -7,6 +7,7 @@ from tagfield_gui.review.tiles import YES
 MODE_KEYS = {
     "Ctrl+R": "picture",
     "Ctrl+Shift+R": "keyword",
+    "Ctrl+Shift+O": "occasion",
     "Ctrl+Shift+S": "suspects",
     "Ctrl+Shift+D": "duplicates",
 }
