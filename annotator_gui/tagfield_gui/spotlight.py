@@ -15,7 +15,7 @@ from tagfield.project import Project
 from tagfield_gui.background import Workers
 from tagfield_gui.queries import Latest
 
-_SHADE, _RIM = 0.5, 0.4
+_SHADE, _RIM = 0.38, 0.2
 """The most that the rest of the picture is darkened, and that the light's edge is whitened."""
 
 
@@ -87,9 +87,9 @@ def _find_light(picture: int, keyword: int, project: Project) -> Light | None:
 def _veil(location: Location) -> QImage:
     """Clear over the keyword, so that its colours are true. The rim shows on a dark picture too."""
     height = scipy.ndimage.zoom(location.map, 4, order=1, mode="nearest", grid_mode=True)
-    strength = 0.4 + 0.6 * location.strength
-    shade = _SHADE * strength * scipy.special.expit((0.42 - height) / 0.06)
-    rim = _RIM * strength * np.exp(-(((height - 0.47) / 0.02) ** 2))
+    strength = 0.5 + 0.5 * location.strength
+    shade = _SHADE * strength * scipy.special.expit((0.3 - height) / 0.06)
+    rim = _RIM * strength * np.exp(-(((height - 0.33) / 0.018) ** 2))
     channels = np.stack([rim, rim, rim, rim + shade * (1 - rim)], axis=-1)
     pixels = np.rint(255 * channels).astype(np.uint8)
     rows, columns = height.shape

@@ -18,6 +18,7 @@ from tagfield.features.backbones.graph import Graph
 from tagfield.features.backbones.patches import grid_within
 from tagfield.features.backbones.weights import DINOV2, SIGLIP2, Weights
 from tagfield.progress import silent
+from tagfield.regions import layout_of, record_type, region_vectors
 from tagfield.runtime.directories import cache_directory
 from tests.media import scene
 from tests.weights import save_dinov2, save_siglip2
@@ -76,6 +77,11 @@ def unit(x):
 
 
 def plain_dinov2(plain, pixels):
+    x = plain_dinov2_tokens(plain, pixels)
+    return unit([unit(x[0]), unit(x[1:].mean(axis=0))])
+
+
+def plain_dinov2_tokens(plain, pixels):
     tensors, (rows, columns) = plain.tensors, np.array(pixels.shape[:2]) // 14
     colours = (pixels / 255 - IMAGENET[0]) / IMAGENET[1]
     positions = tensors["embeddings.position_embeddings"][0]
@@ -90,13 +96,19 @@ def plain_dinov2(plain, pixels):
         x = x + attended * tensors[f"{name}.layer_scale1.lambda1"]
         fed = plain.mlp(plain.norm(x, f"{name}.norm2"), name)
         x = x + fed * tensors[f"{name}.layer_scale2.lambda1"]
-    x = plain.norm(x, "layernorm")
-    return unit([unit(x[0]), unit(x[1:].mean(axis=0))])
+    return plain.norm(x, "layernorm")
 
 
 def plain_siglip2(plain, pixels):
+    return plain_head(plain, plain_siglip2_tokens(plain, pixels))
+
+
+def plain_siglip2_tokens(plain, pixels):
     x = plain.patches(pixels / 127.5 - 1, 16, "vision_model.embeddings.patch_embedding")
-    x = plain.norm(plain.siglip_layers(x, "vision_model"), "vision_model.post_layernorm")
+    return plain.norm(plain.siglip_layers(x, "vision_model"), "vision_model.post_layernorm")
+
+
+def plain_head(plain, x):
     head = "vision_model.head"
     weights = np.split(plain.tensors[f"{head}.attention.in_proj_weight"], 3)
     biases = np.split(plain.tensors[f"{head}.attention.in_proj_bias"], 3)
@@ -124,6 +136,24 @@ def test_picture_towers_match(folder, model, build, inputs, reference, size, qua
     path, pixels = Weights.locate(model, folder).fetch("model.safetensors", silent), scene(0, *size)
     vector = run(build(Checkpoint(path), quantised), inputs(pixels))
     assert np.linalg.norm(vector - reference(Plain(path), pixels)) < distance
+
+
+@pytest.mark.parametrize(
+    ("model", "code", "size"), [(DINOV2, dinov2, (252, 168)), (SIGLIP2, siglip2, (224, 224))]
+)
+def test_a_region_is_the_mean_of_its_tokens(folder, model, code, size):
+    plain = Plain(Weights.locate(model, folder).fetch("model.safetensors", silent))
+    pixels = scene(0, *size)
+    described = code.describer(10, folder, silent).describe(pixels)
+    (record,) = np.frombuffer(described.regions, record_type(10, 128))
+    layout, is_dinov2 = layout_of(record), code is dinov2
+    assert layout.shape == ((12, 18) if is_dinov2 else (14, 14))
+    tokens = (
+        plain_dinov2_tokens(plain, pixels)[1:] if is_dinov2 else plain_siglip2_tokens(plain, pixels)
+    )
+    for region, vector in enumerate(region_vectors(record)):
+        mean = tokens[layout.ravel() == region].mean(axis=0, keepdims=True)
+        assert vector @ (unit(mean) if is_dinov2 else plain_head(plain, mean)) > 0.998
 
 
 def test_texts_are_lowered_padded_and_cut(folder):

@@ -31,9 +31,9 @@ def test_the_cells_under_a_spot(spot, expected):
 
 def test_leaving_one_out_equals_fitting_without_it():
     rng = np.random.default_rng(0)
-    vectors, labels = unit(rng.normal(size=(12, 20)) + 1), np.arange(12) < 4
+    vectors, labels = unit(rng.normal(size=(12, 20)) + 1), np.float32(np.arange(12) < 4)
     kept = [np.arange(12) != left for left in range(-1, 12)]
-    plain = [Ridge(alpha=0.7).fit(vectors[k], 1.0 * labels[k]).coef_ for k in kept]
+    plain = [Ridge(alpha=0.7).fit(vectors[k], labels[k]).coef_ for k in kept]
     np.testing.assert_allclose(ridge(vectors, labels, 0.7), plain, atol=1e-4)
 
 

@@ -35,6 +35,9 @@ class Where(QWidget):
         if spotlight.light or not spotlight.is_on:
             self.picture.setVisible(bool(spotlight.light and spotlight.light.veil is not None))
         self.caption.setVisible(spotlight.is_on)
+        if spotlight.picture is not None:
+            record = self._opened.project.pictures[spotlight.picture]
+            self.picture.setFixedWidth(min(_HEIGHT * record.width // max(record.height, 1), _WIDTH))
         self.picture.update()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QPushButton
 
 from tagfield.learning import Basis, locate
@@ -23,6 +24,7 @@ class SpotZoom(QPushButton):
     def __init__(self, opened: OpenProject, sheet: SheetView) -> None:
         super().__init__(theme().icon("magnify-scan"), "Zoom")
         self.setCheckable(True)
+        self.setIconSize(QSize(22, 16))
         self._opened, self._sheet = opened, sheet
         self._questions = opened.latest(self, self._found, lambda _: self._found([]))
         self.setToolTip(tooltip(f"Zoom each picture to where the keyword was seen ({self.KEY})"))

@@ -19,7 +19,7 @@ FINE = 4
 """A map's cells along each side of a patch."""
 BLUR = 0.7
 """In patches."""
-FALL = 2.5
+FALL = 1.8
 """A region that scores this many spreads below the best is e times as dim."""
 FAINT, CLEAR = 1.5, 4.0
 """The rise, in spreads, at which a picture begins to light up, and at which it is fully lit."""

@@ -10,7 +10,7 @@ from tagfield.models.field import Evidence, Field
 from tagfield.models.fused.model import Fused
 from tagfield.models.fused.regions import SITE, TEXT, Regions, RegionSite
 
-LOCAL_SHARE = 0.25
+LOCAL_SHARE = 1 / 3
 """Of what a keyword's examples score by their looks. With less, it goes by the whole picture."""
 _JUDGED = 32
 

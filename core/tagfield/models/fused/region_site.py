@@ -21,6 +21,8 @@ SOFTNESS = 0.05
 ROUNDS = 3
 MEMORY = 0.5
 """How much of the last round's direction each round keeps."""
+POINTED = 1.5
+"""The target at a person's spot, against 1 where the place is a guess, so the light follows."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,13 @@ def fit_direction(records: np.ndarray, labels: Bools, spots: dict[int, Spot]) ->
     pointed = {at: _at_spot(records[at], spot) for at, spot in spots.items()}
     vectors = _weighted_sums(codes, scales / scales.shape[1])
     variance = max(1 - float(np.square(vectors.mean(axis=0)).sum()), 0.01)  # Of unit vectors.
+    targets = labels.astype(np.float32)
+    targets[list(pointed)] = POINTED
     directions = np.zeros((1 + len(records), codes.shape[2]), np.float32)
     for left in reversed(range(ROUNDS)):
         for at, vector in pointed.items():
             vectors[at] = vector
-        fitted = ridge(vectors, labels, PENALTY * variance)
+        fitted = ridge(vectors, targets, PENALTY * variance)
         directions = _scaled(MEMORY * directions + _scaled(fitted))
         scores = _products(codes, directions[1:]) * scales / variance**0.5
         if left:
@@ -52,13 +56,13 @@ def fit_direction(records: np.ndarray, labels: Bools, spots: dict[int, Spot]) ->
     return Fit(directions[0].copy(), pooled(scores) + intercepts)
 
 
-def ridge(vectors: Floats, labels: Bools, penalty: float) -> Floats:
+def ridge(vectors: Floats, targets: Floats, penalty: float) -> Floats:
     """(1 + examples, size) The weights beside a free intercept, then those without each example."""
     centred, count = vectors - vectors.mean(axis=0), len(vectors)
     gram = centred @ centred.T
     gram[np.diag_indices(count)] += penalty
     inverse = _inverse(gram)
-    duals = inverse @ (labels - labels.mean()).astype(np.float32)
+    duals = inverse @ (targets - targets.mean())
     surprises = duals / (inverse.diagonal() - 1 / (count * penalty))
     return np.vstack([duals, duals - surprises[:, None] * inverse]) @ centred
 
