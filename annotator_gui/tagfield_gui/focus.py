@@ -99,7 +99,7 @@ class Focus(QObject):
 
     def follow_decisions(self) -> None:
         """Or the scores."""
-        if self.query or self.order in ("probability", "uncertainty"):
+        if self.query or self.order in ("date", "probability", "uncertainty"):
             self._search.ask_again()
 
     def follow_vocabulary(self) -> None:

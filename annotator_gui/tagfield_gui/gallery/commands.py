@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from tagfield.editing import hold_out, tag
 from tagfield.learning import latest_on
@@ -10,11 +11,13 @@ from tagfield.store.records import State
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import action, separator
+from tagfield_gui.widgets.date_dialog import DateDialog
 
 
 class PictureCommands(QObject):
-    def __init__(self, opened: OpenProject, parent: QObject) -> None:
+    def __init__(self, opened: OpenProject, parent: QWidget) -> None:
         super().__init__(parent)
+        self._window = parent
         self._opened, self._focus, self._project = opened, opened.focus, opened.project
         self.accept = action(
             self,
@@ -29,6 +32,9 @@ class PictureCommands(QObject):
             self.accept,
             self.done,
             self.held_out,
+            action(
+                self, "Set or shift the date…", self._edit_date, "Ctrl+Shift+T", "calendar-edit"
+            ),
             separator(self),
             action(self, "Copy keywords", self._copy, "Ctrl+Shift+C", "content-copy"),
             action(self, "Paste keywords", self._paste, "Ctrl+Shift+V", "content-paste"),
@@ -72,6 +78,9 @@ class PictureCommands(QObject):
         pictures, held = self._focus.selection, self.held_out.isChecked()
         self._opened.edit(lambda project: hold_out(project, pictures, held))
 
+    def _edit_date(self) -> None:
+        DateDialog(self._opened, self._window).open()
+
     def _copy(self) -> None:
         decisions = self._project.catalog.decisions_on(self._current()).items()
         paths = [
@@ -96,7 +105,7 @@ class PictureCommands(QObject):
         self._opened.show_search(f"occasion:{quote(path)}", order="occasion")
 
     def _open_folder(self) -> None:
-        path = self._project.folder / self._project.pictures[self._current()].path
+        path = self._project.file(self._project.pictures[self._current()].path)
         QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent))
 
     def _current(self) -> int:

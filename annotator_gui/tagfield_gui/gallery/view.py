@@ -18,6 +18,8 @@ _ORDERS = {
     "": "By name or likeness",
     "date": "By date taken",
     "occasion": "By occasion",
+    "rating": "Best rated first",
+    "camera": "By camera",
     "probability": "Most probable first",
     "uncertainty": "Most uncertain first",
 }
