@@ -114,6 +114,14 @@ class Surroundings:
             stamps = _mixed(stamps, line.group, *line.points.view(np.int64).T)
         return cls(drawn, stamps)
 
+    def stamp(self, keyword: int) -> int:
+        """Changes when any picture moves, or comes to mention the keyword."""
+        return (self._all_stamps ^ int(self.mentions.stamps[keyword] if self.mentions else 0)) >> 2
+
+    @cached_property
+    def _all_stamps(self) -> int:
+        return int(self.stamps.sum())
+
 
 def _time_line(seconds: Floats, by_name: Ints) -> Line | None:
     dated = by_name[~np.isnan(seconds[by_name])]

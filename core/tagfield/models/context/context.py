@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -10,11 +10,11 @@ import numpy as np
 import scipy
 
 from tagfield.arrays import Floats, Ints
-from tagfield.models.context.channels import KINDS, MENTION, of_kind
+from tagfield.models.context.carries import Carry, trials_of, wanted_stamp
+from tagfield.models.context.channels import MENTION, of_kind
 from tagfield.models.context.links import find_links, log_ratios, pair_distances, tally
-from tagfield.models.context.reach import OWN, SHARED, Reach, levelled, pooled
-from tagfield.models.context.selection import restrained
-from tagfield.models.context.trials import Trials, Unseen, keyword_share, keyword_trials
+from tagfield.models.context.reach import SHARED, Reach, pooled
+from tagfield.models.context.sampling import Unseen
 from tagfield.models.field import Evidence, Potentials
 from tagfield.models.labels import scramble
 from tagfield.progress import Progress
@@ -22,9 +22,8 @@ from tagfield.progress import Progress
 SPREAD = "spread"
 """The site part that holds `Reach.shift`."""
 
-_MOST_POOLED = 400
-"""Keywords whose trials fit the project's prior."""
-_NEW_SHARE = 0.05
+_AT_ONCE = 400
+"""Keywords whose trials are held together. The most used that many fit the project's prior."""
 
 
 class PictureEdge(NamedTuple):
@@ -39,65 +38,46 @@ class PictureEdge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Carry:
-    """One keyword's, as of its last training."""
-
-    reach: Reach
-    share: float
-    stamp: int
-    lifts: Floats
-    """(1 + kinds,) How far its looks, then each kind, set its pictures above the others."""
-
-
-@dataclass(frozen=True)
 class Context:
     shared: Reach
     usual: float
     """The mean distance between two pictures' vectors."""
-    carries: dict[int, Carry] = field(default_factory=dict)
+    carries: dict[int, Carry]
 
     @classmethod
     def fit(cls, evidence: Evidence, unseen: Unseen, progress: Progress) -> Self:
         labels, lines = evidence.labels, evidence.voters.surroundings.lines
         sample = evidence.rows[np.argsort(scramble(evidence.rows))[:500]]
         usual = pair_distances(evidence, sample, np.roll(sample, 1)).sum() / max(len(sample), 1)
-        context = cls(Reach.shipped(lines), float(usual) or 1.0)
-        taught = [k for k in labels.keywords.tolist() if len(labels.positives(k)) > 1]
-        taught.sort(key=lambda keyword: -len(labels.positives(keyword)))
-        trials = {}
-        for at, keyword in enumerate(taught := taught[:_MOST_POOLED]):
-            progress("Learning how far keywords carry", at, len(taught))
-            trials[keyword] = context._trials(evidence, keyword, unseen)
+        usual, shared = float(usual) or 1.0, Reach.shipped(lines)
+        keywords = sorted(labels.keywords.tolist(), key=lambda k: -len(labels.positives(k)))
+        taught = [keyword for keyword in keywords[:_AT_ONCE] if len(labels.positives(keyword))]
+        trials = trials_of(evidence, taught, unseen, usual, progress)
         if trials:
-            shared = context.shared.fitted(pooled(list(trials.values())), SHARED)
-            context = replace(context, shared=shared)
-        return context.retrained(evidence, labels.keywords.tolist(), unseen, trials)
+            shared = shared.fitted(pooled(list(trials.values())), SHARED)
+        carries = {k: Carry.fit(shared, own, evidence, k, unseen) for k, own in trials.items()}
+        return cls(shared, usual, carries).retrained(evidence, keywords, unseen, progress)
 
     def stale(self, evidence: Evidence, keyword: int) -> bool:
-        return self.stamp(keyword) != _wanted(evidence, keyword)
+        return self.stamp(keyword) != wanted_stamp(evidence, keyword)
 
     def stamp(self, keyword: int) -> int:
         return self.carries[keyword].stamp if keyword in self.carries else 0
 
     def retrained(
-        self,
-        evidence: Evidence,
-        keywords: Sequence[int],
-        unseen: Unseen,
-        made: dict[int, Trials] | None = None,
+        self, evidence: Evidence, keywords: Sequence[int], unseen: Unseen, progress: Progress
     ) -> Self:
-        carries, labels = dict(self.carries), evidence.labels
-        for keyword in keywords:
-            reach, lifts = self._untaught.reach, self._untaught.lifts
-            if len(labels.positives(keyword)):
-                trials = (made or {}).get(keyword) or self._trials(evidence, keyword, unseen)
-                reach = self.shared.fitted(trials, OWN)
-                reach = restrained(reach, trials, evidence, keyword, unseen)
-                lifts = reach.lifts(trials)
-            carries[keyword] = Carry(
-                reach, keyword_share(labels, keyword), _wanted(evidence, keyword), lifts
-            )
-        return replace(self, carries=carries)
+        taught = {keyword for keyword in keywords if len(evidence.labels.positives(keyword))}
+        carries = {k: self.carry(k) if k in taught else self._untaught for k in keywords}
+        due = [k for k in sorted(taught) if not carries[k].serves(evidence, k)]
+        for start in range(0, len(due), _AT_ONCE):
+            made = trials_of(evidence, due[start : start + _AT_ONCE], unseen, self.usual, progress)
+            for keyword, trials in made.items():
+                carries[keyword] = Carry.fit(self.shared, trials, evidence, keyword, unseen)
+        carries = {
+            keyword: carry.following(evidence, keyword) for keyword, carry in carries.items()
+        }
+        return replace(self, carries=self.carries | carries)
 
     def carry(self, keyword: int) -> Carry:
         return self.carries.get(keyword) or self._untaught
@@ -147,11 +127,7 @@ class Context:
 
     @cached_property
     def _untaught(self) -> Carry:
-        reach = replace(self.shared, looks=1.0, shift=0.0)
-        return Carry(reach, _NEW_SHARE, 0, np.zeros(1 + len(KINDS)))
-
-    def _trials(self, evidence: Evidence, keyword: int, unseen: Unseen) -> Trials:
-        return levelled(keyword_trials(evidence, keyword, unseen, self.usual))
+        return Carry.untaught(self.shared)
 
     def _table(self, keywords: Ints) -> tuple[Floats, Floats, Floats, Floats]:
         """The weights (channels, keywords), and the shares, looks and shifts (keywords,)."""
@@ -159,8 +135,3 @@ class Context:
         rows = [(*c.reach.weights, c.share, c.reach.looks, c.reach.shift) for c in carries]
         table = np.array(rows, np.float32).reshape(len(keywords), len(self.shared.strengths) + 3).T
         return table[:-3], table[-3], table[-2], table[-1]
-
-
-def _wanted(evidence: Evidence, keyword: int) -> int:
-    """0 for a keyword that was never decided: mentioned or not, it has nothing to learn."""
-    return evidence.context_stamp(keyword) if evidence.voters.in_use(np.array(keyword)) else 0

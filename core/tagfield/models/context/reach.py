@@ -125,16 +125,17 @@ class Reach:
 
 
 def levelled(trials: Trials) -> Trials:
-    """With the picture alone shifted to the answers, as far as those are no random sample.
+    """With the picture alone shifted to the answers, by a shift that is then forgotten.
 
-    How many pictures a person happened to confirm is no news about the keyword, so the shift is
-    fitted here and then forgotten.
+    How many pictures a person happened to confirm is no news about the keyword. Nor is it news that
+    a picture scores low without the edges from its other keywords.
     """
     lying = _where(trials, trials.as_it_lies)
     loose = lying.weights @ ~lying.vouched / max(lying.weights.sum(), 1e-9)
-    if loose == 0:
-        return trials
-    ones, variance = np.ones((len(lying.alone), 1)), np.array([[loose * _SELECTION_VARIANCE]])
+    ones, variance = (
+        np.ones((len(lying.alone), 1)),
+        np.array([[_SHIFT_VARIANCE + loose * _SELECTION_VARIANCE]]),
+    )
     shift = _most_probable(lying, ones, np.zeros(1), variance, (-np.inf, np.inf))
     return replace(trials, alone=trials.alone + shift)
 

@@ -14,7 +14,8 @@ import scipy
 from tagfield.arrays import Bools, Ints
 from tagfield.models.context.channels import HOUR, IS_MENTION
 from tagfield.models.context.reach import Reach
-from tagfield.models.context.trials import Trials, Unseen
+from tagfield.models.context.sampling import Unseen
+from tagfield.models.context.trials import Trials
 from tagfield.models.field import Evidence
 from tagfield.models.surroundings import FOLDER, PLACE, SEQUENCE, TIME
 

@@ -4,7 +4,6 @@ A left-out picture still has its decided burst beside it, while tomorrow's impor
 is tried three times: as it lies, as the first of a new day, and as the first of a new trip.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,12 +12,10 @@ import scipy
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.context.channels import CHANNELS, DAY, HOUR, MENTION, of_kind
 from tagfield.models.context.links import Links, find_links, log_ratios, tally
+from tagfield.models.context.sampling import Sample
 from tagfield.models.field import Evidence
 from tagfield.models.labels import Labels, scramble
 from tagfield.models.surroundings import FOLDER, SEQUENCE, TIME, Surroundings
-
-Unseen = Callable[[Evidence, Ints, Ints], Floats]
-"""(rows, keywords) Log-odds from the picture alone, had its own labels not been trained on."""
 
 _SITUATIONS = ((0.0, 0.57), (8 * HOUR, 0.29), (20 * DAY, 0.14))
 """How far around a picture the decisions are hidden, and how much that trial counts."""
@@ -26,12 +23,6 @@ _BURST_STEPS = 10
 """What stands for a day in a sequence without dates. A folder stands for a trip."""
 _OCCASION_WORTH = 8
 """As a new day, an occasion counts for at most this many pictures, however many were tagged."""
-_MOST = 120
-"""Of the confirmed pictures, of the others beside them, and of the rest."""
-_PASSED_OVER = 0.8
-"""What a picture that was given other keywords counts, as a stand-in for one without this."""
-_LEAST_OTHERS = 20
-"""Untouched pictures stand in until the pictures without the keyword count this much."""
 _UNSEEN_PICTURES = 10
 
 
@@ -52,7 +43,6 @@ class Trials:
     vouched: Bools
     """Whether the picture is done for the keyword. Others are no random sample."""
     untouched: Bools
-    """Whether it only stands in for a "no", and nobody has looked at it."""
 
 
 def keyword_share(labels: Labels, keyword: int) -> float:
@@ -60,10 +50,13 @@ def keyword_share(labels: Labels, keyword: int) -> float:
     return (len(labels.positives(keyword)) + 0.5) / (len(labels.labelled) + _UNSEEN_PICTURES)
 
 
-def keyword_trials(evidence: Evidence, keyword: int, unseen: Unseen, usual: float) -> Trials:
+def keyword_trials(
+    evidence: Evidence, keyword: int, sample: Sample, alone: Floats, usual: float
+) -> Trials:
+    """`alone` is the log-odds of the sample's pictures, each by itself and unseen."""
     labels, surroundings = evidence.labels, evidence.voters.surroundings
     keywords, share = np.array([keyword]), keyword_share(labels, keyword)
-    rows, answers, weights, untouched = _sample(evidence, keyword)
+    rows, answers, weights, untouched = sample
     # A confirmed picture must not find itself in the share.
     shares = (share - answers / (len(labels.labelled) + _UNSEEN_PICTURES)).astype(np.float32)
     signals = np.zeros((len(_SITUATIONS), len(CHANNELS), len(rows)), np.float32)
@@ -79,7 +72,6 @@ def keyword_trials(evidence: Evidence, keyword: int, unseen: Unseen, usual: floa
     if surroundings.mentions:
         signals[:, of_kind(MENTION)] = surroundings.mentions.on(rows, keywords)[..., 0]
     counts = weights * _worth(surroundings, rows, answers, weights)
-    alone = unseen(evidence, rows, keywords)[:, 0]
     vouched = evidence.voters.covers(keywords)[labels.scope[rows], 0]
     situation, row = np.nonzero(counts)
     return Trials(
@@ -93,34 +85,6 @@ def keyword_trials(evidence: Evidence, keyword: int, unseen: Unseen, usual: floa
         vouched[row],
         untouched[row],
     )
-
-
-def _sample(evidence: Evidence, keyword: int) -> tuple[Ints, Bools, Floats, Bools]:
-    """Rows; whether each has the keyword; how many pictures it stands for; if it is untouched."""
-    labels, surroundings = evidence.labels, evidence.voters.surroundings
-    pool, said = labels.pool, labels.pool_labels(keyword)
-    unknown = said == 0
-    unknown[labels.in_pool(labels.decided[keyword].accepted)] = False
-    touched = np.zeros(len(pool), bool)
-    # A picture that was done before the keyword existed was not passed over for it.
-    touched[labels.in_pool(labels.labelled[labels.scope[labels.labelled] == 0])] = True
-    worth = np.where(unknown, _PASSED_OVER * touched, said != 0)
-    others = worth[said <= 0].sum() - len(labels.decided[keyword].rejected)
-    if (untouched := unknown & ~touched).any():
-        worth[untouched] = max(_LEAST_OTHERS - max(others, 0), 0) / untouched.sum()
-    # Most of what there is to learn lies beside the confirmed pictures, and few pictures do.
-    confirmed, beside = pool[said > 0][:_MOST], np.zeros(len(pool), bool)
-    for line in surroundings.lines.values():
-        ranks = line.rank[confirmed]
-        around = (ranks[ranks >= 0, None] + np.arange(-20, 21)).clip(0, len(line.order) - 1)
-        beside[labels.in_pool(line.order[around.ravel()])] = True
-    if surroundings.mentions:
-        beside[labels.in_pool(surroundings.mentions.of(keyword))] = True
-    strata = said > 0, (said <= 0) & beside, (said <= 0) & ~beside
-    members = [np.flatnonzero(stratum & (worth > 0)) for stratum in strata]
-    at = np.concatenate([each[:_MOST] for each in members])
-    weights = np.concatenate([worth[each[:_MOST]] * max(len(each) / _MOST, 1) for each in members])
-    return pool[at], said[at] > 0, weights, untouched[at]
 
 
 def _worth(surroundings: Surroundings, rows: Ints, answers: Bools, weights: Floats) -> Floats:

@@ -1,0 +1,81 @@
+"""Learning how far each keyword carries, and when to learn it again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from tagfield.arrays import Floats, Ints
+from tagfield.models.context.channels import KINDS
+from tagfield.models.context.reach import OWN, Reach, levelled
+from tagfield.models.context.sampling import Unseen, keyword_sample, scored_together
+from tagfield.models.context.selection import restrained
+from tagfield.models.context.trials import Trials, keyword_share, keyword_trials
+from tagfield.models.field import Evidence
+from tagfield.progress import Progress
+
+_NEW_SHARE = 0.05
+_REFIT_SHARE = 0.15
+"""A reach is fitted again once the keyword's decisions, or the done pictures, change by this."""
+
+
+@dataclass(frozen=True)
+class Carry:
+    """One keyword's, as of its last training. Its edges follow the decisions without any."""
+
+    reach: Reach
+    share: float
+    stamp: int
+    lifts: Floats
+    """(1 + kinds,) How far its looks, then each kind, set its pictures above the others."""
+    counts: Ints
+    """Its decisions and the done pictures, when the reach was fitted."""
+    surroundings: int = 0
+    """Their stamp at that time."""
+
+    @classmethod
+    def untaught(cls, shared: Reach) -> Self:
+        reach = replace(shared, looks=1.0, shift=0.0)
+        return cls(reach, _NEW_SHARE, 0, np.zeros(1 + len(KINDS)), np.zeros(2, np.int64))
+
+    @classmethod
+    def fit(
+        cls, shared: Reach, trials: Trials, evidence: Evidence, keyword: int, unseen: Unseen
+    ) -> "Carry":
+        reach = restrained(shared.fitted(trials, OWN), trials, evidence, keyword, unseen)
+        stamp = evidence.voters.surroundings.stamp(keyword)
+        return cls(reach, 0, 0, reach.lifts(trials), _counts(evidence, keyword), stamp)
+
+    def serves(self, evidence: Evidence, keyword: int) -> bool:
+        """Whether so little has changed that a new fit would come out much the same."""
+        moved = abs(_counts(evidence, keyword) - self.counts) > _REFIT_SHARE * self.counts
+        return not moved.any() and self.surroundings == evidence.voters.surroundings.stamp(keyword)
+
+    def following(self, evidence: Evidence, keyword: int) -> Self:
+        share = keyword_share(evidence.labels, keyword)
+        return replace(self, share=share, stamp=wanted_stamp(evidence, keyword))
+
+
+def wanted_stamp(evidence: Evidence, keyword: int) -> int:
+    """0 for a keyword that was never decided: mentioned or not, it has nothing to learn."""
+    return evidence.context_stamp(keyword) if evidence.voters.in_use(np.array(keyword)) else 0
+
+
+def trials_of(
+    evidence: Evidence, keywords: Sequence[int], unseen: Unseen, usual: float, progress: Progress
+) -> Mapping[int, Trials]:
+    if not keywords:
+        return {}
+    samples = {keyword: keyword_sample(evidence, keyword) for keyword in keywords}
+    alone, trials = scored_together(evidence, samples, unseen, progress), {}
+    for at, (keyword, sample) in enumerate(samples.items()):
+        progress("Learning how far keywords carry", at, len(samples))
+        trials[keyword] = levelled(keyword_trials(evidence, keyword, sample, alone[keyword], usual))
+    return trials
+
+
+def _counts(evidence: Evidence, keyword: int) -> Ints:
+    labels = evidence.labels
+    decisions = sum(labels.trainable[rows].sum() for rows in labels.decided[keyword][:2])
+    return np.array([decisions, np.count_nonzero(labels.scope[labels.labelled])])
