@@ -17,7 +17,7 @@ from tagfield.models.context.reach import SHARED, Reach, pooled
 from tagfield.models.context.sampling import Unseen
 from tagfield.models.field import Evidence, Potentials
 from tagfield.models.labels import scramble
-from tagfield.progress import Progress
+from tagfield.progress import Progress, silent
 
 SPREAD = "spread"
 """The site part that holds `Reach.shift`."""
@@ -65,7 +65,11 @@ class Context:
         return self.carries[keyword].stamp if keyword in self.carries else 0
 
     def retrained(
-        self, evidence: Evidence, keywords: Sequence[int], unseen: Unseen, progress: Progress
+        self,
+        evidence: Evidence,
+        keywords: Sequence[int],
+        unseen: Unseen,
+        progress: Progress = silent,
     ) -> Self:
         taught = {keyword for keyword in keywords if len(evidence.labels.positives(keyword))}
         carries = {k: self.carry(k) if k in taught else self._untaught for k in keywords}
