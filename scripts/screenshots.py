@@ -8,16 +8,20 @@ The sample is read into a throwaway project, or into PROJECT_DIR, which saves ti
 import os
 import sys
 import tempfile
+from datetime import datetime, timedelta
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tagfield.browsing.overview import UNTAGGED
+from tagfield.editing.tagging import tag
 from tagfield.learning.suggesting import latest_on
 from tagfield.progress import silent
 from tagfield.project import Project
+from tagfield.search.finding import search
 from tagfield_datasets.sample import copy_sample, prepare_sample
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences
@@ -55,6 +59,25 @@ def best_suggested(opened: OpenProject) -> int:
     return max(opened.on_screen[:12], key=suggestions)
 
 
+def make_up_outings(project: Project) -> list[int]:
+    """Dates for the sample, in one step. Returns the first outing, which is the trip to the zoo."""
+    rng, day = np.random.default_rng(0), datetime(2023, 5, 13, 10)
+    animals, food = (rng.permutation(search(project, each)) for each in ("mammal", "dessert"))
+    zoo = [*animals[:3].tolist(), int(food[0]), *animals[3:7].tolist(), int(food[1])]
+    left, outings = set(project.present().ids.tolist()) - set(zoo), [zoo]
+    for subject in ("fruit", "vehicle", "bird", "building", "plant", "animal", "food", ""):
+        pictures = [each for each in search(project, subject).tolist() if each in left]
+        left -= set(pictures)
+        cuts = np.cumsum(rng.integers(2, 14, len(pictures)))
+        outings += [part.tolist() for part in np.split(pictures, cuts) if len(part)]
+    with project.edit("Make up dates") as edit:
+        for at in (0, *rng.permutation(np.arange(1, len(outings)))):
+            for number, picture in enumerate(outings[at]):
+                edit.put("dates", (picture,), ((day + timedelta(minutes=17 * number)).isoformat(),))
+            day += timedelta(days=1 + int(rng.exponential(7)))
+    return zoo
+
+
 def tour(window: MainWindow, bench: Workbench) -> None:
     opened = bench.opened
 
@@ -82,6 +105,18 @@ def tour(window: MainWindow, bench: Workbench) -> None:
     theme().apply("dark")
     opened.show_view("graph")
     shoot("graph")
+    theme().apply("light")
+    zoo = make_up_outings(opened.project)
+    opened.edit(lambda project: tag(project, zoo[:3], confirm=["zoo trip"]))
+    opened.show_search("", "occasion")
+    settle(window)
+    opened.focus.select([zoo[3]])
+    opened.why_requested.emit(opened.project.vocabulary.require("zoo trip"))
+    shoot("occasions")
+    opened.show_view("review", "occasion")
+    shoot("review-occasion")
+    for _ in ("keyword", "dates"):  # So that the project can be used again.
+        opened.undo()
 
 
 def main(directory: Path) -> None:

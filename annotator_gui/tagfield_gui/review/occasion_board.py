@@ -20,7 +20,7 @@ from tagfield_gui.widgets.wording import chance
 
 _COLUMN = 264
 _TICK_PIXELS = 54
-_NARROWEST_TILE = 150
+_NARROWEST_TILE = 124
 _MOST_ROWS = 4
 _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
@@ -174,9 +174,9 @@ def _answer(proposal: Proposal, at: int) -> State:
 
 
 def _line(proposal: Proposal, key: str) -> Line:
-    on, is_changed = proposal.on, any(where.any() for where in proposal.changes())
-    is_settled = proposal.stored.all() and not is_changed
+    on, (confirms, rejects) = proposal.on, (bool(each.any()) for each in proposal.changes())
+    is_settled = proposal.stored.all() and not (confirms or rejects)
     stored = (YES if on.any() else NO) if is_settled else UNSURE
     share = f"{on.sum()} of {len(on)}" if 0 < on.sum() < len(on) else ""
-    probability, is_judged = float(proposal.probability.mean()), bool(proposal.judged.any())
-    return Line(proposal.keyword, key, probability, is_judged, stored, bool(on.any()), share)
+    probability = float(proposal.probability.mean())
+    return Line(proposal.keyword, key, probability, rejects, stored, bool(on.any()), share)
