@@ -62,6 +62,16 @@ def everything(project):
             name(p): {path(k) for k in catalog.covered(p) if k in vocabulary} for p in catalog.done
         },
         "spots": {(name(p), path(k)): catalog.spot(p, k) for p, k in catalog.keys("spots")},
+        "signatures": {
+            (name(p), path(k)): catalog.decision(p, k).signature
+            for p, k in catalog.keys("decisions")
+        }
+        | {name(p): catalog.done_by(p) for p in catalog.done},
+        "withdrawn": {(name(p), k and path(k), *rest) for p, k, *rest in catalog.keys("withdrawn")},
+        "disagreements": {
+            (name(p), k if isinstance(k, str) else path(k), *rest)
+            for p, k, *rest in catalog.disagreements()
+        },
         "held_out": set(map(name, catalog.held_out)),
         "dates": {name(p): catalog.get("dates", (p,)) for (p,) in catalog.keys("dates")},
         "checked": {(name(p), path(k)) for p, k in catalog.checked()},

@@ -36,7 +36,9 @@ def add_format(monkeypatch, script):
 
 def test_a_project_of_format_1_opens_whole(project, folder):
     with Project(folder) as old:
-        assert everything(old) == everything(project) | {"dates": {}}  # Format 1 had none.
+        now = everything(project)
+        unsigned = dict.fromkeys(now["signatures"], ("", 0))
+        assert everything(old) == now | {"dates": {}, "signatures": unsigned}
         assert (old.settings.model, old.settings.eagerness) == ("mmcrf", 0.25)
         columns = "SELECT m.name, c.name FROM sqlite_master m, pragma_table_info(m.name) c"
         assert set(old.database.rows(columns)) == set(project.database.rows(columns))

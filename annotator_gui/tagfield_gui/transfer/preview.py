@@ -28,7 +28,10 @@ class Preview(QTabWidget):
         self._add("New keywords", ("Keyword",), plan.new_keywords, _alone)
         planned = self.count()
         self._add(
-            "Conflicts", ("Picture", "Keyword", "Why it stays"), plan.conflicts, self._conflict
+            "Conflicts",
+            ("Picture", "Keyword", "Why it waits for you"),
+            plan.conflicts,
+            self._conflict,
         )
         self._add("Not matched", ("Name", "Why"), plan.unmatched, tuple)
         self._add("Notes", ("Note",), plan.notes, _alone)
@@ -40,7 +43,7 @@ class Preview(QTabWidget):
             self.addTab(RowTable(name, headings, rows, word), f"{name} ({len(rows):,})")
 
     def _addition(self, each: Addition) -> tuple[str, ...]:
-        becomes = "confirmed" if each.state == State.CONFIRMED else "rejected"
+        becomes = "removed" if each.state == State.UNKNOWN else each.state.name.lower()
         return self._project.pictures[each.picture].path, each.keyword, becomes
 
     def _conflict(self, each: Conflict) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from tagfield.search.finding import search
 TABLES = ("csv", "tsv", "xlsx")
 """The formats that a file's suffix names, besides `jsonl`."""
 WARNINGS_SHOWN = 20
+_SIGNS = {1: "+", -1: "-", 0: "remove"}
 
 
 def import_keywords(
@@ -136,11 +137,13 @@ def warn_about(project: Project, plan: ImportPlan, limit: int | None = WARNINGS_
     _warn_each((f"Not matched: “{name}”: {why}." for name, why in plan.unmatched), limit)
     _warn_each(
         (
-            f"Conflict: {project.pictures[picture].path} does not take “{keyword}”: {why}."
-            for picture, keyword, why in plan.conflicts
+            f"Conflict: {project.pictures[picture].path}, “{keyword}”: {why}."
+            for picture, keyword, why, *_ in plan.conflicts
         ),
         limit,
     )
+    if plan.conflicts:
+        warn("After the import, `tagfield-cli disagreements` lists and settles the conflicts.")
 
 
 def _warn_each(messages: Iterable[str], limit: int | None) -> None:
@@ -161,7 +164,7 @@ def _format_of(output: Path | None) -> str:
 def _print_plan(project: Project, plan: ImportPlan, dry_run: bool) -> None:
     if dry_run:
         for picture, keyword, state in plan.additions:
-            print(f"{project.pictures[picture].path}: {'+' if state > 0 else '-'} {keyword}")
+            print(f"{project.pictures[picture].path}: {_SIGNS[state]} {keyword}")
     print(f"{'Would import' if dry_run else 'Imported'} {plan.source}: {plan.summary()}")
     if plan.complete and plan.pictures:
         print("The pictures count as done for these keywords; --partial leaves them open.")
@@ -173,12 +176,18 @@ def _emit_plan(project: Project, plan: ImportPlan, dry_run: bool) -> None:
         "dry_run": dry_run,
         "complete": plan.complete,
         "pictures": plan.pictures,
-        "added": len(plan.additions),
+        "added": sum(bool(each.state) for each in plan.additions),
+        "removed": sum(not each.state for each in plan.additions),
         "unchanged": plan.unchanged,
         "new_keywords": plan.new_keywords,
         "conflicts": [
-            {"image": project.pictures[picture].path, "keyword": keyword, "reason": reason}
-            for picture, keyword, reason in plan.conflicts
+            {
+                "image": project.pictures[picture].path,
+                "keyword": keyword,
+                "reason": reason,
+                "kind": kind,
+            }
+            for picture, keyword, reason, kind, *_ in plan.conflicts
         ],
         "unmatched": [each._asdict() for each in plan.unmatched],
         "notes": plan.notes,

@@ -1,6 +1,12 @@
 from .boxes import has_boxes as has_boxes
 from .boxes import with_boxes as with_boxes
 from .destinations import destination as destination
+from .disagreements import Answer as Answer
+from .disagreements import keyword_of as keyword_of
+from .disagreements import my_answer as my_answer
+from .disagreements import open_disagreements as open_disagreements
+from .disagreements import settle as settle
+from .disagreements import their_answer as their_answer
 from .exporting import FORMATS as FORMATS
 from .exporting import ExportFormat as ExportFormat
 from .exporting import ExportReport as ExportReport
@@ -12,5 +18,5 @@ from .importing import plan_file as plan_file
 from .importing import plan_folder_names as plan_folder_names
 from .importing import plan_sidecars as plan_sidecars
 from .plan import Addition as Addition
-from .plan import Conflict as Conflict
 from .plan import ImportPlan as ImportPlan
+from .reconciling import Conflict as Conflict

@@ -4,13 +4,22 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping
 
-from tagfield.exchange.plan import ImportPlan, Target, conflict, decisions_in, is_news, locate
+from tagfield.exchange.plan import ImportPlan, locate
+from tagfield.exchange.reconciling import Reconciled, Reconciler
 from tagfield.exchange.terms import kept_statements
 from tagfield.formats.records import Details, KeywordFile, Term
 from tagfield.names import fold
 from tagfield.progress import Progress
 from tagfield.store.edit import Edit
-from tagfield.store.records import Decision
+from tagfield.store.records import (
+    DONE_MARK,
+    Decision,
+    Disagreement,
+    DisagreementKind,
+    Signature,
+    Source,
+    State,
+)
 from tagfield.store.vocabulary import Vocabulary
 
 
@@ -27,41 +36,83 @@ def carry_out(edit: Edit, plan: ImportPlan, progress: Progress) -> None:
     _keep_statements(edit, plan.listing)
     _add_rules_and_searches(edit, plan.listing, named)
 
-    done_for: defaultdict[frozenset[str], list[int]] = defaultdict(list)
+    by_text = {text: targets[path]._replace(path=path) for text, path in plan.paths.items()}
+    reconciler = Reconciler(edit.catalog, by_text, edit.signature, plan.listing.is_hand_over)
+    done_for: defaultdict[frozenset[str], list[tuple[int, Signature]]] = defaultdict(list)
+    in_dispute: defaultdict[frozenset[int], list[int]] = defaultdict(list)
     for number, (picture, entries) in enumerate(plan.entries.items()):
         if number % 500 == 0:
             progress("Importing", number, plan.pictures)
-        decisions = decisions_in(entries, plan.paths)
-        _decide(edit, picture, [(ids[p], targets[p], d) for p, d in decisions.items()])
+        result = reconciler.reconcile(picture, entries)
+        _decide(edit, picture, result, ids, plan.source)
         for keyword, spot in (each for entry in entries for each in entry.spots):
             if keyword in named:
                 edit.offer_spot(picture, named[keyword], spot)
         for details in (entry.details for entry in entries if entry.details):
+            by = Signature(*details.done_by)
+            is_lifted = edit.catalog.is_withdrawn(picture, DONE_MARK, State.CONFIRMED, by)
+            if details.done_for is not None and not (is_lifted and plan.listing.is_hand_over):
+                done_for[details.done_for].append((picture, by))
             _mark(edit, picture, details, named)
-            if details.done_for is not None:
-                done_for[details.done_for].append(picture)
-    for scope, pictures in done_for.items():
-        edit.mark_done(pictures, (named[keyword] for keyword in scope if keyword in named))
+            _keep_other_answers(edit, picture, details, named)
+        if picture not in plan.left_open:
+            doubted = (
+                ids[c.keyword] for c in result.conflicts if c.kind == DisagreementKind.ANNOTATIONS
+            )
+            in_dispute[frozenset(k for each in doubted for k in vocabulary.line(each))].append(
+                picture
+            )
+    for scope, marks in done_for.items():
+        keywords = frozenset(named[keyword] for keyword in scope if keyword in named)
+        for picture, by in marks:
+            edit.mark_done([picture], keywords, by)
     if plan.complete:
-        whole = (picture for picture in plan.entries if picture not in plan.left_open)
-        edit.mark_done(whole, _with_covered_parents(vocabulary, set(ids.values())))
+        covered = _with_covered_parents(vocabulary, set(ids.values()))
+        for disputed, pictures in in_dispute.items():
+            edit.mark_done(pictures, covered - disputed)
     if plan.listing.locked:
         edit.put("vocabulary", ("locked",), ("yes",))
 
 
-def _decide(edit: Edit, picture: int, proposed: list[tuple[int, Target, Decision]]) -> None:
+def _decide(
+    edit: Edit, picture: int, result: Reconciled, ids: Mapping[str, int], origin: str
+) -> None:
     """The decisions of one file displace older ones, but not each other."""
-    accepted = [
-        (keyword, decision)
-        for keyword, target, decision in proposed
-        if not conflict(edit.catalog, picture, target, decision)
-        and is_news(edit.catalog, picture, target, decision)
+    if result.is_reopened:
+        edit.mark_not_done(picture)
+    accepted = {ids[path]: decision for path, decision in result.accepted.items()}
+    displaced = [
+        o for k, each in accepted.items() for o in edit.contradicted(picture, k, each.state)
     ]
-    for keyword, decision in accepted:
-        for other in edit.contradicted(picture, keyword, decision.state):
-            edit.put("decisions", (picture, other), None)
-    for keyword, decision in accepted:
-        edit.put("decisions", (picture, keyword), decision)
+    for keyword in (*result.removed, *displaced):
+        edit.replace(picture, keyword, None)
+    for keyword, decision in accepted.items():
+        edit.replace(picture, keyword, decision)
+    for _, path, _, kind, theirs, against in result.conflicts:
+        edit.put_disagreement(Disagreement(picture, ids[path], kind, origin, against, theirs))
+
+
+def _keep_other_answers(
+    edit: Edit, picture: int, details: Details, named: Mapping[str, int]
+) -> None:
+    """What was withdrawn there and what waits there, unless it stands or was settled here."""
+    catalog = edit.catalog
+    for text, state, author, time in details.withdrawn:
+        if (keyword := named.get(text) if text else DONE_MARK) is not None:
+            mine, by = catalog.decision(picture, keyword), Signature(author, time)
+            if not (mine and (mine.state, mine.signature) == (state, by)):
+                edit.withdraw(picture, keyword, State(state), by)
+    for text, kind, origin, against, state, source, author, time in details.waiting:
+        theirs, subject = (
+            Decision(State(state), Source(source), author, time),
+            named.get(text, text),
+        )
+        is_settled = catalog.is_withdrawn(
+            picture, named.get(text, -1), theirs.state, theirs.signature
+        )
+        if not is_settled and not catalog.get("disagreements", (picture, subject)):
+            why = DisagreementKind(kind)
+            edit.put_disagreement(Disagreement(picture, subject, why, origin, against, theirs))
 
 
 def _describe(edit: Edit, keyword: int, term: Term, *, is_new: bool) -> None:

@@ -11,6 +11,7 @@ from tagfield.exchange.changes_since_import import changes_since_import
 from tagfield.exchange.destinations import destination, make_folder
 from tagfield.exchange.disclosure import Disclosure
 from tagfield.exchange.keyword_sync import Embedding, KeywordSync
+from tagfield.exchange.own_exports import remember_export
 from tagfield.formats.captions import NOT_IN_CAPTIONS
 from tagfield.formats.changes import write_changes
 from tagfield.formats.cvat import write_cvat
@@ -142,7 +143,9 @@ def export(
         if format == "changes":
             return _export_changes(project, path, chosen, since and Path(since).name, bulk)
         if format == "tagfield":
-            return _export_file(project, kind, path, gathering.everything(project, chosen, bulk))
+            report = _export_file(project, kind, path, gathering.everything(project, chosen, bulk))
+            remember_export(project, path)
+            return report
         entries = gathering.confirmed_keywords(project, chosen, bulk, suggestions, progress)
         # An empty row says "no keywords", so pictures that nobody has looked at get none unasked.
         if pictures is None and format != "label-studio":

@@ -51,6 +51,13 @@ class Past:
                 kept.append(vocabulary.path(living[0]))
         return kept
 
+    def successor(self, path: str) -> int | None:
+        """The keyword that has been renamed, moved or merged away from a path."""
+        living = (
+            k for k in sorted(self._former.get(fold(path), ())) if k in self._catalog.vocabulary
+        )
+        return next(living, self._find(path)) if fold(path) in self._former else None
+
     def _find(self, text: str) -> int | None:
         vocabulary = self._catalog.vocabulary
         with suppress(TagfieldError):

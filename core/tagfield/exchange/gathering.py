@@ -1,10 +1,20 @@
 """A project's decisions as the plain records that formats write."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from tagfield.exchange.terms import kept_statements
-from tagfield.formats.records import Details, Entry, KeywordFile, Prediction, Term, Verdict
+from tagfield.formats.records import (
+    Details,
+    Entry,
+    KeywordFile,
+    Prediction,
+    Term,
+    Verdict,
+    Waiting,
+    Withdrawal,
+)
 from tagfield.learning.suggesting import suggest
 from tagfield.progress import Progress
 from tagfield.project import Project
@@ -69,12 +79,13 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Key
     checked: dict[int, list[str]] = {}
     for picture_id, keyword in sorted(catalog.checked()):
         checked.setdefault(picture_id, []).append(paths[keyword])
+    withdrawn, waiting = _other_answers(project, paths)
     entries = []
     for picture in pictures:
         decisions = _decisions(project, picture.id, bulk)
         verdicts = tuple(
-            Verdict(paths[keyword], state == State.CONFIRMED, source.value)
-            for keyword, (state, source, _, _) in decisions.items()
+            Verdict(paths[keyword], state == State.CONFIRMED, source.value, author, time)
+            for keyword, (state, source, author, time) in decisions.items()
         )
         details = Details(
             picture.content,
@@ -83,9 +94,12 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Key
             picture.id in catalog.held_out,
             tuple(checked.get(picture.id, ())),
             date=(catalog.get("dates", (picture.id,)) or ("",))[0],
+            done_by=catalog.done_by(picture.id) or ("", 0),
+            withdrawn=tuple(sorted(withdrawn.get(picture.id, ()))),
+            waiting=tuple(sorted(waiting.get(picture.id, ()))),
         )
         is_marked = details.done_for is not None or details.held_out or details.checked
-        if verdicts or is_marked or details.date:
+        if verdicts or is_marked or details.date or details.withdrawn or details.waiting:
             pointed = ((paths[k], catalog.spot(picture.id, k)) for k in decisions)
             spots = tuple((keyword, spot) for keyword, spot in pointed if spot)
             entries.append(Entry(picture.path, details=details, spots=spots))
@@ -95,6 +109,19 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Key
     return replace(
         whole, entries=entries, rules=rules, searches=catalog.searches(), distinct=distinct
     )
+
+
+def _other_answers(
+    project: Project, paths: Mapping[int, str]
+) -> tuple[dict[int, list[Withdrawal]], dict[int, list[Waiting]]]:
+    """Both by picture."""
+    withdrawn, waiting = defaultdict(list), defaultdict(list)
+    for picture, keyword, *rest in project.catalog.keys("withdrawn"):
+        withdrawn[picture].append(Withdrawal(paths.get(keyword, ""), *rest))
+    for picture, subject, kind, origin, against, theirs in project.catalog.disagreements():
+        path = subject if isinstance(subject, str) else paths[subject]
+        waiting[picture].append(Waiting(path, kind, origin, against, *theirs))
+    return withdrawn, waiting
 
 
 def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision]:

@@ -4,20 +4,24 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from tagfield.errors import TagfieldError
 from tagfield.exchange.applying import carry_out
-from tagfield.exchange.picture_files import pictures_by_path
-from tagfield.exchange.plan import ImportPlan, make_plan
+from tagfield.exchange.former_keywords import Past
+from tagfield.exchange.own_exports import is_own_export
+from tagfield.exchange.plan import ImportPlan, locate, make_plan
 from tagfield.formats.matching import Match, Matcher
 from tagfield.formats.recognition import read_keyword_file
 from tagfield.formats.records import Entry, KeywordFile
-from tagfield.formats.revision import DARKTABLE
+from tagfield.formats.revision import worth_keeping
 from tagfield.formats.sidecars import Sidecars
 from tagfield.formats.table_layout import Hints
 from tagfield.imaging.files import walk
+from tagfield.indexing.outside_edits import notice_outside_edits
 from tagfield.indexing.scanning import scan
+from tagfield.indexing.stacking import pictures_by_path
 from tagfield.names import LEVEL_SEPARATOR, fold
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
@@ -35,6 +39,7 @@ FILE_PATTERNS = (
     "*.rdf",
     "*.zip",
 )
+_SIDECARS = "sidecars"
 PROBE_SECONDS = 1.0
 _PROBE_BATCH = 200
 
@@ -60,8 +65,17 @@ def plan_file(
     if lossless:
         matches |= _match_contents(project, lossless, matches)
     complete = bool(listing.entries) and not lossless
+    if listing.is_hand_over and is_own_export(project, path):
+        listing = replace(listing, is_hand_over=False)
     return make_plan(
-        project.catalog, listing, matches, source=path.name, format=title, complete=complete
+        project.catalog,
+        listing,
+        matches,
+        source=path.name,
+        format=title,
+        complete=complete,
+        mapping=_renamed(project, listing),
+        author=project.journal.signer(),
     )
 
 
@@ -79,13 +93,13 @@ def plan_sidecars(project: Project, progress: Progress = silent) -> ImportPlan:
                 notes.append(f"Left out {error}")
                 continue
             if keywords is not None:
-                entries.append(Entry(name, _worth_keeping(keywords)))
+                entries.append(Entry(name, worth_keeping(keywords)))
         notes += [
             f"{name} would share {sidecar} with {' and '.join(rivals)}, so it was not read for it."
             for sidecar, rivals in sidecars.shared(name)
         ]
     return _plan_of_own(
-        project, KeywordFile(entries, notes=list(dict.fromkeys(notes))), pictures, "sidecars"
+        project, KeywordFile(entries, notes=list(dict.fromkeys(notes))), pictures, _SIDECARS
     )
 
 
@@ -115,7 +129,9 @@ def map_terms(project: Project, plan: ImportPlan, mapping: Mapping[str, str]) ->
         source=plan.source,
         format=plan.format,
         complete=plan.complete,
-        mapping={fold(term): project.vocabulary.require(name) for term, name in mapping.items()},
+        mapping=_renamed(project, plan.listing)
+        | {fold(term): project.vocabulary.require(name) for term, name in mapping.items()},
+        author=project.journal.signer(),
     )
 
 
@@ -123,6 +139,8 @@ def apply_import(project: Project, plan: ImportPlan, progress: Progress = silent
     if plan.unmatched and not plan.entries and not any(e.details for e in plan.listing.entries):
         name, reason = plan.unmatched[0]
         raise TagfieldError(f"Nothing in {plan.source} matches a picture. “{name}”: {reason}.")
+    if plan.format == _SIDECARS.capitalize():  # Later changes count from this reading.
+        notice_outside_edits(project, progress)
     if plan.listing.entries:
         step = project.edit(f"Import {plan.source}", StepKind.IMPORT, plan.source)
     else:
@@ -145,7 +163,7 @@ def has_own_keywords(project: Project) -> bool:
     for name in (name for start in range(stride) for name in names[start::stride]):
         with suppress(TagfieldError):
             keywords = sidecars.caption_keywords(name) or sidecars.metadata_keywords(name)
-            if _worth_keeping(keywords or ()):
+            if worth_keeping(keywords or ()):
                 return True
         if time.monotonic() > deadline + PROBE_SECONDS:
             break
@@ -168,10 +186,15 @@ def _plan_of_own(
     )
 
 
-def _worth_keeping(keywords: Sequence[str]) -> tuple[str, ...]:
-    """Without darktable's own bookkeeping, and the parents that Lightroom lists as well."""
-    parents = {fold(keyword.rpartition(LEVEL_SEPARATOR)[0]) for keyword in keywords}
-    return tuple(k for k in keywords if fold(k) not in parents and not k.startswith(DARKTABLE))
+def _renamed(project: Project, listing: KeywordFile) -> dict[str, int]:
+    """The keywords that have another path here than when a colleague's copy was made."""
+    vocabulary, gone = project.vocabulary, []
+    for term in listing.terms if listing.is_hand_over else ():
+        with suppress(TagfieldError):
+            if locate(vocabulary, term.keyword, exact=True).keyword is None:
+                gone.append(term.keyword)
+    past = Past(project) if gone else None
+    return {fold(path): keyword for path in gone if past and (keyword := past.successor(path))}
 
 
 def _match_contents(

@@ -2,6 +2,7 @@
 
 import errno
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,6 @@ from tagfield.errors import DiskFull, TagfieldError
 from tagfield.exchange.disclosure import Disclosure
 from tagfield.exchange.former_keywords import Past
 from tagfield.exchange.keyword_merge import merge
-from tagfield.exchange.picture_files import pictures_by_path
 from tagfield.formats import captions, xmp
 from tagfield.formats.containers.blocks import Unsafe
 from tagfield.formats.embedded import read_embedded
@@ -22,6 +22,8 @@ from tagfield.formats.sidecars import Sidecars, read_packet, write_sidecar
 from tagfield.imaging.digest import digest_of
 from tagfield.imaging.files import split_name, suffix
 from tagfield.imaging.nodes import node_of
+from tagfield.indexing.outside_edits import Watch
+from tagfield.indexing.stacking import pictures_by_path
 from tagfield.names import fold
 from tagfield.progress import Progress
 from tagfield.project import Project
@@ -71,9 +73,13 @@ class KeywordSync:
         self._originals = Sidecars(project.folder, self._pictures)
         self._sidecars = Sidecars(root, self._pictures)
         self._past, self._disclosure = Past(project), disclosure
-        self._outcome = SyncResult()
+        self._outcome, self._watch = SyncResult(), Watch(project)
 
     def run(self, format: str, progress: Progress) -> SyncResult:
+        with closing(self._watch):
+            return self._run(format, progress)
+
+    def _run(self, format: str, progress: Progress) -> SyncResult:
         update = {
             "xmp": self._xmp,
             "xmp-lightroom": self._lightroom_xmp,
@@ -192,7 +198,11 @@ class KeywordSync:
         revision = self._disclosure.revision(source.held, after)
         differs = set(after) != set(source.held.keywords) or revision.lists_category
         if differs or (source.is_inherited and self._own(name)):
-            with self._ledger.writing(picture, place, source.earlier, difference):
+            is_watched = self._root == self._project.folder and suffix(file) != ".txt"
+            with (
+                self._watch.writing(picture, file) if is_watched else nullcontext(),
+                self._ledger.writing(picture, place, source.earlier, difference),
+            ):
                 write(revision)
         elif not source.is_inherited and (any(difference) or any(source.earlier)):
             self._ledger.put(picture, place, difference)

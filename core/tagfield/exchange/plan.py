@@ -6,45 +6,28 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tagfield.errors import TagfieldError
+from tagfield.exchange.reconciling import Conflict, Reconciler, Target
 from tagfield.exchange.terms import Unknown, left_as_they_are, places, unknown_terms
 from tagfield.formats import lossless, skos, thesaurus_table
 from tagfield.formats.matching import Match
 from tagfield.formats.records import Entry, KeywordFile
 from tagfield.names import LEVEL_SEPARATOR, fold, split_levels
 from tagfield.store.catalog import Catalog
-from tagfield.store.records import Decision, Source, State
+from tagfield.store.records import Signature, State
 from tagfield.store.vocabulary import Vocabulary
 from tagfield.wording import counted
-
-_IMPORTED = Decision(State.CONFIRMED, Source.IMPORTED)
-_AUTHORITY = {Source.BULK: 0, Source.IMPORTED: 1, Source.HAND: 2}
 
 
 class Addition(NamedTuple):
     picture: int
     keyword: str
     state: State
-
-
-class Conflict(NamedTuple):
-    picture: int
-    keyword: str
-    reason: str
+    """Unknown for a colleague's removal."""
 
 
 class Unmatched(NamedTuple):
     name: str
     reason: str
-
-
-class Target(NamedTuple):
-    """Where a keyword that a file names lies in the vocabulary."""
-
-    path: str
-    keyword: int | None
-    """None if it is new."""
-    above: tuple[int, ...]
-    """Its ancestors that exist."""
 
 
 @dataclass(frozen=True)
@@ -79,8 +62,11 @@ class ImportPlan:
         unknown = counted(len(self.unknown), "unknown term") if self.unknown else ""
         if not self.listing.entries and self.listing.terms:
             return f"{(unknown or new).capitalize()}, of {len(self.listing.terms):,} listed."
+        removals = sum(each.state == State.UNKNOWN for each in self.additions)
+        pictures = counted(self.pictures, "picture")
         parts = [
-            f"{counted(len(self.additions), 'decision')} on {counted(self.pictures, 'picture')}",
+            f"{counted(len(self.additions) - removals, 'decision')} on {pictures}",
+            counted(removals, "removal") if removals else "",
             new if self.new_keywords else "",
             unknown,
             f"{self.unchanged:,} already here" if self.unchanged else "",
@@ -99,8 +85,9 @@ def make_plan(
     format: str,
     complete: bool,
     mapping: Mapping[str, int] | None = None,
+    author: str = "",
 ) -> ImportPlan:
-    """`mapping` gives the keyword that stands for a term, by its folded text."""
+    """`mapping` gives the keyword that stands for a term, by its folded text. `author` imports."""
     vocabulary, mapping = catalog.vocabulary, mapping or {}
     entries: defaultdict[int, list[Entry]] = defaultdict(list)
     for entry in listing.entries:
@@ -127,26 +114,20 @@ def make_plan(
     paths = {text: target.path for text, target in targets.items()}
     by_path = {target.path: target for target in targets.values()}
 
-    additions, conflicts, unchanged = [], [], 0
+    additions, conflicts, unchanged, outdated = [], [], 0, 0
     left_open = set()
+    reconciler = Reconciler(catalog, targets, Signature(author), listing.is_hand_over)
     for picture, said in entries.items():
-        if rivals := _rivals_among(
-            vocabulary, (targets[k] for k in _keywords_in(said) if k in targets)
-        ):
-            conflicts += [Conflict(picture, path, reason) for path, reason in rivals.items()]
-            said[:] = [
-                e._replace(keywords=tuple(k for k in e.keywords if paths.get(k) not in rivals))
-                for e in said
-            ]
-        if rivals or (unknown and not paths.keys() >= set(_keywords_in(said))):
+        result = reconciler.reconcile(picture, said)
+        additions += [Addition(picture, path, d.state) for path, d in result.accepted.items()]
+        gone = (path for path in result.removed.values() if path not in result.accepted)
+        additions += [Addition(picture, path, State.UNKNOWN) for path in gone]
+        conflicts += result.conflicts
+        unchanged, outdated = unchanged + result.unchanged, outdated + result.outdated
+        if result.has_rivals or (unknown and not paths.keys() >= set(_keywords_in(said))):
             left_open.add(picture)
-        for path, decision in decisions_in(said, paths).items():
-            if reason := conflict(catalog, picture, by_path[path], decision):
-                conflicts.append(Conflict(picture, path, reason))
-            elif is_news(catalog, picture, by_path[path], decision):
-                additions.append(Addition(picture, path, decision.state))
-            else:
-                unchanged += 1
+    if outdated:
+        problems.append(f"Left out {counted(outdated, 'answer')} withdrawn or turned down here.")
     unmatched = [Unmatched(n, _why(n, m)) for n, m in matches.items() if m.picture is None]
     known = {text: target.keyword for text, target in targets.items()}
     kept = [] if is_lossless else left_as_they_are(vocabulary, listing.terms, known)
@@ -171,44 +152,6 @@ def make_plan(
     )
 
 
-def decisions_in(entries: Sequence[Entry], paths: Mapping[str, str]) -> dict[str, Decision]:
-    """What the entries of one picture decide, by full path."""
-    decisions = {paths[k]: _IMPORTED for entry in entries for k in entry.keywords if k in paths}
-    for details in (entry.details for entry in entries if entry.details):
-        for keyword, confirmed, source in details.verdicts:
-            if keyword in paths:
-                state = State.CONFIRMED if confirmed else State.REJECTED
-                decisions[paths[keyword]] = Decision(state, Source(source))
-    return decisions
-
-
-def conflict(catalog: Catalog, picture: int, target: Target, decision: Decision) -> str:
-    """Why a decision made by hand forbids this one, or nothing."""
-    itself = () if target.keyword is None else (target.keyword,)
-    if decision.state == State.CONFIRMED:
-        relatives = (*itself, *target.above)
-    else:
-        relatives = (*itself, *(d for k in itself for d in catalog.vocabulary.descendants(k)))
-    for keyword in relatives:
-        old = catalog.decision(picture, keyword)
-        if old and old.source == Source.HAND and old.state != decision.state:
-            return f"“{catalog.vocabulary.path(keyword)}” was {old.state.name.lower()} by hand"
-    if decision.state == State.CONFIRMED:
-        for rival in catalog.rivals_on(picture, target.keyword, target.above):
-            source = catalog.decisions_on(picture)[rival].source
-            if source == Source.HAND or _AUTHORITY[source] > _AUTHORITY[decision.source]:
-                return f"“{catalog.vocabulary.path(rival)}” is confirmed, and only one can hold"
-    return ""
-
-
-def is_news(catalog: Catalog, picture: int, target: Target, decision: Decision) -> bool:
-    old = None if target.keyword is None else catalog.decision(picture, target.keyword)
-    if old is None:
-        return True
-    gain = _AUTHORITY[decision.source] - _AUTHORITY[old.source]
-    return gain > 0 or (gain == 0 and old.state != decision.state)
-
-
 def locate(vocabulary: Vocabulary, text: str, *, exact: bool) -> Target:
     """Unless `exact`, a bare name or an alias also finds a keyword at any level."""
     levels = split_levels(text)
@@ -226,22 +169,6 @@ def locate(vocabulary: Vocabulary, text: str, *, exact: bool) -> Target:
 
 def _keywords_in(entries: Iterable[Entry]) -> Iterator[str]:
     return (keyword for entry in entries for keyword in entry.keywords)
-
-
-def _rivals_among(vocabulary: Vocabulary, targets: Iterable[Target]) -> dict[str, str]:
-    """The paths that a file gives one picture though a group allows one, each with the reason."""
-    choices: defaultdict[int, dict[str, str]] = defaultdict(dict)
-    for target in targets:
-        for group in (each for each in target.above if vocabulary[each].one_of):
-            choices[group][target.path] = fold(
-                split_levels(target.path)[len(vocabulary.line(group))]
-            )
-    return {
-        path: f"the file gives it more than one “{vocabulary.path(group)}”"
-        for group, children in choices.items()
-        if len(set(children.values())) > 1
-        for path in children
-    }
 
 
 def _targets(

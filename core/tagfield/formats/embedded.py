@@ -5,14 +5,17 @@ from pathlib import Path
 
 from tagfield.errors import TagfieldError
 from tagfield.formats import iptc, windows_tags, xmp
-from tagfield.formats.containers import read_metadata
+from tagfield.formats.containers import Metadata, read_metadata
 from tagfield.formats.containers.tiff import WINDOWS_TAGS
 from tagfield.formats.revision import Held, distinct, uncovered
 
 
 def read_embedded(path: Path) -> Held:
+    return keywords_in(read_metadata(path))
+
+
+def keywords_in(metadata: Metadata) -> Held:
     """Those of XMP come first, and the other fields add what it lacks."""
-    metadata = read_metadata(path)
     found = [xmp.read_keywords(packet) for packet in metadata.xmp[:1]]
     for packet in metadata.xmp[1:]:
         # Phones extend the XMP with whole depth maps, which may be past the parser's limits.

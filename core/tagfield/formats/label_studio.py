@@ -1,13 +1,15 @@
 """Label Studio tasks, for an `Image` named `image` and `Choices` named `keywords`."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 from urllib.parse import quote
 
 from tagfield.formats.cells import as_text
-from tagfield.formats.records import Box, Entry, KeywordFile
+from tagfield.formats.records import Annotation, Box, Entry, KeywordFile
 from tagfield.formats.table_layout import Hints
 from tagfield.formats.text import write_json
 from tagfield.names import LEVEL_SEPARATOR
@@ -40,7 +42,22 @@ def _entry(task: Mapping[str, Any], hints: Hints) -> Entry:
         if result.get("type") == "rectanglelabels"
     )
     keywords = tuple(keyword for keyword, _ in named)
-    return Entry(as_text(name), keywords, labelled=bool(annotations), boxes=boxes)
+    signed = tuple(map(_annotation, annotations))
+    return Entry(as_text(name), keywords, labelled=bool(signed), boxes=boxes, annotations=signed)
+
+
+def _annotation(annotation: Mapping[str, Any]) -> Annotation:
+    """An export gives its author as a user's number, or as the user's record."""
+    user, time = annotation.get("completed_by"), 0
+    if isinstance(user, Mapping):
+        name = " ".join(as_text(user.get(part) or "") for part in ("first_name", "last_name"))
+        user = name.strip() or user.get("email") or user.get("id")
+    with suppress(ValueError):
+        written = annotation.get("updated_at") or annotation.get("created_at")
+        time = max(0, int(datetime.fromisoformat(str(written)).timestamp()))
+    author = f"Label Studio user {user}" if isinstance(user, int) else as_text(user or "")
+    keywords = (keyword for result in annotation["result"] for keyword in _keywords(result))
+    return Annotation(author, time, tuple(keywords))
 
 
 def _keywords(result: Mapping[str, Any]) -> Iterator[str]:

@@ -1,20 +1,25 @@
-"""Tagfield's own format: every decision with its source, and the vocabulary with its rules."""
+"""Tagfield's own format: every decision with its author, and the vocabulary with its rules."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from tagfield import times
 from tagfield.errors import TagfieldError
 from tagfield.formats import triples
-from tagfield.formats.records import Details, Entry, KeywordFile, Term, Verdict
+from tagfield.formats.records import Details, Entry, KeywordFile, Term, Verdict, Waiting, Withdrawal
 from tagfield.formats.text import write_json
 from tagfield.regions import Spot
+from tagfield.wording import time_text
 
 TITLE = "Tagfield"
 MARKER = "tagfield"
 VERSION = 2
 _STATES = {"confirmed": True, "rejected": False}
+_ANSWERS = {"confirmed": 1, "rejected": -1, "absent": 0}
+_ANSWER_NAMES = {state: name for name, state in _ANSWERS.items()}
+_KINDS = ("opposite", "done", "annotations", "outside")
 _SOURCES = ("hand", "imported", "bulk")
 _FLAGS = ("suggestible", "category", "private", "one_of", "suggestible_below")
 _RULES = ("implies", "excludes", "muted")
@@ -33,6 +38,7 @@ def read_lossless(document: Mapping[str, Any]) -> KeywordFile:
         ],
         {name: str(query) for name, query in document["searches"].items()},
         distinct=[(str(a), str(b)) for a, b in document.get("not_synonyms", ())],
+        is_hand_over=document["version"] > 1,
         locked=bool(document.get("locked")),
         statements=triples.from_json(document.get("statements", {})),
     )
@@ -71,7 +77,12 @@ def _term(record: Mapping[str, Any]) -> Term:
 
 def _entry(picture: Mapping[str, Any], scopes: Sequence[frozenset[str]]) -> Entry:
     verdicts = tuple(
-        Verdict(str(each["keyword"]), _STATES[each["state"]], _one_of(each["source"], _SOURCES))
+        Verdict(
+            str(each["keyword"]),
+            _STATES[each["state"]],
+            _one_of(each["source"], _SOURCES),
+            *_signature(each),
+        )
         for each in picture["decisions"]
     )
     details = Details(
@@ -81,9 +92,42 @@ def _entry(picture: Mapping[str, Any], scopes: Sequence[frozenset[str]]) -> Entr
         bool(picture["held_out"]),
         tuple(map(str, picture["checked"])),
         date=times.required(str(picture["date"])) if picture.get("date") else "",
+        done_by=_signature(picture.get("done_by") or {}),
+        withdrawn=tuple(
+            Withdrawal(str(each["keyword"] or ""), _ANSWERS[each["state"]], *_signature(each))
+            for each in picture.get("withdrawn", ())
+        ),
+        waiting=tuple(map(_waiting, picture.get("disagreements", ()))),
     )
     spots = tuple((str(k), Spot.checked(*box)) for k, box in picture.get("spots", {}).items())
     return Entry(str(picture["file_name"]), details=details, spots=spots)
+
+
+def _waiting(record: Mapping[str, Any]) -> Waiting:
+    return Waiting(
+        str(record["keyword"]),
+        _one_of(record["kind"], _KINDS),
+        str(record["origin"]),
+        str(record["against"]),
+        _ANSWERS[record["state"]],
+        _one_of(record["source"], _SOURCES),
+        *_signature(record),
+    )
+
+
+def _signature(record: Mapping[str, Any]) -> tuple[str, int]:
+    time = record.get("time")
+    seconds = datetime.fromisoformat(time).timestamp() if time else 0
+    return str(record.get("author") or ""), max(0, int(seconds))
+
+
+def _signed(author: str, time: int) -> dict[str, str | None]:
+    return {"author": author or None, "time": time_text(time)}
+
+
+def _answer(each: Withdrawal | Waiting) -> dict[str, Any]:
+    named = {"keyword": each.keyword or None, "state": _ANSWER_NAMES[each.state]}
+    return each._asdict() | named | _signed(each.author, each.time)
 
 
 def _picture(entry: Entry, details: Details, scopes: dict[frozenset[str], int]) -> dict[str, Any]:
@@ -93,9 +137,13 @@ def _picture(entry: Entry, details: Details, scopes: dict[frozenset[str], int]) 
         "content": details.content,
         "decisions": [
             {"keyword": keyword, "state": "confirmed" if yes else "rejected", "source": source}
-            for keyword, yes, source in details.verdicts
+            | _signed(author, time)
+            for keyword, yes, source, author, time in details.verdicts
         ],
         "done": None if scope is None else scopes.setdefault(scope, len(scopes)),
+        "done_by": None if scope is None else _signed(*details.done_by),
+        "withdrawn": list(map(_answer, details.withdrawn)),
+        "disagreements": list(map(_answer, details.waiting)),
         "held_out": details.held_out,
         "checked": details.checked,
         "date": details.date or None,

@@ -17,6 +17,40 @@ class Verdict(NamedTuple):
     keyword: str
     confirmed: bool
     source: str
+    author: str = ""
+    time: int = 0
+    """In seconds since 1970; 0 if it is not known."""
+
+
+class Withdrawal(NamedTuple):
+    """An answer that was taken back or turned down. Without a keyword it is a done mark."""
+
+    keyword: str
+    state: int
+    """1 for confirmed, -1 for rejected, and 0 for removed or left out."""
+    author: str
+    time: int
+
+
+class Waiting(NamedTuple):
+    """A disagreement that has not been settled, with the other side's answer."""
+
+    keyword: str
+    kind: str
+    origin: str
+    against: str
+    state: int
+    source: str
+    author: str
+    time: int
+
+
+class Annotation(NamedTuple):
+    """One person's keywords for a picture that several may have been given."""
+
+    author: str
+    time: int
+    keywords: tuple[str, ...]
 
 
 class Details(NamedTuple):
@@ -29,6 +63,9 @@ class Details(NamedTuple):
     checked: tuple[str, ...]
     date: str = ""
     """The time of capture that a person has set, in ISO 8601."""
+    done_by: tuple[str, int] = ("", 0)
+    withdrawn: tuple[Withdrawal, ...] = ()
+    waiting: tuple[Waiting, ...] = ()
 
 
 class Box(NamedTuple):
@@ -55,6 +92,8 @@ class Entry(NamedTuple):
     spots: tuple[tuple[str, Spot], ...] = ()
     """Where some of the keywords are."""
     boxes: tuple[Box, ...] = ()
+    annotations: tuple[Annotation, ...] = ()
+    """Who gave which of `keywords`."""
 
 
 class Term(NamedTuple):
@@ -83,6 +122,8 @@ class KeywordFile:
     """What the reader left out or had to assume, in words for the person."""
     distinct: Sequence[tuple[str, str]] = ()
     """Keywords that a person has said are no synonyms."""
+    is_hand_over: bool = False
+    """It comes from a copy of the work, and says what was withdrawn there."""
     locked: bool = False
     statements: Statements = field(default_factory=dict)
     """All that SKOS files have said, of which `terms` hold a part."""

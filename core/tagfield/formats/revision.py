@@ -116,6 +116,12 @@ def uncovered(flat: Iterable[str], keywords: Sequence[str]) -> list[str]:
     return [item for item in flat if key(item) not in names]
 
 
+def worth_keeping(keywords: Sequence[str]) -> tuple[str, ...]:
+    """Without darktable's own bookkeeping, and the parents that Lightroom lists as well."""
+    parents = {fold(keyword.rpartition(LEVEL_SEPARATOR)[0]) for keyword in keywords}
+    return tuple(k for k in keywords if fold(k) not in parents and not k.startswith(DARKTABLE))
+
+
 def _names(keywords: Sequence[str]) -> dict[str, str]:
     return {key(name): name for name in (*keywords, *flatten(keywords))}
 

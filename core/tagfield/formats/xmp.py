@@ -78,6 +78,12 @@ def read_keywords(packet: bytes) -> Held | None:
     return Held(distinct([*paths, *uncovered([*flat, *copies], paths)]), unlisted)
 
 
+def main_fields(packet: bytes) -> list[list[str]]:
+    """The items of the flat field, of Lightroom's and of digiKam's."""
+    rdf = _parse(packet)
+    return [_items(rdf, field) or [] for field in _MAIN]
+
+
 def revised(packet: bytes, revision: Revision) -> bytes:
     """In UTF-8. An empty `packet` gives a new one."""
     rdf = _parse(packet)

@@ -7,6 +7,7 @@ from pathlib import Path
 from tagfield.errors import TagfieldError
 from tagfield.features.kinds import DEFAULT_KIND, chosen_kind
 from tagfield.indexing.describing import describe_pictures
+from tagfield.indexing.outside_edits import notice_outside_edits
 from tagfield.indexing.questions import Question, answer, open_questions
 from tagfield.indexing.scanning import Changes, scan
 from tagfield.progress import Progress, silent
@@ -30,12 +31,15 @@ class IndexReport:
     """The cause for each file or folder that could not be read."""
     questions: list[Question]
     """The files that may or may not be the picture whose name they took."""
+    outside_edits: int
+    """The keywords that other programs have changed. Each waits as a disagreement."""
 
     def summary(self) -> str:
         """One line, such as "120 pictures with dinov2 features (3 new, 1 unreadable)"."""
         counts = self.changes.counts() | {
             "unreadable": len(self.problems),
             "in doubt": len(self.questions),
+            "keywords changed elsewhere": self.outside_edits,
         }
         details = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
         noun = "picture" if self.pictures == 1 else "pictures"
@@ -86,9 +90,17 @@ def index(
         apart=apart,
         ready=remember,
     )
+    outside_edits = notice_outside_edits(project, progress)
     unreadable = {p.path: p.problem for p in project.pictures if p.status == Status.UNREADABLE}
     present = sum(picture.status == Status.PRESENT for picture in project.pictures)
     problems = dict(sorted((changes.problems | unreadable).items()))
     return IndexReport(
-        kind.name, device, present, described, changes, problems, open_questions(project)
+        kind.name,
+        device,
+        present,
+        described,
+        changes,
+        problems,
+        open_questions(project),
+        outside_edits,
     )

@@ -64,7 +64,7 @@ def _is_settled(project: Project, group: Sequence[int]) -> bool:
 def _share_keywords(edit: Edit, pictures: list[int]) -> None:
     """Except where a keyword is decided. What was only accepted in bulk stays so."""
     decisions = [item for p in pictures for item in edit.catalog.decisions_on(p).items()]
-    confirmations = [(k, source) for k, (state, source) in decisions if state == State.CONFIRMED]
+    confirmations = [(k, d.source) for k, d in decisions if d.state == State.CONFIRMED]
     confirmed = {keyword for keyword, _ in confirmations}
     vouched = {keyword for keyword, source in confirmations if source != Source.BULK}
     for picture in pictures:

@@ -25,6 +25,9 @@ class Journal:
             self._defaults = {table: default_values(connection, table) for table in COLUMNS}
         self._load()
 
+    def signer(self) -> str:
+        return self.author or current_author()
+
     def sync(self) -> bool:
         """Take in what other processes have committed. True if there was anything."""
         with self._database.lock:
@@ -37,7 +40,7 @@ class Journal:
     def edit(self, label: str, kind: StepKind = StepKind.EDIT, subject: str = "") -> Iterator[Edit]:
         """Store what the block does as one step; a block that changes nothing leaves none."""
         with self._transaction() as connection:
-            by = Signature(self.author or current_author(), int(time.time()))
+            by = Signature(self.signer(), int(time.time()))
             edit = Edit(self.catalog, connection, label, by)
             yield edit
             if changes := edit.changes():

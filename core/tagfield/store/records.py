@@ -42,8 +42,6 @@ class DisagreementKind(StrEnum):
     OPPOSITE = "opposite"
     DONE = "done"
     """One marked the picture done without the other's keyword."""
-    REMOVED = "removed"
-    """They removed a keyword that has since been confirmed anew here."""
     ANNOTATIONS = "annotations"
     OUTSIDE = "outside"
     """Another program changed a sidecar or the picture."""

@@ -1,0 +1,152 @@
+"""Noticing the keywords that another program has changed in a sidecar or a picture."""
+
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+
+from tagfield.errors import TagfieldError
+from tagfield.formats.keyword_counts import count_keywords
+from tagfield.formats.sidecars import Sidecars
+from tagfield.imaging.files import split_name
+from tagfield.indexing.stacking import pictures_by_path
+from tagfield.names import fold
+from tagfield.progress import Progress, silent
+from tagfield.project import Project
+from tagfield.runtime.foreground import politely
+from tagfield.store.records import (
+    Decision,
+    Disagreement,
+    DisagreementKind,
+    Picture,
+    Source,
+    State,
+    Status,
+)
+
+_BATCH = 500
+_STAGE = "Reading the files' own keywords"
+
+Files = dict[str, Mapping[str, int]]
+"""By place, in how many fields a picture's file or one of its sidecars has each keyword."""
+
+
+def notice_outside_edits(project: Project, progress: Progress = silent) -> int:
+    """Read the files that the last scan found changed. Returns how many changes now wait."""
+    stamps = dict(project.database.rows("SELECT picture, stamp FROM last_read"))
+    readable = (p for p in project.pictures if p.status in (Status.PRESENT, Status.STACKED))
+    stale = [
+        picture for picture in politely(list(readable)) if stamps.get(picture.id) != _stamp(picture)
+    ]
+    if not stale:
+        return 0
+    with closing(Watch(project)) as watch:
+        for number, picture in enumerate(politely(stale)):
+            progress(_STAGE, number, len(stale))
+            watch.look(picture)
+    return watch.noticed
+
+
+class Watch:
+    """Compares files with how they were when last read or written. A first look only remembers."""
+
+    def __init__(self, project: Project) -> None:
+        self._project, self._pictures = project, pictures_by_path(project, missing=False)
+        self._sidecars = Sidecars(project.folder, self._pictures)
+        self._read: dict[int, tuple[int, Files]] = {}
+        self._changes: list[tuple[int, str, str, State]] = []
+        self.noticed = 0
+
+    def look(self, picture: Picture) -> None:
+        if len(self._read) >= _BATCH and not self._changes:
+            self.close()
+        before = self._last_read(picture)
+        now, stamp = dict(before or {}), _stamp(picture)
+        for file in self._files(picture):
+            place = _place(picture, file)
+            try:
+                now[place] = count_keywords(self._project.file(file))
+            except TagfieldError:  # Damaged, which is no removal. An import says what is wrong.
+                continue
+            except OSError:
+                stamp = 0
+                continue
+            if before is not None:
+                owner = self._pictures.get(picture.path, picture.id)
+                changes = _differences(before, place, now[place])
+                self._changes += [(owner, file, *change) for change in changes]
+        self._read[picture.id] = stamp, now
+
+    @contextmanager
+    def writing(self, picture: Picture, file: str) -> Iterator[None]:
+        """What the block writes is ours. What has changed before it is noticed first."""
+        self.look(picture)
+        yield
+        with suppress(TagfieldError, OSError):
+            counts = count_keywords(self._project.file(file))
+            self._read[picture.id][1][_place(picture, file)] = counts
+
+    def close(self) -> None:
+        """Store what has been seen. The changes go first, so that a kill in between loses none."""
+        if self._changes:
+            with self._project.edit("Notice keywords that another program changed") as edit:
+                for picture, file, text, state in self._changes:
+                    keyword, is_confirmed = self._standing(picture, text)
+                    waits = edit.catalog.get("disagreements", (picture, keyword)) or ()
+                    if is_confirmed != (state == State.CONFIRMED):
+                        theirs = Decision(state, Source.IMPORTED, "", edit.signature.time)
+                        origin = file.rpartition("/")[2]
+                        kind = DisagreementKind.OUTSIDE
+                        edit.put_disagreement(
+                            Disagreement(picture, keyword, kind, origin, "", theirs)
+                        )
+                    elif DisagreementKind.OUTSIDE in waits[:1]:  # They have changed it back.
+                        edit.put("disagreements", (picture, keyword), None)
+                self.noticed += sum(change.new is not None for change in edit.changes())
+        if self._read:
+            rows = [(p, stamp, json.dumps(files)) for p, (stamp, files) in self._read.items()]
+            with self._project.database.transaction() as connection:
+                connection.executemany("INSERT OR REPLACE INTO last_read VALUES (?, ?, ?)", rows)
+        self._read, self._changes = {}, []
+
+    def _standing(self, picture: int, text: str) -> tuple[int | str, bool]:
+        """The keyword, or the text if there is none, and whether it is confirmed here."""
+        keyword = None
+        with suppress(TagfieldError):
+            keyword = self._project.vocabulary.find(text)
+        is_confirmed = self._project.catalog.states(picture).get(keyword or 0) == State.CONFIRMED
+        return keyword or text, is_confirmed
+
+    def _files(self, picture: Picture) -> Iterable[str]:
+        file, _ = split_name(picture.path)
+        owners = dict.fromkeys((picture.path, file))
+        return [file, *(s for name in owners for s in self._sidecars.existing(name, ".xmp"))]
+
+    def _last_read(self, picture: Picture) -> Files | None:
+        if picture.id in self._read:
+            return self._read[picture.id][1]
+        query = "SELECT files FROM last_read WHERE picture = ?"
+        rows = self._project.database.rows(query, (picture.id,))
+        return json.loads(rows[0][0]) if rows else None
+
+
+def _stamp(picture: Picture) -> int:
+    facts = (picture.size, picture.modified, picture.touched, picture.sidecar)
+    return 1 + zlib.crc32(repr(facts).encode())
+
+
+def _place(picture: Picture, file: str) -> str:
+    """Which of the picture's files it is, in a word that outlasts a renaming."""
+    own, _ = split_name(picture.path)
+    places = {fold(f"{picture.path}.xmp"): "frame", fold(f"{own}.xmp"): "name", fold(own): "inside"}
+    return places.get(fold(file), "stem")
+
+
+def _differences(before: Files, place: str, now: Mapping[str, int]) -> Iterator[tuple[str, State]]:
+    """Many programs edit one field only, so a keyword that has left any has been removed."""
+    # A new sidecar starts from what the picture's other files have.
+    old = before.get(place, {k: 0 for counts in before.values() for k in counts})
+    known, present = set(map(fold, old)), Counter({fold(k): n for k, n in now.items()})
+    yield from ((k, State.UNKNOWN) for k, count in old.items() if present[fold(k)] < count)
+    yield from ((k, State.CONFIRMED) for k in now if fold(k) not in known)
