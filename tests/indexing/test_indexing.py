@@ -161,6 +161,17 @@ def test_a_damaged_vector_is_found_and_made_again(project, tmp_path, junk, has_c
     np.testing.assert_equal(vectors(project, "dinov2"), before)
 
 
+def test_pictures_that_gain_regions_keep_their_vectors(project, tmp_path):
+    index(project, "dinov2", weights=save_dinov2(tmp_path / "weights"))
+    content = project.picture("03.jpg").content
+    project.cache.put_vectors("dinov2", [(content, vectors(project, "dinov2")["04.jpg"])])
+    before = vectors(project, "dinov2")
+    project.cache.regions.rename([("elsewhere", "dinov2")])
+    report = index(project)
+    assert (report.described, report.regions_added) == (0, COUNT)
+    np.testing.assert_equal(vectors(project, "dinov2"), before)
+
+
 def test_vectors_are_keyed_by_the_checkpoint_and_the_preprocessing(project, tmp_path, monkeypatch):
     first = save_dinov2(tmp_path / "first")
     index(project, "dinov2", weights=first)

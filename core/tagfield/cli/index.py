@@ -49,6 +49,7 @@ def index(
                 "pictures": report.pictures,
                 **report.changes.counts(),
                 "described": report.described,
+                "regions_added": report.regions_added,
                 "features": report.features,
                 "device": report.device,
                 "unreadable": [

@@ -26,6 +26,8 @@ class IndexReport:
     """Present and readable, after this run."""
     described: int
     """The pictures whose features this run computed."""
+    regions_added: int
+    """Those that kept their features, and were read for their regions alone."""
     changes: Changes
     problems: dict[str, str]
     """The cause for each file or folder that could not be read."""
@@ -37,6 +39,7 @@ class IndexReport:
     def summary(self) -> str:
         """One line, such as "120 pictures with dinov2 features (3 new, 1 unreadable)"."""
         counts = self.changes.counts() | {
+            "given regions": self.regions_added,
             "unreadable": len(self.problems),
             "in doubt": len(self.questions),
             "keywords changed elsewhere": self.outside_edits,
@@ -80,7 +83,7 @@ def index(
         if any(getattr(project.settings, name) != value for name, value in chosen.items()):
             project.configure(**chosen)
 
-    described, device = describe_pictures(
+    work = describe_pictures(
         project,
         kind.name,
         progress,
@@ -96,9 +99,10 @@ def index(
     problems = dict(sorted((changes.problems | unreadable).items()))
     return IndexReport(
         kind.name,
-        device,
+        work.device,
         present,
-        described,
+        work.described,
+        work.regions_added,
         changes,
         problems,
         open_questions(project),

@@ -2,10 +2,11 @@
 
 import logging
 import time
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import NamedTuple
 
 from tagfield.features.backbones.weights import DownloadFailed
 from tagfield.features.cluster import cluster_workers
@@ -29,6 +30,15 @@ from tagfield.store.records import Status
 COMMIT_SECONDS = 1.0
 
 
+class Work(NamedTuple):
+    """Counted in pictures."""
+
+    described: int = 0
+    regions_added: int = 0
+    """Those that had a vector, which they keep, and lacked only their regions."""
+    device: str = ""
+
+
 def describe_pictures(
     project: Project,
     kind: str,
@@ -39,13 +49,13 @@ def describe_pictures(
     scheduler: str | None = None,
     apart: bool = False,
     ready: Callable[[], None] = lambda: None,
-) -> tuple[int, str]:
-    """Gives every picture its facts and a vector. Returns how many lacked a vector, and the device.
+) -> Work:
+    """Gives every picture its facts and a vector.
 
     `ready` is called once nothing more has to be downloaded or learned.
     """
 
-    def attempt(note: Note, child: Child | None) -> tuple[int, str]:
+    def attempt(note: Note, child: Child | None) -> Work:
         note_facts(project, note, child, progress)
         features, codebook = KINDS[kind], None
         if isinstance(features, LearnsCodebook):
@@ -53,11 +63,11 @@ def describe_pictures(
         folder = weights or project.settings.weights
         plan = ExtractionPlan(features, codebook, Path(folder) if folder else None)
         source = wanted_source(project, features, plan.weights)
-        pending = _pending(project, kind, source)
+        pending, with_vectors = _pending(project, kind, source)
         if not pending:
             project.cache.use_source(kind, source)
             ready()
-            return 0, ""
+            return Work()
         try:
             starting = _workers(project, plan, scheduler, child, progress)
         except DownloadFailed as error:
@@ -65,15 +75,16 @@ def describe_pictures(
                 raise
             logging.getLogger(__name__).warning("The pictures have no regions yet. %s", error)
             ready()
-            return 0, ""
+            return Work()
         with starting as workers:
             project.cache.use_source(kind, source)
             ready()
             names = _in_order(project, pending, first)
             results = extract_all(workers, project.file, names, note)
             stage = f"Reading pictures on the {workers.device}"
-            described = _collect(project, kind, pending, results, stage, progress)
-        return described, workers.device
+            counts = _collect(project, kind, pending, results, stage, progress)
+        regions_added = sum(counts[name] for name in with_vectors)
+        return Work(counts.total() - regions_added, regions_added, workers.device)
 
     with turn(project, kind, progress):
         while True:
@@ -88,18 +99,21 @@ def describe_pictures(
                     raise
 
 
-def _pending(project: Project, kind: str, source: str) -> Pending:
-    """Unreadable files are tried again: a permission or a newer decoder may have come."""
+def _pending(project: Project, kind: str, source: str) -> tuple[Pending, set[str]]:
+    """The files to read, and those of them that lack only their regions.
+
+    Unreadable files are tried again: a permission or a newer decoder may have come.
+    """
     stored = project.cache.stored_as(kind, source)
-    described = project.cache.described(stored)
+    described = with_vectors = project.cache.described(stored)
     if isinstance(KINDS[kind], FindsRegions):
-        described &= project.cache.regions.described(stored)
+        described = with_vectors & project.cache.regions.described(stored)
     pending: Pending = defaultdict(list)
     for picture in project.pictures:
         is_lacking = picture.status == Status.PRESENT and picture.content not in described
         if is_lacking or (picture.status == Status.UNREADABLE and picture.problem != CRASHED):
             pending[split_name(picture.path)[0]].append(picture)
-    return dict(pending)
+    return dict(pending), {name for name in pending if pending[name][0].content in with_vectors}
 
 
 def _lack_only_regions(project: Project, kind: str) -> bool:
@@ -146,17 +160,17 @@ def _collect(
     results: Iterator[dict[str, Extracted]],
     stage: str,
     progress: Progress,
-) -> int:
-    """Commits in batches, and also what is in hand when the run is stopped."""
+) -> Counter[str]:
+    """Each file's number of pictures. Commits in batches, and what is in hand when stopped."""
     batch: dict[str, Extracted] = {}
-    files = pictures = 0
+    pictures: Counter[str] = Counter()
     committed = time.monotonic()
     try:
         progress(stage, 0, len(pending))
         for finished in results:
             batch |= finished
-            files += len(finished)
-            pictures += sum(len(extracted.frames) for extracted in finished.values())
+            pictures.update({name: len(extracted.frames) for name, extracted in finished.items()})
+            files = len(pictures)
             if time.monotonic() - committed > COMMIT_SECONDS or files == len(pending):
                 full, batch = batch, {}
                 store_batch(project, kind, pending, full)

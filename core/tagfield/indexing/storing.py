@@ -27,7 +27,11 @@ def store_batch(project: Project, kind: str, pending: Pending, batch: dict[str, 
     project.cache.put_thumbnails((content, frame.thumbnail) for content, frame in frames.items())
     regions = ((content, frame.regions) for content, frame in frames.items() if frame.regions)
     project.cache.regions.put(kind, regions)
-    project.cache.put_vectors(kind, ((content, frame.vector) for content, frame in frames.items()))
+    # A picture that was read only for its regions keeps the vector that models have learned from.
+    # It is stored again all the same, which tells readers of the cache to look.
+    kept = {content: project.cache.vector(kind, content) for content in frames}
+    vectors = ((c, frames[c].vector if vector is None else vector) for c, vector in kept.items())
+    project.cache.put_vectors(kind, vectors)
     with turn(project, PICTURES, silent):
         updated = [
             picture
