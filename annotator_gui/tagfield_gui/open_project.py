@@ -162,7 +162,7 @@ class OpenProject(QObject):
         self.noticed.emit(message)
 
     def complain(self, message: str) -> None:
-        """Say what went wrong, in a banner that stays until it is dismissed."""
+        """Say what went wrong, over the window, until the person goes on."""
         self.complained.emit(message)
 
     def show_view(self, view: ViewName, mode: str = "") -> None:

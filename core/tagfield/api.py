@@ -82,14 +82,68 @@ class Collection:
         question = questions.question_about(self._project(), fspath(image))
         questions.answer(self._opened, [question], same=same)
 
-    def import_keywords(self, path: PathName, *, boxes: bool = False) -> dict[str, str]:
-        """Read a keyword file. Returns the reason for each name that matched no picture.
+    def import_keywords(
+        self,
+        path: PathName,
+        *,
+        boxes: bool = False,
+        language: str | None = None,
+        mapping: dict[str, str] | None = None,
+    ) -> dict[str, str]:
+        """Read a keyword file or a thesaurus. Returns the reason for each name that matched no
+        picture, and for each term that a locked vocabulary left out.
 
-        With `boxes`, each keyword's largest box in a picture is taken as by `point`.
+        With `boxes`, each keyword's largest box in a picture is taken as by `point`. `language`
+        chooses among a thesaurus's names, and `mapping` gives the keyword for a term of the file.
+        """
+        plan = importing.plan_file(self._project(), _path(path), language=language)
+        if mapping:
+            plan = importing.map_terms(self._opened, plan, mapping)
+        importing.apply_import(self._opened, with_boxes(self._opened, plan) if boxes else plan)
+        unknown = {each.term: "the locked vocabulary has no such keyword" for each in plan.unknown}
+        return dict(plan.unmatched) | unknown
+
+    def unknown_terms(self, path: PathName) -> dict[str, list[str]]:
+        """A file's terms that the locked vocabulary lacks, each with the keywords nearest to it.
+
+        Nothing is imported. Give `import_keywords` a `mapping` for those that should count.
         """
         plan = importing.plan_file(self._project(), _path(path))
-        importing.apply_import(self._opened, with_boxes(self._opened, plan) if boxes else plan)
-        return dict(plan.unmatched)
+        return {each.term: list(each.nearest) for each in plan.unknown}
+
+    def lock_vocabulary(self, locked: bool = True) -> None:
+        """While it is locked, neither tagging nor importing makes a keyword."""
+        keywords.lock(self._project(), locked)
+
+    def edit_keyword(
+        self,
+        keyword: str,
+        *,
+        description: str | None = None,
+        aliases: str | Iterable[str] | None = None,
+        suggestible: bool | None = None,
+        suggestible_below: bool | None = None,
+        category: bool | None = None,
+        private: bool | None = None,
+        one_of: bool | None = None,
+    ) -> None:
+        """Change the properties that are given; `aliases` replace those that it has.
+
+        A `category` is neither suggested nor written as a flat keyword. No sidecar or picture gets
+        a `private` keyword, or one under it. With `one_of`, a picture has at most one child of it.
+        """
+        project = self._project()
+        keywords.update(
+            project,
+            project.vocabulary.require(keyword),
+            description=description,
+            aliases=[aliases] if isinstance(aliases, str) else aliases,
+            suggestible=suggestible,
+            suggestible_below=suggestible_below,
+            category=category,
+            private=private,
+            one_of=one_of,
+        )
 
     def add_keywords(self, *names: str) -> None:
         """Add keywords written as `heron`, `Animals|Birds|heron` or `jet: a military aircraft`."""
@@ -207,11 +261,13 @@ class Collection:
         *,
         update_date: bool = False,
         or_sidecar: bool = False,
+        aliases: bool = False,
     ) -> None:
         """Write the confirmed keywords. Formats that go beside the pictures take no `path`.
 
         `embedded` keeps each file's date unless `update_date`. It leaves alone a picture that
-        writing would harm, and with `or_sidecar` gives that an XMP sidecar.
+        writing would harm, and with `or_sidecar` gives that an XMP sidecar. `aliases` follow
+        their keywords into sidecars and pictures.
         """
         report = exporting.export(
             self._project(),
@@ -219,6 +275,7 @@ class Collection:
             None if path is None else _path(path),
             update_date=update_date,
             or_sidecar=or_sidecar,
+            aliases=aliases,
         )
         if report.failures:
             raise TagfieldError(f"{report.summary()} {report.notes[-1]}")

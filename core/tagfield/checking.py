@@ -86,6 +86,9 @@ def _conformed(value: Any, annotation: Any) -> Any:
         if isinstance(value, str | bytes) or not np.iterable(value):
             raise _Mismatch
         return [_conformed(each, get_args(annotation)[0]) for each in value]
+    if origin is dict and isinstance(value, dict) and get_args(annotation):
+        keys, values = get_args(annotation)
+        return {_conformed(key, keys): _conformed(each, values) for key, each in value.items()}
     accepted = _ACCEPTED[origin][0] if origin in _ACCEPTED else origin
     if isinstance(accepted, type | tuple) and not isinstance(value, accepted):
         raise _Mismatch

@@ -37,7 +37,7 @@ def answer_why(project: Project, picture: int, keyword: int) -> Answer:
     if not is_trained(project):
         raise TagfieldError("The explanation follows once the pictures have been read and learned.")
     explanation = explain(project, picture, keyword)
-    is_open = not explanation.decided and project.vocabulary[keyword].suggestible
+    is_open = not explanation.decided and project.vocabulary.is_suggestible(keyword)
     neighbours = neighbours_in_words(project, picture, explanation.neighbours)
     return Answer(
         explanation,

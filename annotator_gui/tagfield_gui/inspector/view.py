@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from tagfield.browsing import Tally, tallies
-from tagfield.editing import tag, toggle
+from tagfield.editing import tag, toggle, typed_keywords
 from tagfield.learning import reads_text
 from tagfield.store.records import State
 from tagfield_gui.inspector.heading import Heading
@@ -50,7 +50,7 @@ class Inspector(QStackedWidget):
             "Select a picture",
             "Its keywords and suggestions appear here. Select several to keyword them together.",
         )
-        self.heading, self.field = Heading(opened), KeywordField(opened)
+        self.heading, self.field = Heading(opened), KeywordField(opened, several=True)
         self.done = _check_box_for(done)
         self.keywords, self.advice = KeywordList(opened), label("", "muted", wrap=True)
         self.why = WhyPanel(opened)
@@ -180,7 +180,9 @@ class Inspector(QStackedWidget):
 
     def _add(self, text: str) -> None:
         pictures = self._focus.selection
-        self._opened.edit(lambda project: tag(project, pictures, confirm=[text]))
+        self._opened.edit(
+            lambda project: tag(project, pictures, confirm=typed_keywords(project.vocabulary, text))
+        )
         if self._passing:
             self.finished.emit()
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from tagfield.evaluation import Calibration, Diagnosis, PrecisionRecall, QualityReport
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.quality.behind import behind_level, behind_recall
+from tagfield_gui.quality.matrix import ConfusionMatrix
 from tagfield_gui.quality.plots import CalibrationPlot, PrecisionRecallPlot
 from tagfield_gui.widgets.controls import ElidedLabel, icon_button, label
 from tagfield_gui.widgets.layouts import horizontal, vertical
@@ -59,13 +60,24 @@ class Detail(QFrame):
         column.addLayout(row)
         column.addWidget(self.advice)
         column.addWidget(self.goes_by)
-        column.addLayout(_caption("Precision and recall", "◆ now"))
-        column.addWidget(self.recall, 1)
-        column.addLayout(_caption("Calibration", "dashed: ideal"))
-        column.addWidget(self.calibration, 1)
+        self.matrix, self._plots, self._group = ConfusionMatrix(), QWidget(), QWidget()
+        self.matrix.picked.connect(lambda behind: self.asked.emit(lambda: behind))
+        plots, group = vertical(self._plots, spacing=4), vertical(self._group, spacing=4)
+        plots.addLayout(_caption("Precision and recall", "◆ now"))
+        plots.addWidget(self.recall, 1)
+        plots.addLayout(_caption("Calibration", "dashed: ideal"))
+        plots.addWidget(self.calibration, 1)
+        group.addLayout(_caption("Confusion", "a row is the truth"))
+        group.addWidget(self.matrix, 1)
+        column.addWidget(self._plots, 1)
+        column.addWidget(self._group, 1)
 
     def show_keyword(self, report: QualityReport, keyword: int | None) -> None:
         self._keyword, judgement = keyword, report.judgement
+        confusion = None if keyword is None else report.keywords[keyword].confusion
+        self.matrix.show_confusion(confusion)
+        self._group.setVisible(confusion is not None)
+        self._plots.setVisible(confusion is None)
         self.review.setVisible(keyword is not None)
         self.back.setVisible(keyword is not None)
         goes_by = None if keyword is None else report.keywords[keyword].goes_by

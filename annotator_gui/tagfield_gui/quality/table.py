@@ -13,7 +13,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from tagfield.evaluation import Basis, CaseKind, Diagnosis, KeywordQuality
-from tagfield.names import fold
+from tagfield.names import natural
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import tooltip
 from tagfield_gui.widgets.listing import Index
@@ -83,7 +83,9 @@ class _Model(QAbstractTableModel):
     def arrange(self, rows: list[KeywordQuality], column: int, descending: bool) -> None:
         """Unknown figures come last either way."""
         self.beginResetModel()
-        rows = sorted(rows, key=lambda row: fold(row.name), reverse=descending and column == NAME)
+        rows = sorted(
+            rows, key=lambda row: natural(row.name), reverse=descending and column == NAME
+        )
         if column != NAME:
             unknown = [row for row in rows if math.isnan(_figure(row, column))]
             known = (row for row in rows if not math.isnan(_figure(row, column)))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox
 
 from tagfield.arrays import Ints
-from tagfield.editing import add_keywords, answer
+from tagfield.editing import add_keywords, answer, typed_keywords
 from tagfield.review import EXHAUSTED_BELOW, most_promising_keyword
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
@@ -153,7 +153,7 @@ class ByKeyword(SheetPage):
         if not shown.tiles or stopped:
             self._explain_end(record.name, shown)
             return
-        if not record.suggestible:
+        if not self.opened.project.vocabulary.is_suggestible(shown.keyword):
             advice = "Never suggested, so these are a spread: click those that have it."
         elif shown.candidates is None:
             advice = "No example yet. Click any that show it, and the next sheet finds more."
@@ -219,7 +219,12 @@ class ByKeyword(SheetPage):
 
     def _take_up(self, text: str) -> None:
         focus = self.opened.focus
-        self.opened.edit(partial(add_keywords, lines=[text]), lambda ks: focus.set_keyword(ks[0]))
+        self.opened.edit(
+            lambda project: add_keywords(
+                project, typed_keywords(project.vocabulary, text) or [text]
+            ),
+            lambda ks: focus.set_keyword(ks[0]),
+        )
         self.setFocus()
 
     def _persist(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from tagfield.editing import copy_keywords, tag
+from tagfield.editing import copy_keywords, tag, typed_keywords
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.checklist import Checklist
@@ -37,7 +37,7 @@ class ByPicture(Page):
         self.source.setAccessibleName("Which pictures to review")
         self.source.addItems(["Review queue", "Current search"])
         self.canvas, self.checklist = PictureCanvas(opened), Checklist(opened)
-        self.field = KeywordField(opened, "Type to add a keyword…")
+        self.field = KeywordField(opened, "Type to add a keyword…", several=True)
         self.hint = label("", "muted", wrap=True)
         self.back = icon_button("chevron-left", "Back (Left)", partial(self.route.step, -1))
         self.skip = icon_button("chevron-right", "Skip (Right)", partial(self.route.step, 1))
@@ -178,7 +178,9 @@ class ByPicture(Page):
         self.checklist.setFocus()
         if draft := self.draft:
             tick = partial(self._tick, draft)
-            self.opened.edit(partial(tag, pictures=[draft.picture], confirm=[text]), tick)
+            self.opened.edit(
+                lambda p: tag(p, [draft.picture], confirm=typed_keywords(p.vocabulary, text)), tick
+            )
 
     def _copy_previous(self) -> None:
         if (draft := self.draft) and (source := self.route.previous):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tagfield.arrays import Ints
-from tagfield.learning import LiveTraining, gather_evidence, reads_text
+from tagfield.learning import LiveTraining, attend, gather_evidence, reads_text
 from tagfield.project import Project
 from tagfield.review import Candidates, is_caught_up, keyword_candidates, survey
 from tagfield.search import decided_pictures
@@ -33,13 +33,15 @@ def draw_round(
     project: Project,
 ) -> Round | None:
     """None while the keyword is still being learned."""
+    if attend(project, [keyword]):
+        training.changed([keyword])
     at_rest = training.wait(0)
     labels = gather_evidence(project).labels
     if keyword not in labels.decided:
         return None
     confirmed = len(decided_pictures(project, keyword, State.CONFIRMED))
     knowable = reads_text(project) or len(labels.positives(keyword)) > 0
-    if not (knowable and project.vocabulary[keyword].suggestible):
+    if not (knowable and project.vocabulary.is_suggestible(keyword)):
         spread = survey(project, keyword, count, skip, among)
         tiles = [Tile(picture, NO, _CAPTIONS) for picture in spread]
         return Round(keyword, tiles, confirmed, None)

@@ -62,7 +62,11 @@ class Checklist(QListView):
 
     def _toggle(self, at: int) -> None:
         if at >= 0:
-            self.lines[at].choice = not self.lines[at].is_on
+            chosen, vocabulary = self.lines[at], self.opened.project.vocabulary
+            chosen.choice = not chosen.is_on
+            for line in self.lines if chosen.is_on else ():
+                if line.is_on and vocabulary.are_rivals(line.keyword, chosen.keyword):
+                    line.choice = False
             self.set_lines(self.lines)
             self.toggled.emit()
 

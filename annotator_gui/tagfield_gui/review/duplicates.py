@@ -7,6 +7,7 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox
 
+from tagfield.names import natural
 from tagfield.project import Project
 from tagfield.review import (
     Copies,
@@ -109,7 +110,10 @@ class Duplicates(FindingPage[Group]):
         project = self.opened.project
         record, decisions = project.pictures[picture], project.catalog.decisions_on(picture)
         confirmed = (k for k, decision in decisions.items() if decision.state == State.CONFIRMED)
-        keywords = ", ".join(sorted(map(project.vocabulary.label, confirmed))) or "No keywords"
+        keywords = (
+            ", ".join(sorted(map(project.vocabulary.label, confirmed), key=natural))
+            or "No keywords"
+        )
         note = f"{record.width:,} × {record.height:,}, {QLocale().formattedDataSize(record.size)}"
         return Tile(
             picture, YES if trains else NO, _CAPTIONS, "", record.path, f"{note}\n{keywords}"

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import button, icon_button, label
 from tagfield_gui.widgets.layouts import horizontal
 
 
 class Banner(QFrame):
-    def __init__(self, opened: OpenProject) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "banner")
         self.message = label(wrap=True)
@@ -23,7 +22,6 @@ class Banner(QFrame):
         row.addWidget(self.offer)
         row.addWidget(icon_button("close", "Dismiss", self.hide))
         self.hide()
-        opened.complained.connect(self.say)
 
     def say(self, message: str, offer: str = "", then: Callable[[], object] | None = None) -> None:
         self.message.setText(message)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from tagfield.browsing import UNTAGGED, Counts, counts
@@ -17,7 +17,7 @@ from tagfield_gui.widgets.controls import action, tooltip
 from tagfield_gui.widgets.listing import TwoColumns
 from tagfield_gui.widgets.throttle import PatientThrottle
 
-_MOST_ROWS = 10
+_LEAST_ROWS, _MOST_ROWS = 3, 10
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,10 @@ class Places(TwoColumns):
     def item(self, title: str) -> QTreeWidgetItem:
         return self.findItems(title, Qt.MatchFlag.MatchExactly)[0]
 
+    def sizeHint(self) -> QSize:
+        """All rows, but in a low window the keywords come first."""
+        return QSize(super().sizeHint().width(), self.maximumHeight())
+
     def _fill(self) -> None:
         searches = self._opened.project.catalog.searches()
         if searches == self._searches:
@@ -72,7 +76,8 @@ class Places(TwoColumns):
             item.setIcon(0, theme().icon(place.icon, "muted"))
             item.setToolTip(0, tooltip(place.hint))
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setFixedHeight(min(len(self._places), _MOST_ROWS) * self.sizeHintForRow(0) + 4)
+        self.setMinimumHeight(_LEAST_ROWS * self.sizeHintForRow(0) + 4)
+        self.setMaximumHeight(min(len(self._places), _MOST_ROWS) * self.sizeHintForRow(0) + 4)
         self._follow_search()
         self._recount.request()
 

@@ -9,6 +9,7 @@ from tagfield_gui.inspector.view import Inspector
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences
 from tagfield_gui.shell.banner import Banner
+from tagfield_gui.shell.complaint import Complaint
 from tagfield_gui.shell.indexer import Indexer
 from tagfield_gui.shell.sidebar import Sidebar
 from tagfield_gui.shell.status import StatusLine
@@ -21,7 +22,7 @@ class Workbench(QWidget):
     def __init__(self, opened: OpenProject, preferences: Preferences) -> None:
         super().__init__()
         self.opened, self._preferences = opened, preferences
-        self.banner = Banner(opened)
+        self.banner = Banner()
         self.indexer = Indexer(opened, self.banner, self)
         self.commands = PictureCommands(opened, self)
         self.sidebar = Sidebar(opened, self.indexer)
@@ -30,6 +31,7 @@ class Workbench(QWidget):
         self.status = StatusLine(opened, self.indexer, preferences)
         self._wants_inspector = True
         self._lay_out()
+        self.complaint = Complaint(opened, self)
         self.views.changed.connect(self._follow_view)
         self.inspector.finished.connect(self.views.setFocus)
         for view in (self.views.gallery, self.views.picture):
@@ -39,7 +41,7 @@ class Workbench(QWidget):
     def begin(self, is_sample: bool) -> None:
         self.views.setFocus()
         if notices := self.opened.project.notices:
-            self.opened.complain(" ".join(notices))
+            self.banner.say(" ".join(notices))
         self.opened.arrived.connect(lambda: self.indexer.begin(is_sample))
 
     def shut(self) -> None:

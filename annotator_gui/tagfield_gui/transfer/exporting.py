@@ -26,6 +26,7 @@ from tagfield_gui.widgets.layouts import horizontal
 Export = Callable[..., ExportReport]
 
 _BESIDE = "A file is written beside each picture. One that exists keeps its other content."
+_THESAURUS = "Every keyword with its aliases and description, and all that a thesaurus said of it."
 _ADVICE = {
     "xmp": _BESIDE,
     "xmp-lightroom": f"{_BESIDE} Lightroom reads them for RAW files only.",
@@ -33,6 +34,10 @@ _ADVICE = {
     "embedded": "The only way that Lightroom sees a JPEG's keywords. "
     "A file that would change in anything else is left alone.",
     "jsonl": "Named metadata.jsonl in the pictures' folder, it makes that folder a data set.",
+    "skos": _THESAURUS,
+    "skos-xml": _THESAURUS,
+    "lightroom-keywords": "For Metadata > Import Keywords. Categories and private keywords are "
+    "marked so that Lightroom leaves them out of its exports.",
     "changes": "One row for each keyword that was added or taken off since the last import.",
     "tagfield": "Also holds rejections, sources, done marks, the vocabulary and its rules.",
 }
@@ -61,6 +66,7 @@ class ExportDialog(GestureDialog):
         self.bulk = QCheckBox("Keywords that were accepted in bulk")
         self.bulk.setChecked(True)
         self.suggestions = QCheckBox("Suggestions that nobody has confirmed")
+        self.aliases = QCheckBox("Aliases, as flat keywords")
         self.path = QLineEdit(str(opened.project.folder / "keywords"))
         self.path.setAccessibleName("File")
         self.browse = button("Browse…", self._browse)
@@ -89,6 +95,7 @@ class ExportDialog(GestureDialog):
             pictures=self._pictures(),
             bulk=self.bulk.isChecked(),
             suggestions=self.suggestions.isEnabled() and self.suggestions.isChecked(),
+            aliases=not self.kind.suffix and self.aliases.isChecked(),
             update_date=self.update_date.isChecked(),
         )
         _start(opened, window, write)
@@ -105,6 +112,7 @@ class ExportDialog(GestureDialog):
         form.addRow("", self.selected)
         form.addRow("Include", self.bulk)
         form.addRow("", self.suggestions)
+        form.addRow("", self.aliases)
         form.addRow("File", self._file)
         form.addRow("File dates", self.update_date)
         form.addRow("Careful", self.consent)
@@ -128,6 +136,9 @@ class ExportDialog(GestureDialog):
             _ADVICE.get(kind.name, "One file, with each picture's confirmed keywords.")
         )
         self.suggestions.setEnabled(kind.name not in _DECISIONS_ONLY)
+        for row in (self.everything, self.searched, self.selected, self.bulk, self.suggestions):
+            self._form.setRowVisible(row, not kind.is_vocabulary)
+        self._form.setRowVisible(self.aliases, not kind.suffix)
         self._form.setRowVisible(self._file, bool(kind.suffix))
         for option in (self.update_date, self.consent):
             self._form.setRowVisible(option, kind.name == "embedded")

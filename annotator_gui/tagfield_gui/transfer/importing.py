@@ -5,14 +5,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QStackedLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QRadioButton, QStackedLayout, QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.exchange import ImportPlan, apply_import, has_boxes, plan_file, with_boxes
+from tagfield.exchange import ImportPlan, apply_import, has_boxes, map_terms, plan_file, with_boxes
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.tasks import Ending, Task
+from tagfield_gui.transfer.mapping import MappingPage
 from tagfield_gui.transfer.preview import Preview
 from tagfield_gui.widgets.controls import label
 from tagfield_gui.widgets.empty import EmptyState
@@ -30,6 +31,7 @@ class ImportDialog(GestureDialog):
     def __init__(self, opened: OpenProject, parent: QWidget, title: str) -> None:
         super().__init__(opened, parent, title, "Import")
         self.plan: ImportPlan | None = None
+        self.unknown: MappingPage | None = None
         self._task: Task | None = None
         self.preview, self.empty = Preview(opened.project), EmptyState("file-import-outline", "")
         self._stack = QStackedLayout()
@@ -66,21 +68,24 @@ class ImportDialog(GestureDialog):
     def proceed(self) -> None:
         assert self.plan
         opened, plan = self.opened, replace(self.plan, complete=self.complete.isChecked())
-        boxes = self.boxes.isChecked()
+        boxes, mapping = self.boxes.isChecked(), self.unknown.mapping if self.unknown else {}
 
-        def work(project: Project, progress: Progress) -> None:
-            apply_import(project, with_boxes(project, plan) if boxes else plan, progress)
+        def work(project: Project, progress: Progress) -> str:
+            mapped = map_terms(project, plan, mapping) if mapping else plan
+            apply_import(project, with_boxes(project, mapped) if boxes else mapped, progress)
+            return f"Imported {mapped.source}: {mapped.summary()}"
 
-        opened.start(
-            "Importing",
-            work,
-            lambda _: opened.notify(f"Imported {plan.source}: {plan.summary()}"),
-        )
+        opened.start("Importing", work, opened.notify)
         self.accept()
 
     def _show(self, plan: ImportPlan | None) -> None:
         self.plan = plan
         self.preview.show_plan(plan)
+        self.unknown = None
+        if plan and plan.unknown:
+            self.unknown = MappingPage(self.opened, plan.unknown)
+            self.preview.insertTab(0, self.unknown, f"Unknown terms ({len(plan.unknown):,})")
+            self.preview.setCurrentIndex(0)
         self._stack.setCurrentWidget(self.preview if self.preview.count() else self.empty)
         for choice in (self.partial, self.complete):
             choice.setVisible(bool(plan and plan.pictures))
@@ -135,6 +140,15 @@ class FileImportDialog(ImportDialog):
             row.addWidget(part)
         self.body.insertWidget(self.body.indexOf(self.partial), hints)
         hints.setVisible(path.suffix.lower() in _TABLES)
+        self.language, self._languages = QComboBox(), QWidget()
+        self.language.setAccessibleName("Language of the names")
+        self.language.activated.connect(self._read_file)
+        row = horizontal(self._languages, spacing=8)
+        row.addWidget(label("Language of the names"))
+        row.addWidget(self.language)
+        row.addStretch()
+        self.body.insertWidget(self.body.indexOf(self.partial), self._languages)
+        self._languages.hide()
         self._read_file()
 
     def proceed(self) -> None:
@@ -143,6 +157,12 @@ class FileImportDialog(ImportDialog):
             self._read_file()
         else:
             super().proceed()
+
+    def _show(self, plan: ImportPlan | None) -> None:
+        super()._show(plan)
+        if plan and len(plan.listing.languages) > 1 and not self.language.count():
+            self.language.addItems(plan.listing.languages)
+            self._languages.show()
 
     def _offer_reading(self) -> None:
         self.primary.setText("Read again")
@@ -153,5 +173,11 @@ class FileImportDialog(ImportDialog):
         for hint in (self.column, self.separator):
             hint.setModified(False)
         column, separator = self.column.text() or None, self.separator.text() or None
-        plan = partial(plan_file, path=self._path, column=column, separator=separator)
+        plan = partial(
+            plan_file,
+            path=self._path,
+            column=column,
+            separator=separator,
+            language=self.language.currentText() or None,
+        )
         self.read(lambda project, progress: plan(project, progress=progress))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.vocabulary.adding import AddKeywordsDialog
 from tagfield_gui.vocabulary.commands import Commands
+from tagfield_gui.vocabulary.panel import KeywordPanel
 from tagfield_gui.widgets.controls import action, separator
 
 
@@ -16,6 +17,8 @@ def actions(opened: OpenProject, parent: QWidget) -> list[QAction]:
         AddKeywordsDialog(opened, parent).open()
 
     listed = [action(parent, "Add keywords…", add, "Ctrl+N", "plus")]
+    if panel := parent.findChild(KeywordPanel):
+        listed.append(action(parent, "Lock or unlock the vocabulary", panel.toggle_lock))
     commands = parent.findChild(Commands)
     for group in commands.groups if commands else ():
         listed += [separator(parent), *group]

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagfield.editing import add_keywords, has_commas, listed_keywords
+from tagfield.editing import add_keywords, has_commas, listed_categories, listed_keywords
 from tagfield.errors import TagfieldError
 from tagfield.learning import reads_text
 from tagfield.wording import counted
@@ -65,8 +65,9 @@ class AddKeywordsDialog(GestureDialog):
 
     def proceed(self) -> None:
         opened, lines = self.opened, self._wanted()
+        categories = listed_categories(self.lines.toPlainText())
         self.store(
-            lambda project: add_keywords(project, lines),
+            lambda project: add_keywords(project, lines, categories),
             lambda keywords: show_first_suggestions(opened, keywords),
         )
 

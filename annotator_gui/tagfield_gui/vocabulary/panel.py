@@ -1,13 +1,17 @@
 """The sidebar's keywords: a click filters the gallery, and the box finds or adds a keyword."""
 
+from functools import partial
+
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
-from tagfield.editing import add_keywords, has_commas
+from tagfield.editing import add_keywords, has_commas, lock
+from tagfield.learning import attend, reads_text
 from tagfield.names import fold
 from tagfield.search import quote
 from tagfield_gui.open_project import OpenProject
+from tagfield_gui.theme import theme
 from tagfield_gui.vocabulary.adding import AddKeywordsDialog, show_first_suggestions
 from tagfield_gui.vocabulary.commands import Commands
 from tagfield_gui.vocabulary.hotkeys import Hotkeys
@@ -15,6 +19,7 @@ from tagfield_gui.vocabulary.tree import KeywordTree
 from tagfield_gui.widgets.controls import icon_button, label
 from tagfield_gui.widgets.empty import EmptyState
 from tagfield_gui.widgets.layouts import horizontal, vertical
+from tagfield_gui.widgets.throttle import Throttle
 
 
 class KeywordPanel(QWidget):
@@ -26,6 +31,11 @@ class KeywordPanel(QWidget):
         self.order = icon_button("sort-numeric-descending", "Most used first", self._sort)
         self.order.setCheckable(True)
         self.add = icon_button("plus", "Add keywords…", self.ask_for_keywords)
+        self.lock = icon_button(
+            "lock-open-variant-outline", "Lock the vocabulary", self.toggle_lock
+        )
+        self.lock.setCheckable(True)
+        self.more = label("", "muted", wrap=True)
         self.box = _FilterBox(placeholderText="Find or add a keyword", clearButtonEnabled=True)
         self.box.setAccessibleName("Find or add a keyword")
         self.tree = KeywordTree(opened)
@@ -47,7 +57,23 @@ class KeywordPanel(QWidget):
         self.tree.customContextMenuRequested.connect(self._offer_commands)
         opened.vocabulary_changed.connect(self._follow_vocabulary)
         opened.focus.query_changed.connect(self._follow_search)
+        opened.focus.keyword_changed.connect(self._attend_to_keyword)
+        self._looking = Throttle(self, 600, self._attend_to_view)
+        for moved in (
+            self.tree.verticalScrollBar().valueChanged,
+            self.tree.expanded,
+            self.box.textChanged,
+            opened.arrived,
+        ):
+            moved.connect(self._looking.request)
+        theme().changed.connect(self._follow_lock)
+        self._follow_lock()
         self._show_tree_or_advice()
+
+    def toggle_lock(self) -> None:
+        locked = not self._opened.project.catalog.is_locked
+        said = "Locked: typing and importing make no keyword." if locked else "Unlocked."
+        self._opened.edit(partial(lock, locked=locked), lambda _: self._opened.notify(said))
 
     def ask_for_keywords(self, text: str = "") -> None:
         AddKeywordsDialog(self._opened, self, text).open()
@@ -56,12 +82,35 @@ class KeywordPanel(QWidget):
         top = horizontal(spacing=0, margins=(4, 0, 0, 0))
         top.addWidget(label("Keywords", "heading"), 1)
         top.addWidget(self.order)
+        top.addWidget(self.lock)
         top.addWidget(self.add)
         column = vertical(self, spacing=6, margins=(8, 6, 8, 0))
         column.addLayout(top)
         column.addWidget(self.box)
         column.addWidget(self.tree, 1)
+        column.addWidget(self.more)
         column.addWidget(self.empty, 1)
+
+    def _follow_lock(self) -> None:
+        locked = self._opened.project.catalog.is_locked
+        self.lock.setChecked(locked)
+        self.lock.setIcon(theme().icon("lock-outline" if locked else "lock-open-variant-outline"))
+        self.lock.setToolTip(f"{'Unlock' if locked else 'Lock'} the vocabulary")
+        self.add.setEnabled(not locked)
+        self.box.setPlaceholderText("Find a keyword" if locked else "Find or add a keyword")
+
+    def _attend_to_keyword(self) -> None:
+        if (keyword := self._opened.focus.keyword) is not None:
+            self._attend([keyword])
+
+    def _attend_to_view(self) -> None:
+        """Without texts, the model could say nothing of an unused keyword."""
+        if reads_text(self._opened.project):
+            self._attend(self.tree.in_view())
+
+    def _attend(self, keywords: list[int]) -> None:
+        if attend(self._opened.project, keywords):
+            self._opened.learning.training.changed(keywords)
 
     def _filter(self, text: str) -> None:
         self.tree.filter(text)
@@ -69,7 +118,17 @@ class KeywordPanel(QWidget):
 
     def _show_tree_or_advice(self) -> None:
         listed = self.tree.model().rowCount() > 0
-        if self.box.text().strip():
+        left_off = self.tree.branches.left_off
+        self.more.setText(f"{left_off:,} more match. Type on to narrow them.")
+        self.more.setVisible(left_off > 0)
+        if self._opened.project.catalog.is_locked and not listed:
+            vocabulary = self._opened.project.vocabulary
+            nearest = " or ".join(
+                f"“{vocabulary[k].name}”" for k in vocabulary.nearest(self.box.text())
+            )
+            advice = f"Did you mean {nearest}?" if nearest else "The vocabulary is locked."
+            self.empty.say("No such keyword", advice)
+        elif self.box.text().strip():
             self.empty.say("No such keyword", "Press Enter to add it.", "Add it", self._enter)
         else:
             advice = "Type one above and press Enter, paste a list, or start from everyday ones."
@@ -105,7 +164,7 @@ class KeywordPanel(QWidget):
             self._choose(next((k for k in listed if typed in fold(vocabulary[k].name)), listed[0]))
 
     def _choose(self, keyword: int) -> None:
-        self.tree.setCurrentIndex(self.tree.index_of(keyword))
+        self.tree.setCurrentIndex(self.tree.reveal(keyword))
         self.tree.setFocus()
         self._search()
 
@@ -126,6 +185,7 @@ class KeywordPanel(QWidget):
 
     def _follow_vocabulary(self) -> None:
         """The gallery must not be left searching for a name that is gone."""
+        self._follow_lock()
         self._show_tree_or_advice()
         if (
             self._query

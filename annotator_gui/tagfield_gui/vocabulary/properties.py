@@ -1,4 +1,4 @@
-"""A keyword's description, aliases and hotkey, and whether it is suggested."""
+"""A keyword's description, aliases and hotkey, and how it is suggested and written."""
 
 from functools import partial
 
@@ -11,7 +11,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagfield.editing import update
+from tagfield.editing import update, with_several
+from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.vocabulary.hotkeys import objection
 from tagfield_gui.widgets.controls import label
@@ -26,8 +27,8 @@ class PropertiesDialog(GestureDialog):
         record = vocabulary[keyword]
         super().__init__(opened, parent, f"Properties of “{short(record.name, 40)}”", "Apply")
         self._keyword, self._window = keyword, parent.window()
-        self.advice.setText(vocabulary.path(keyword))
-        self.advice.setVisible(record.parent is not None)
+        self.advice.setText("\n".join(filter(None, (vocabulary.path(keyword), record.uri))))
+        self.advice.setVisible(record.parent is not None or bool(record.uri))
         self.description = QLineEdit(record.description)
         self.aliases = QPlainTextEdit("\n".join(vocabulary.aliases(keyword)), tabChangesFocus=True)
         self.aliases.setFixedHeight(76)
@@ -35,8 +36,17 @@ class PropertiesDialog(GestureDialog):
         self.hotkey.setMaximumSequenceLength(1)
         self.hotkey.setClearButtonEnabled(True)
         self.hotkey.keySequenceChanged.connect(self._check_hotkey)
-        self.never = QCheckBox("Never suggest it (for dates, credits and the like)")
-        self.never.setChecked(not record.suggestible)
+        self.never = _box(
+            "Never suggest it (for dates, credits and the like)", not record.suggestible
+        )
+        self.never_below = _box("Never suggest anything under it", not record.suggestible_below)
+        self.one_of = _box("One of: a picture has at most one of its children", record.one_of)
+        self.category = _box(
+            "A category: not suggested, and not written as a flat keyword", record.category
+        )
+        self.private = _box(
+            "Private: no sidecar or picture gets it, or anything under it", record.private
+        )
         self._add(
             self.description,
             "Description",
@@ -44,7 +54,12 @@ class PropertiesDialog(GestureDialog):
         )
         self._add(self.aliases, "Aliases", "Other names for it, one on each line.")
         self._add(self.hotkey, "Hotkey", "Puts it on the selected pictures, or takes it off.")
-        self.body.addWidget(self.never)
+        boxes = vertical(spacing=4)
+        for box in (self.never, self.never_below, self.one_of, self.category, self.private):
+            boxes.addWidget(box)
+        self.body.addLayout(boxes)
+        for box in (self.never_below, self.one_of):
+            box.setVisible(vocabulary.has_children(keyword) or box.isChecked())
         self.description.setFocus()
 
     def proceed(self) -> None:
@@ -54,9 +69,25 @@ class PropertiesDialog(GestureDialog):
             description=self.description.text(),
             hotkey=self.hotkey.keySequence().toString(),
             suggestible=not self.never.isChecked(),
+            suggestible_below=not self.never_below.isChecked(),
+            one_of=self.one_of.isChecked(),
+            category=self.category.isChecked(),
+            private=self.private.isChecked(),
             aliases=[line for line in self.aliases.toPlainText().splitlines() if line.strip()],
         )
-        self.store(change)
+        opened, keyword = self.opened, self._keyword
+
+        def apply(project: Project) -> list[int]:
+            was_group = project.vocabulary[keyword].one_of
+            change(project)
+            return [] if was_group else with_several(project, keyword)
+
+        def show(pictures: list[int]) -> None:
+            if pictures:
+                name = opened.project.vocabulary[keyword].name
+                opened.show_pictures(pictures, f"More than one “{name}”: confirm the right one")
+
+        self.store(apply, show)
 
     def _add(self, field: QWidget, name: str, purpose: str) -> None:
         field.setAccessibleName(name)
@@ -77,3 +108,9 @@ class PropertiesDialog(GestureDialog):
             if other.hotkey and other.hotkey == keys.toString() and other.id != self._keyword:
                 problem = problem or f"Applying takes this key from “{other.name}”."
         self.say_error(problem)
+
+
+def _box(text: str, is_checked: bool) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setChecked(is_checked)
+    return box

@@ -42,7 +42,7 @@ class KeywordRows(QStyledItemDelegate):
             record.description,
             aliases and f"Also called {aliases}",
             record.hotkey and f"Hotkey {_shown(record.hotkey)}",
-            "" if record.suggestible else "Never suggested",
+            *(words for _, words in self._properties(record)),
             "Stale: has decisions that are not learned yet" if self._is_stale(keyword) else "",
         )
         return "\n".join(line for line in lines if line)
@@ -87,15 +87,26 @@ class KeywordRows(QStyledItemDelegate):
             painter.setBrush(theme().colour("warning"))
             painter.drawEllipse(QPointF(right - 3, middle), 3, 3)
             right -= 12
-        if not keyword.suggestible:
-            place = QRect(right - 14, box.top(), 14, box.height())
-            paint_icon(painter, place, "lightbulb-off-outline", "muted")
-            right -= 20
+        for icon, _ in self._properties(keyword):
+            paint_icon(painter, QRect(right - 14, box.top(), 14, box.height()), icon, "muted")
+            right -= 18
         if key := _shown(keyword.hotkey):
             right -= cap_width(painter.font(), key)
             paint_cap(painter, right, middle, key)
             right -= 6
         return right
+
+    def _properties(self, keyword: Keyword) -> list[tuple[str, str]]:
+        """An icon and words for each."""
+        vocabulary = self._opened.project.vocabulary
+        is_silent = not (keyword.category or vocabulary.is_suggestible(keyword.id))
+        marks = (
+            (keyword.category, "folder-outline", "A category: it only files other keywords"),
+            (is_silent, "lightbulb-off-outline", "Never suggested"),
+            (vocabulary.is_private(keyword.id), "eye-off-outline", "Private: no picture gets it"),
+            (keyword.one_of, "radiobox-marked", "One of: a picture has at most one of these"),
+        )
+        return [(icon, words) for applies, icon, words in marks if applies]
 
     def _is_stale(self, keyword: int) -> bool:
         return keyword in self._opened.learning.stale

@@ -1,6 +1,5 @@
 """The keywords as a tree that takes drops of other keywords and of pictures."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from PySide6.QtCore import (
@@ -8,7 +7,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QMimeData,
     QModelIndex,
-    QSortFilterProxyModel,
+    QSignalBlocker,
     Qt,
     Signal,
 )
@@ -20,24 +19,22 @@ from PySide6.QtGui import (
     QDropEvent,
     QHelpEvent,
     QKeyEvent,
-    QStandardItem,
-    QStandardItemModel,
 )
 from PySide6.QtWidgets import QToolTip, QTreeView
 
 from tagfield.editing import move, tag
-from tagfield.names import fold
 from tagfield.search import keyword_counts
 from tagfield.wording import counted
 from tagfield_gui.focus import PICTURES_MIME
 from tagfield_gui.open_project import OpenProject
+from tagfield_gui.vocabulary.branches import Branches
 from tagfield_gui.vocabulary.rows import KEYWORD_ROLE, KeywordRows
 from tagfield_gui.widgets.controls import tooltip
 
 KEYWORDS_MIME = "application/x-tagfield-keywords"
 """It carries no data, and means the selected keywords."""
 
-_NAMES_ROLE = KEYWORD_ROLE + 1
+_LEAST_ROWS = 9
 
 
 class KeywordTree(QTreeView):
@@ -48,14 +45,9 @@ class KeywordTree(QTreeView):
         super().__init__(headerHidden=True, uniformRowHeights=True, indentation=14)
         self._opened = opened
         self.by_count = False
-        self._items: dict[int, QStandardItem] = {}
-        self._source = QStandardItemModel(self)
-        self._shown = QSortFilterProxyModel(
-            self, filterRole=_NAMES_ROLE, recursiveFilteringEnabled=True, autoAcceptChildRows=True
-        )
-        self._shown.setSourceModel(self._source)
+        self.branches = Branches(opened.project, self)
         self.rows = KeywordRows(opened, self)
-        self.setModel(self._shown)
+        self.setModel(self.branches)
         self.setItemDelegate(self.rows)
         self.setAccessibleName("Keywords")
         self.setProperty("role", "flat")
@@ -66,6 +58,8 @@ class KeywordTree(QTreeView):
         self.setExpandsOnDoubleClick(False)
         self.setAutoExpandDelay(600)
         self.clicked.connect(self.chosen)
+        self.expanded.connect(self.branches.unfold)
+        self.collapsed.connect(self.branches.fold)
         self._counting = opened.latest(self, self._counted)
         self._counting.ask(keyword_counts)
         opened.decisions_changed.connect(self._counting.ask_again)
@@ -74,42 +68,52 @@ class KeywordTree(QTreeView):
         opened.keyword_reviewed.connect(self._mark_reviewed)
         opened.learning.stale_changed.connect(self.viewport().update)
         self.rebuild()
+        self.setMinimumHeight(_LEAST_ROWS * (self.fontMetrics().height() + 10))
 
     def selected(self) -> list[int]:
         return [index.data(KEYWORD_ROLE) for index in self.selectedIndexes()]
 
     def index_of(self, keyword: int | None) -> QModelIndex:
-        """Invalid for a keyword that is gone or filtered out."""
-        item = self._items.get(keyword or 0)
-        return self._shown.mapFromSource(item.index()) if item else QModelIndex()
+        """Invalid for a keyword that is gone, filtered out, or in a branch never unfolded."""
+        return self.branches.index_of(keyword)
+
+    def reveal(self, keyword: int | None) -> QModelIndex:
+        for above in reversed(self._opened.project.vocabulary.ancestors(keyword or 0)):
+            self.branches.unfold(self.index_of(above))
+            self.expand(self.index_of(above))
+        return self.index_of(keyword)
+
+    def in_view(self) -> list[int]:
+        index, keywords = self.indexAt(self.viewport().rect().topLeft()), []
+        while index.isValid() and self.visualRect(index).top() < self.viewport().height():
+            keywords.append(index.data(KEYWORD_ROLE))
+            index = self.indexBelow(index)
+        return keywords
 
     def listed(self) -> Iterator[int]:
         """From the top, as far as they are unfolded."""
-        index = self._shown.index(0, 0)
+        index = self.branches.index(0, 0)
         while index.isValid():
             yield index.data(KEYWORD_ROLE)
             index = self.indexBelow(index)
 
     def filter(self, text: str) -> None:
-        self._shown.setFilterFixedString(fold(text))
-        self.expandAll()
+        self.branches.wanted = text
+        self.rebuild()
 
     def rebuild(self) -> None:
         """Folded branches, the selection and the scrolling stay as they were."""
-        vocabulary, flags = self._opened.project.vocabulary, QItemSelectionModel.SelectionFlag
-        branches = ((k, self.index_of(k)) for k, item in self._items.items() if item.hasChildren())
-        folded = [k for k, index in branches if index.isValid() and not self.isExpanded(index)]
+        flags, scrolled = QItemSelectionModel.SelectionFlag, self.verticalScrollBar().value()
         selected, current = self.selected(), self.currentIndex().data(KEYWORD_ROLE)
-        scrolled, self._items = self.verticalScrollBar().value(), {}
-        self._source.clear()
-        self._source.invisibleRootItem().appendRows(self._branch(None, self._aliases()))
-        self.setRootIsDecorated(any(keyword.parent for keyword in vocabulary))
-        self.expandAll()
-        for keyword in folded:
-            self.collapse(self.index_of(keyword))
+        unfolded = self.branches.rebuild(self.rows.counts if self.by_count else {}, selected)
+        self.setRootIsDecorated(self.branches.is_nested)
+        with QSignalBlocker(self):  # These are not the person's choices.
+            for keyword in unfolded:
+                self.expand(self.index_of(keyword))
         for keyword in selected:
             self.selectionModel().select(self.index_of(keyword), flags.Select)
         self.selectionModel().setCurrentIndex(self.index_of(current), flags.NoUpdate)
+        self.executeDelayedItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -169,27 +173,8 @@ class KeywordTree(QTreeView):
 
     def _mark_reviewed(self, keyword: int | None) -> None:
         self.rows.reviewed = keyword
-        self.scrollTo(self.index_of(keyword))
+        self.scrollTo(self.reveal(keyword))
         self.viewport().update()
-
-    def _aliases(self) -> dict[int, str]:
-        aliases = defaultdict[int, str](str)
-        for alias, keyword in self._opened.project.vocabulary.folded_aliases().items():
-            aliases[keyword] += f"\n{alias}"
-        return aliases
-
-    def _branch(self, parent: int | None, aliases: dict[int, str]) -> list[QStandardItem]:
-        vocabulary, items = self._opened.project.vocabulary, []
-        counts = self.rows.counts if self.by_count else {}
-        names = {child: fold(vocabulary[child].name) for child in vocabulary.children(parent)}
-        for keyword in sorted(names, key=lambda k: (-counts.get(k, 0), names[k])):
-            item = self._items[keyword] = QStandardItem(vocabulary[keyword].name)
-            item.setData(keyword, KEYWORD_ROLE)
-            item.setData(names[keyword] + aliases.get(keyword, ""), _NAMES_ROLE)
-            if children := self._branch(keyword, aliases):
-                item.appendRows(children)
-            items.append(item)
-        return items
 
     def _counted(self, counts: dict[int, int]) -> None:
         self.rows.counts = counts

@@ -1,33 +1,43 @@
 """A line in which a keyword is typed, with completion from the vocabulary."""
 
+from contextlib import suppress
+from heapq import nsmallest
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
+from tagfield.editing import typed_keywords
+from tagfield.errors import TagfieldError
 from tagfield.learning import latest_on
-from tagfield.names import fold
+from tagfield.names import LEVEL_SEPARATOR, fold, natural
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.completing import ENTER, CompletingLine
 
 _MOST = 6
+_RANKED = 200
+"""A letter matches most of a thesaurus, and only so many are put in the order of their names."""
 
 
 class KeywordField(CompletingLine):
     """Enter or Tab takes the highlighted completion; Shift+Enter takes the text as typed."""
 
     entered = Signal(str)
-    """A keyword's name or path, which need not exist yet."""
+    """A keyword's name or path, which need not exist yet. See `typed_keywords` for a list."""
     left = Signal()
     """Escape, or Enter on an empty line: the keyboard should go back to where it came from."""
 
     def __init__(
-        self, opened: OpenProject, prompt: str = "Add a keyword…", creates: bool = True
+        self,
+        opened: OpenProject,
+        prompt: str = "Add a keyword…",
+        creates: bool = True,
+        several: bool = False,
     ) -> None:
+        """With `several`, commas part keywords, and the last one is completed."""
         super().__init__(prompt.rstrip("…"), prompt)
-        self._opened, self._creates = opened, creates
+        self._opened, self._creates, self._several = opened, creates, several
         self._offers: list[str] = []
-        self._names: dict[str, int] | None = None
         self.textEdited.connect(self._complete)
-        opened.vocabulary_changed.connect(self._forget_names)
 
     def take(self, row: int) -> None:
         self._enter(self._offers[row] if row < len(self._offers) else self.text())
@@ -51,32 +61,44 @@ class KeywordField(CompletingLine):
             self.left.emit()
 
     def _complete(self, text: str) -> None:
-        """The exact name first; then names that begin so, the likeliest on this picture first."""
+        vocabulary, typed = self._opened.project.vocabulary, text
+        found = self._matches(typed)
+        if self._several and not found:
+            with suppress(TagfieldError):
+                last = next(reversed(typed_keywords(vocabulary, text)), "")
+                typed = last if text.rstrip().endswith(last) else ""
+                found = self._matches(typed)
+        is_exact = fold(typed) in found.values()
+        begins_so = any(name.startswith(fold(typed)) for name in found.values())
+        is_locked = self._opened.project.catalog.is_locked
+        keywords = vocabulary.nearest(typed) if is_locked and typed and not found else found
+        labels = [vocabulary.label(keyword) for keyword in keywords]
+        before = text[: text.rfind(typed)]
+        self._offers = [before + each for each in labels]
+        if not found:
+            self.offer(labels)
+        elif is_exact or is_locked or not self._creates:
+            self.offer(labels, 0)
+        else:
+            self.offer([*labels, f"New keyword “{typed.strip()}”"], 0 if begins_so else len(labels))
+
+    def _matches(self, text: str) -> dict[int, str]:
+        """Keywords with the folded name, alias or path that has `text`.
+
+        The exact name first; then names that begin so, the likeliest on this picture first.
+        """
         project, picture = self._opened.project, self._opened.focus.current
-        typed, names = fold(text), self._known_names()
+        vocabulary, typed = project.vocabulary, fold(text)
+        last = typed.rpartition(LEVEL_SEPARATOR)[2]
+        names = vocabulary.containing(last) if last else {}
+        if last != typed:
+            names = {k: path for k in names if typed in (path := fold(vocabulary.path(k)))}
         chances = {s.keyword: s.probability for s in latest_on(project, picture or 0)}
 
-        def rank(name: str) -> tuple[bool, bool, float, int, str]:
-            likelihood = chances.get(names[name], 0)
-            return name != typed, not name.startswith(typed), -likelihood, len(name), name
+        def rank(keyword: int) -> tuple[bool, bool, float, int]:
+            name = names[keyword]
+            return name != typed, not name.startswith(typed), -chances.get(keyword, 0), len(name)
 
-        matches = (name for name in names if typed and typed in name)
-        found = sorted((name for name in matches if names[name] in project.vocabulary), key=rank)
-        keywords = list(dict.fromkeys(names[name] for name in found))[:_MOST]
-        self._offers = [project.vocabulary.label(keyword) for keyword in keywords]
-        if not found or not self._creates or typed in names:
-            self.offer(self._offers, 0)
-        else:
-            row = 0 if found[0].startswith(typed) else len(self._offers)
-            self.offer([*self._offers, f"New keyword “{text.strip()}”"], row)
-
-    def _known_names(self) -> dict[str, int]:
-        """From each folded name and alias to its keyword."""
-        if self._names is None:
-            vocabulary = self._opened.project.vocabulary
-            labels = {fold(vocabulary.label(keyword)): keyword for keyword in vocabulary.ids()}
-            self._names = labels | vocabulary.folded_aliases()
-        return self._names
-
-    def _forget_names(self) -> None:
-        self._names = None
+        best = nsmallest(_RANKED, names, key=rank)
+        best.sort(key=lambda keyword: (rank(keyword), natural(names[keyword])))
+        return {keyword: names[keyword] for keyword in best[:_MOST]}

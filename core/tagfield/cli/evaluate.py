@@ -9,10 +9,13 @@ import typer
 from tagfield.cli.console import emit, print_table, progress_bar, warn
 from tagfield.cli.options import Folder, Json, ProjectDirectory
 from tagfield.evaluation.cross_validation import CrossValidation, cross_validate
+from tagfield.evaluation.groups import Confusion, confusions
 from tagfield.evaluation.judging import Basis
 from tagfield.evaluation.quality import caveats
+from tagfield.names import natural
 from tagfield.project import Project
 
+_WIDEST_MATRIX = 12
 _FIGURES = ("precision", "recall", "f1", "average_precision")
 
 
@@ -34,6 +37,9 @@ def evaluate(
     with Project(folder, directory) as project, progress_bar() as progress:
         result = cross_validate(project, model, folds, top, progress)
         rows, summary = _keyword_rows(project, result), _summary(result)
+        groups = confusions(project.vocabulary, result.judgement.scores)
+        named = {project.vocabulary.path(group): each for group, each in groups.items()}
+        summary["groups"] = [_group_row(*each) for each in named.items()]
         notes = caveats(project, result.judgement)
     for note in notes:
         warn(note)
@@ -42,6 +48,8 @@ def evaluate(
             emit(row)
         return
     print_table(("keyword", "examples", "precision", "recall", "F1", "AP"), map(_cells, rows))
+    for path, confusion in named.items():
+        _print_group(path, confusion)
     precision, recall, f1, mean = (
         _figure(summary[name]) for name in ("precision", "recall", "f1", "map")
     )
@@ -51,6 +59,23 @@ def evaluate(
         f"{len(rows):,} keywords\nprecision {precision}, recall {recall}, F1 {f1}, mAP {mean}, "
         f"N+ {summary['n_plus']}, {summary['annotation_length']:.2f} keywords a picture"
     )
+
+
+def _group_row(path: str, confusion: Confusion) -> dict[str, Any]:
+    return {
+        "keyword": path,
+        "pictures": len(confusion.pictures),
+        "accuracy": confusion.accuracy,
+        "children": confusion.names,
+        "confusion": confusion.matrix(),
+    }
+
+
+def _print_group(path: str, confusion: Confusion) -> None:
+    print(f"\nOne of “{path}”: accuracy {confusion.accuracy:.3f}. {confusion.in_words()}")
+    if len(confusion.names) <= _WIDEST_MATRIX:
+        rows = zip(confusion.names, confusion.matrix(), strict=True)
+        print_table(("is \\ taken for", *confusion.names), ([name, *row] for name, row in rows))
 
 
 def _keyword_rows(project: Project, result: CrossValidation) -> list[dict[str, Any]]:
@@ -69,7 +94,7 @@ def _keyword_rows(project: Project, result: CrossValidation) -> list[dict[str, A
                 "average_precision": _known(judged.average_precisions[column]),
             }
         )
-    return sorted(rows, key=lambda row: (-row["examples"], row["keyword"]))
+    return sorted(rows, key=lambda row: (-row["examples"], natural(row["keyword"])))
 
 
 def _summary(result: CrossValidation) -> dict[str, Any]:

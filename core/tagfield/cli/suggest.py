@@ -1,6 +1,7 @@
 """`suggest` and `explain`."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -42,7 +43,9 @@ def suggest(
 def prepare_model(project: Project) -> None:
     """Train if there is no model yet, and say so if the one there is has fallen behind."""
     with progress_bar() as progress:
-        predictor(project, progress)
+        scored = len(predictor(project, progress).keywords)
+    if unused := len(project.vocabulary) - scored:
+        warn(f"{unused:,} keywords are not in use, and are suggested once they have a decision.")
     if stale := stale_keywords(project):
         warn(f"Stale: {len(stale)} of the keywords have new examples. Run `train` to learn them.")
 
@@ -56,21 +59,19 @@ def suggestion_lines(
     as_json: bool,
 ) -> Iterator[str]:
     """One for each picture that has an undecided keyword."""
-    paths = project.vocabulary.paths()
+    path = cache(project.vocabulary.path)
     for picture, ranked in suggesting.suggest(project, pictures, top):
         if not (top or every):
             ranked = [each for at, each in enumerate(ranked) if each.suggested or at < LISTED]
         image = project.pictures[picture].path
         if as_json:
             keywords = [
-                {"keyword": paths[k], "probability": p if every else round(p, 4), "suggested": on}
+                {"keyword": path(k), "probability": p if every else round(p, 4), "suggested": on}
                 for k, p, on in ranked
             ]
             yield json_line({"image": image, "keywords": keywords})
         else:
-            shown = (
-                f"{paths[k]} {p:.0%}" if on else f"({paths[k]} {p:.0%})" for k, p, on in ranked
-            )
+            shown = (f"{path(k)} {p:.0%}" if on else f"({path(k)} {p:.0%})" for k, p, on in ranked)
             yield f"{image}: {', '.join(shown)}"
 
 

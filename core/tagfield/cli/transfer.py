@@ -13,6 +13,7 @@ from tagfield.errors import TagfieldError
 from tagfield.exchange import exporting, importing
 from tagfield.exchange.boxes import with_boxes
 from tagfield.exchange.plan import ImportPlan
+from tagfield.exchange.terms import Unknown
 from tagfield.project import Project
 from tagfield.search.finding import search
 
@@ -40,6 +41,13 @@ def import_keywords(
     ] = False,
     column: Annotated[str | None, typer.Option(help="The heading of a table's keywords.")] = None,
     separator: Annotated[str | None, typer.Option(help="What parts keywords in a cell.")] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="TAG", help="Of a SKOS thesaurus's names: en.")
+    ] = None,
+    mapped: Annotated[
+        list[str] | None,
+        typer.Option("--map", metavar="TERM=KEYWORD", help="Take a term for a keyword."),
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only show what would change.")
     ] = False,
@@ -53,12 +61,19 @@ def import_keywords(
         with progress_bar() as progress:
             if file is not None:
                 plan = importing.plan_file(
-                    project, file, column=column, separator=separator, progress=progress
+                    project,
+                    file,
+                    column=column,
+                    separator=separator,
+                    language=language,
+                    progress=progress,
                 )
             elif sidecars:
                 plan = importing.plan_sidecars(project, progress)
             else:
                 plan = importing.plan_folder_names(project, progress)
+            if mapped:
+                plan = importing.map_terms(project, plan, dict(map(_term_and_keyword, mapped)))
             if complete is not None:
                 plan = replace(plan, complete=complete)
             if boxes:
@@ -99,6 +114,9 @@ def export(
         bool,
         typer.Option("--or-sidecar", help="Write a sidecar where embedding would do harm."),
     ] = False,
+    aliases: Annotated[
+        bool, typer.Option("--aliases", help="Give sidecars and pictures the aliases too.")
+    ] = False,
     directory: ProjectDirectory = None,
     as_json: Json = False,
 ) -> None:
@@ -117,6 +135,7 @@ def export(
             since=since,
             update_date=update_date,
             or_sidecar=or_sidecar,
+            aliases=aliases,
             progress=progress,
         )
     for note in report.notes:
@@ -134,6 +153,9 @@ def export(
 def warn_about(project: Project, plan: ImportPlan, limit: int | None = WARNINGS_SHOWN) -> None:
     """Tell what an import leaves out."""
     _warn_each(plan.notes, limit)
+    _warn_each(map(_unknown, plan.unknown), limit)
+    if plan.unknown:
+        warn("The vocabulary is locked. To take a term for a keyword, add --map TERM=KEYWORD.")
     _warn_each((f"Not matched: “{name}”: {why}." for name, why in plan.unmatched), limit)
     _warn_each(
         (
@@ -146,6 +168,20 @@ def warn_about(project: Project, plan: ImportPlan, limit: int | None = WARNINGS_
         warn("After the import, `tagfield-cli disagreements` lists and settles the conflicts.")
 
 
+def _unknown(each: Unknown) -> str:
+    nearest = ", ".join(f"“{path}”" for path in each.nearest)
+    return f"Unknown term “{each.term}”. " + (
+        f"Nearest: {nearest}." if nearest else "None is near."
+    )
+
+
+def _term_and_keyword(text: str) -> tuple[str, str]:
+    term, sign, keyword = text.partition("=")
+    if not sign:
+        raise TagfieldError(f"Write --map TERM=KEYWORD, not “{text}”.")
+    return term, keyword
+
+
 def _warn_each(messages: Iterable[str], limit: int | None) -> None:
     messages = list(messages)
     for message in messages[:limit]:
@@ -156,6 +192,8 @@ def _warn_each(messages: Iterable[str], limit: int | None) -> None:
 
 def _format_of(output: Path | None) -> str:
     ending = output.suffix.lower().removeprefix(".") if output else ""
+    if ending in ("ttl", "rdf"):
+        return "skos"
     if ending not in (*TABLES, "jsonl"):
         raise TagfieldError(f"Give --format: one of {', '.join(exporting.FORMATS)}.")
     return ending
@@ -168,6 +206,8 @@ def _print_plan(project: Project, plan: ImportPlan, dry_run: bool) -> None:
     print(f"{'Would import' if dry_run else 'Imported'} {plan.source}: {plan.summary()}")
     if plan.complete and plan.pictures:
         print("The pictures count as done for these keywords; --partial leaves them open.")
+        if plan.left_open:
+            print(f"{len(plan.left_open):,} stay open, since a keyword of theirs was left out.")
 
 
 def _emit_plan(project: Project, plan: ImportPlan, dry_run: bool) -> None:
@@ -190,6 +230,7 @@ def _emit_plan(project: Project, plan: ImportPlan, dry_run: bool) -> None:
             for picture, keyword, reason, kind, *_ in plan.conflicts
         ],
         "unmatched": [each._asdict() for each in plan.unmatched],
+        "unknown": [each._asdict() for each in plan.unknown],
         "notes": plan.notes,
     }
     emit(row)

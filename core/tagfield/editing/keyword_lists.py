@@ -39,8 +39,8 @@ def typed_keywords(vocabulary: Vocabulary, text: str) -> list[str]:
     keyword that exists, or inside quotes: `sky, "Smith, John"`."""
 
     def exists(name: str) -> bool:
-        last = name.rpartition(LEVEL_SEPARATOR)[2]
-        return bool(vocabulary.named(last)) or vocabulary.alias_owner(name) is not None
+        is_blank = not name.replace(LEVEL_SEPARATOR, "").strip()
+        return not is_blank and bool(vocabulary.named(name) or vocabulary.find(name))
 
     parts, names = list(_PART.finditer(text)), []
     while parts:

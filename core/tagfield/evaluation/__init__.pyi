@@ -2,6 +2,7 @@ from .advice import Diagnosis as Diagnosis
 from .curves import LEVELS as LEVELS
 from .curves import Calibration as Calibration
 from .curves import PrecisionRecall as PrecisionRecall
+from .groups import Confusion as Confusion
 from .judging import Basis as Basis
 from .judging import CaseKind as CaseKind
 from .judging import Cases as Cases

@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
+from tagfield.evaluation.groups import Confusion
 from tagfield.evaluation.judging import Basis, Figures, Judgement
 
 _ENOUGH_EXAMPLES = 15
@@ -56,6 +57,17 @@ def advise(judgement: Judgement, keyword: int, name: Callable[[int], str]) -> Ad
         step = "Its wrong suggestions may just lack the keyword. If the two are one, merge them."
         return Advice(Diagnosis.CONFUSED, f"Often confused with “{name(other)}”", step)
     return _by_figures(figures)
+
+
+def advise_on_group(confusion: Confusion) -> Advice:
+    """A "one of" keyword is as good as the choice among its children."""
+    accuracy, count = confusion.accuracy, len(confusion.names)
+    verdict = Diagnosis.GOOD if accuracy >= _GOOD else Diagnosis.FAIR
+    if count < 2 or len(confusion.pictures) < _LEAST_EXAMPLES * count:
+        verdict = Diagnosis.FEW_EXAMPLES
+    elif accuracy < _FAIR:
+        verdict = Diagnosis.WEAK
+    return Advice(verdict, f"One of {count:,}: accuracy {accuracy:.0%}", confusion.in_words())
 
 
 def _by_figures(figures: Figures) -> Advice:

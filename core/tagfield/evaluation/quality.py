@@ -6,7 +6,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from tagfield.evaluation.advice import Advice, advise
+from tagfield.evaluation.advice import Advice, advise, advise_on_group
+from tagfield.evaluation.groups import Confusion, confusions
 from tagfield.evaluation.judging import Basis, Figures, Judgement, judge
 from tagfield.learning.inference import predictor
 from tagfield.learning.neighbours import GoesBy, goes_by
@@ -32,6 +33,8 @@ class KeywordQuality:
     basis: Basis
     figures: Figures
     advice: Advice
+    confusion: Confusion | None = None
+    """Of its children, if it is "one of"."""
     goes_by: GoesBy | None = None
 
     def in_words(self) -> str:
@@ -109,14 +112,20 @@ def measure_quality(project: Project, progress: Progress = silent) -> QualityRep
     scores = out_of_fold_scores(project, lambda _, *count: progress("Measuring quality", *count))
     judgement, field = judge(scores), predictor(project).field
     with project.database.lock:
-        names = {k: project.vocabulary.label(k) for k in project.vocabulary.ids()}
+        names = {
+            k: project.vocabulary.label(k) for k in judgement.columns if k in project.vocabulary
+        }
+        groups = confusions(project.vocabulary, scores)
     keywords = {
         keyword: KeywordQuality(
             keyword,
             names[keyword],
             Basis(judgement.basis[column]),
             judgement.figures(keyword),
-            advise(judgement, keyword, lambda other: names.get(other, "a removed keyword")),
+            advise_on_group(groups[keyword])
+            if keyword in groups
+            else advise(judgement, keyword, lambda other: names.get(other, "a removed keyword")),
+            groups.get(keyword),
             goes_by(field, keyword),
         )
         for keyword, column in judgement.columns.items()

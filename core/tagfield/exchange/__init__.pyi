@@ -14,9 +14,11 @@ from .exporting import export as export
 from .importing import FILE_PATTERNS as FILE_PATTERNS
 from .importing import apply_import as apply_import
 from .importing import has_own_keywords as has_own_keywords
+from .importing import map_terms as map_terms
 from .importing import plan_file as plan_file
 from .importing import plan_folder_names as plan_folder_names
 from .importing import plan_sidecars as plan_sidecars
 from .plan import Addition as Addition
 from .plan import ImportPlan as ImportPlan
 from .reconciling import Conflict as Conflict
+from .terms import Unknown as Unknown

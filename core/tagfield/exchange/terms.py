@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tagfield.formats.records import Term
 from tagfield.formats.triples import Statements, from_json
-from tagfield.names import LEVEL_SEPARATOR, fold
+from tagfield.names import LEVEL_SEPARATOR, fold, natural
 from tagfield.store.catalog import Catalog
 from tagfield.store.vocabulary import Vocabulary
 from tagfield.wording import counted
@@ -23,7 +23,7 @@ class Unknown(NamedTuple):
 
 def unknown_terms(vocabulary: Vocabulary, uses: Mapping[str, int]) -> list[Unknown]:
     """`uses` has the number of pictures with each term. The most used come first."""
-    ranked = sorted(uses, key=lambda term: -uses[term])
+    ranked = sorted(uses, key=lambda term: (-uses[term], natural(term)))
     return [
         Unknown(term, uses[term], [vocabulary.path(keyword) for keyword in nearest])
         for at, term in enumerate(ranked)

@@ -126,11 +126,10 @@ def _concept(
     broader: dict[str, list[str]],
     language: str,
 ) -> Concept:
-    """A graph has no order, so parents go by name: each syntax of one thesaurus gives one tree."""
-    parents = [(named[each].value, each) for each in broader[subject] if each in named]
+    """A graph has no order, so parents go by URI: each syntax and language gives the same tree."""
     return Concept(
         plain_text(named[subject]),
-        [parent for _, parent in sorted(parents)],
+        sorted(each for each in broader[subject] if each in named),
         [plain_text(each) for each in _texts(said, ALIASES, language)],
         next(map(plain_text, _texts(said, NOTES, language)), ""),
         subject,

@@ -1,5 +1,6 @@
 from .choices import model_choices as model_choices
 from .events import Learned as Learned
+from .evidence import attend as attend
 from .evidence import gather_evidence as gather_evidence
 from .explaining import PART_TITLES as PART_TITLES
 from .explaining import EdgeTerm as EdgeTerm

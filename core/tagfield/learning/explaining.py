@@ -9,6 +9,7 @@ import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.errors import TagfieldError
+from tagfield.learning.evidence import attend
 from tagfield.learning.inference import predictor
 from tagfield.learning.neighbours import picture_edges
 from tagfield.models.accounting import account_for
@@ -124,6 +125,7 @@ class Sweep:
 
 
 def explain(project: Project, picture: int, keyword: int) -> Explanation:
+    attend(project, [keyword])
     model = _predictor_for(project, picture)
     rows, labels = np.array([picture]), model.evidence.labels
     if keyword not in labels.decided:

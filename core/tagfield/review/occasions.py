@@ -107,7 +107,7 @@ def propose_for_occasion(
     `recent` keywords are offered whatever their scores, which know little of a new keyword.
     """
     vocabulary = project.vocabulary
-    offerable = {keyword.id for keyword in vocabulary if keyword.suggestible}
+    offerable = set(filter(vocabulary.is_suggestible, project.labels.modelled(project.catalog)))
     confirmed = {
         keyword
         for picture in pictures
@@ -136,7 +136,7 @@ def _proposals(project: Project, pictures: Sequence[int], keywords: list[int]) -
     chances, stored, is_bulk = np.zeros(shape), np.zeros(shape, np.int8), np.zeros(shape, bool)
     is_scored = ids < len(sheet.picture_stamps)
     for keyword, row in row_of.items():
-        if (at := sheet.row(keyword)) is not None and catalog.vocabulary[keyword].suggestible:
+        if (at := sheet.row(keyword)) is not None and catalog.vocabulary.is_suggestible(keyword):
             chances[row, is_scored] = probabilities(sheet.shown[at, ids[is_scored]])
     for column, picture in enumerate(pictures):
         states = dict.fromkeys(catalog.covered(picture), State.REJECTED) | catalog.states(picture)

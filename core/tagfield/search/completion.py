@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tagfield import times
-from tagfield.names import fold
+from tagfield.names import fold, natural
 from tagfield.project import Project
 from tagfield.search.query import FACTS, FIELDS, KEYWORD_FIELDS, ORDERS, STATES, TEXT_FIELDS, quote
 from tagfield.store.records import Picture, Status
@@ -26,7 +26,7 @@ def complete(project: Project, before_cursor: str) -> Completions:
     assert term is not None
     field, typed = (term[1] or "").lower(), fold(term[2].lstrip('"'))
     values = [value for value in _values(project, field) if typed in fold(value)]
-    values.sort(key=lambda value: (not fold(value).startswith(typed), fold(value)))
+    values.sort(key=lambda value: (not fold(value).startswith(typed), natural(value)))
     if field == "date":  # Years before their months, and those before their days.
         values.sort(key=lambda value: (not value.startswith(typed), len(value)))
     options = [quote(value) for value in values[:_MOST]]

@@ -40,6 +40,9 @@ class Vocabulary:
         """The keywords directly under `parent`, or those at the top for `None`."""
         return sorted(self._children.get(parent, ()))
 
+    def has_children(self, keyword: int) -> bool:
+        return bool(self._children.get(keyword))
+
     def ancestors(self, keyword: int) -> list[int]:
         """Nearest first."""
         found = []
@@ -139,6 +142,16 @@ class Vocabulary:
         if (keyword := self.find(text)) is None:
             raise TagfieldError(f"There is no keyword “{text}”.")
         return keyword
+
+    def containing(self, text: str) -> dict[int, str]:
+        """The keywords with `text` in a name or an alias, each with its best such one, folded."""
+        part = fold(text)
+        found = [
+            (name, k) for name, ks in self._named.copy().items() if part in name for k in ks.copy()
+        ]
+        found += [(alias, k) for alias, k in self.folded_aliases().items() if part in alias]
+        found.sort(key=lambda each: (each[0].startswith(part), -len(each[0])))
+        return {keyword: name for name, keyword in found}
 
     def nearest(self, text: str, count: int = 3) -> list[int]:
         """The keywords whose name or alias is most like the last level of `text`, best first."""

@@ -202,7 +202,7 @@ def test_properties_are_set_by_keyboard_and_the_hotkey_toggles(opened, vocabular
     press(ENTER, held=Held.AltModifier)
     press("at night", Key.Key_Tab, "luna", Key.Key_Tab, "m", Key.Key_Tab, " ", ENTER)
     moon = vocabulary.require("luna")
-    assert vocabulary[moon][1:] == ("moon", None, "at night", "M", False)
+    assert vocabulary[moon][1:6] == ("moon", None, "at night", "M", False)
     click("sky")
     picture = opened.project.picture("sea/sea-9.png").id
     opened.focus.select([picture])
