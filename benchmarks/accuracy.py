@@ -1,33 +1,90 @@
-"""Accuracy and calibration of the default model on Corel5k, from no labels to all of them.
+"""Accuracy and calibration of the default model, beside kernel ridge regression. Context is off.
 
-    python -m benchmarks.accuracy COREL5K [--as-bytes]
+    python -m benchmarks.accuracy COREL5K COCO PHOTO_ARCHIVE [--only TEXT] [--as-bytes]
 
-With `--as-bytes` the vectors are held as in a large collection.
+`--only` keeps the rows whose name has that text. With `--as-bytes` the vectors are held as in a
+large collection.
 """
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.projects import import_labels, indexed, keyword_ids
+from benchmarks.baselines import kernel_ridge
+from benchmarks.projects import import_labels, indexed, keyword_ids, vectors_of
 from benchmarks.scoring import FIGURES, Answers, answers_of, corel5k_parser
+from tagfield.arrays import Bools, Ints
 from tagfield.cli.console import print_table
 from tagfield.learning.training import train
 from tagfield.memory import vectors
 from tagfield_datasets.collection import LabelledCollection
+from tagfield_datasets.listed import load_listed
 
 LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 
-def run(collection: LabelledCollection, features: str, count: int, hide: bool = False) -> Answers:
-    """With `hide`, half of the true keywords are left out and the rest imported as partial."""
-    rng = np.random.default_rng(0)
-    rows = rng.permutation(np.flatnonzero(~collection.is_test))[:count]
-    kept = rng.random(collection.labels.shape) < (0.5 if hide else 1)
+class Protocol(NamedTuple):
+    collection: LabelledCollection
+    features: str
+    rows: Ints
+    """The pictures whose labels are imported."""
+    hide: bool = False
+    """Whether half of the true keywords are left out, and the rest imported as partial."""
+
+    @property
+    def labels(self) -> Bools:
+        chance = np.random.default_rng(0).random(self.collection.labels.shape)
+        return self.collection.labels & (chance < (0.5 if self.hide else 1))
+
+
+def run(protocol: Protocol) -> Answers:
+    collection, features, rows, hide = protocol
     with indexed(collection, features) as project:
+        project.configure(context=False)
         keyword_ids(project, collection)
-        if count:
-            import_labels(project, collection, rows, collection.labels & kept, complete=not hide)
+        if len(rows):
+            import_labels(project, collection, rows, protocol.labels, complete=not hide)
         train(project)
         return answers_of(project, collection)
+
+
+def ridge(protocol: Protocol) -> str:
+    """The baseline's mAP."""
+    collection, features, rows, _ = protocol
+    if len(rows) == 0:
+        return ""
+    with indexed(collection, features) as project:
+        known = vectors_of(project, collection)
+    scores = kernel_ridge(known[rows], protocol.labels[rows], known[collection.is_test])
+    return f"{Answers(collection, scores, scores > 0.5).mean_average_precision():.3f}"
+
+
+def protocols(
+    corel: LabelledCollection, coco: LabelledCollection, archive: LabelledCollection
+) -> dict[str, Protocol]:
+    rng = np.random.default_rng(0)
+    shuffled, in_order = rng.permutation(np.flatnonzero(~corel.is_test)), np.arange(1000)
+    common = np.flatnonzero(archive.labels.sum(axis=0) >= 10)
+    archive = replace(
+        archive,
+        keywords=tuple(archive.keywords[column] for column in common),
+        labels=archive.labels[:, common],
+        is_test=rng.permutation(len(archive.pictures)) >= 100,
+    )
+    sources = {
+        "Corel5k": (corel, shuffled, (0, 200, 4500)),
+        "COCO": (coco, in_order, (0, 100, 1000)),
+        "archive": (archive, np.flatnonzero(~archive.is_test), (0, 100)),
+    }
+    return {
+        f"{name}, {features}, {count}": Protocol(collection, features, rows[:count])
+        for name, (collection, rows, counts) in sources.items()
+        for features in ("dinov2", "siglip2")
+        for count in counts
+        if count or features == "siglip2"
+    } | {"Corel5k, dinov2, half hidden": Protocol(corel, "dinov2", shuffled, hide=True)}
 
 
 def share_right(answers: Answers, level: float) -> str:
@@ -35,25 +92,20 @@ def share_right(answers: Answers, level: float) -> str:
     return f"{answers.truth[near].mean():.0%} of {near.sum()}" if near.any() else "none"
 
 
-def absent_keywords(answers: Answers) -> str:
-    """Corel5k's words that no test picture has, against those that some do."""
-    present, counts = answers.truth.any(axis=0), answers.suggested.sum(axis=0)
-    return f"{counts[~present].mean():.2f} against {counts[present].mean():.2f}"
-
-
 if __name__ == "__main__":
     parser = corel5k_parser(__doc__)
+    for folder in ("coco", "archive"):
+        parser.add_argument(folder, type=lambda folder: load_listed(Path(folder)))
+    parser.add_argument("--only", default="")
     parser.add_argument("--as-bytes", action="store_true")
     arguments = parser.parse_args()
-    corel = arguments.corel5k
     if arguments.as_bytes:
         vectors.COMPACT_FROM = 0
-    runs = {f"siglip2, {n}": run(corel, "siglip2", n) for n in (0, 200, 4500)}
-    runs |= {f"dinov2, {n}": run(corel, "dinov2", n) for n in (200, 4500)}
-    runs["dinov2, half hidden"] = run(corel, "dinov2", 4500, hide=True)
+    chosen = protocols(arguments.corel5k, arguments.coco, arguments.archive)
+    runs = {name: run(each) for name, each in chosen.items() if arguments.only in name}
     print_table(
-        ("features, labelled", *FIGURES, "suggestions per absent keyword"),
-        ([name, *each.figures(), absent_keywords(each)] for name, each in runs.items()),
+        ("collection, features, labelled", *FIGURES, "mAP of ridge"),
+        ([name, *each.figures(), ridge(chosen[name])] for name, each in runs.items()),
     )
     print_table(
         ("right among those near", *(f"{level:.0%}" for level in LEVELS)),

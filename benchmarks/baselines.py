@@ -1,6 +1,7 @@
-"""The plain alternative to a random field, on the same features."""
+"""The plain alternatives to a random field, on the same features."""
 
 import numpy as np
+from scipy.linalg import solve
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -36,3 +37,13 @@ def logistic_regression(
     weights = fitted.x.reshape(shape)
     probability: Floats = expit((queries - mean) @ weights[:-1] + weights[-1])
     return probability
+
+
+def kernel_ridge(vectors: Floats, labels: Bools, queries: Floats) -> Floats:
+    """(queries, keywords) Ridge regression with a penalty of 0.2, on a Gaussian kernel."""
+    distances = 1 - vectors @ vectors.T
+    sharpness = -2.4 / distances.mean()
+    kernel = np.exp(sharpness * distances) + 0.2 * np.eye(len(vectors), dtype=np.float32)
+    weights = solve(kernel, labels - labels.mean(axis=0, dtype=np.float32), assume_a="pos")
+    scores: Floats = np.exp(sharpness * (1 - queries @ vectors.T)) @ weights
+    return scores

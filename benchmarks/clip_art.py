@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.accuracy import LEVELS, run, share_right
+from benchmarks.accuracy import LEVELS, Protocol, run, share_right
 from benchmarks.baselines import logistic_regression
 from benchmarks.projects import indexed, vectors_of
 from benchmarks.scoring import FIGURES, Answers
@@ -39,7 +39,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("openclipart", type=Path)
     clip_art = load_openclipart(parser.parse_args().openclipart)
-    runs = {"fused": run(clip_art, "dinov2", len(clip_art.pictures))}
+    runs = {"fused": run(Protocol(clip_art, "dinov2", np.flatnonzero(~clip_art.is_test)))}
     runs["logistic regression"] = regression(clip_art)
     print_table(
         ("model", *FIGURES, *(f"right near {level:.0%}" for level in LEVELS)),

@@ -25,7 +25,7 @@ from tagfield.models.fused.weights import DEFAULTS, Weights
 from tagfield_datasets.corel5k import load_corel5k
 from tagfield_datasets.listed import load_listed
 
-_SITE_TRAITS = ("always", "scarce", "unsure", "ridge", "text", "regions")
+_SITE_TRAITS = ("always", "scarce", "unsure", "partial", "ridge", "text", "regions")
 _TEXT_TRAITS = ("always", "scarce", "untaught", "unsure")
 _EDGE_TRAITS = ("always", "scarce", "unsure")
 _ABSENT = {(): 1.0, ("regions",): 0.25, ("ridge", "topics"): 0.25}
@@ -34,8 +34,8 @@ _STAGE_WEIGHT = 1000
 """True pairs."""
 _THINNING = 3
 _SPREAD = 0.7
-_ROUNDS = 2
-"""The neighbours that inference guesses depend on the weights."""
+_ROUNDS = (7, 1)
+"""The neighbours that inference guesses depend on the weights, so a first fit takes a seventh."""
 
 Case = tuple[Pairs, dict[str, Floats]]
 
@@ -89,9 +89,10 @@ def neutral(pairs: Pairs, all_traits: Sequence[str]) -> Weights:
 
 def fit_prior(all_stages: Sequence[Stage]) -> Weights:
     weights = Weights({OFFSET: {"always": -5.0}}, {})
-    for _ in range(_ROUNDS):
+    for step in _ROUNDS:
         pairs, columns = joined([case for stage in all_stages for case in cases(stage, weights)])
-        table = fit_table(pairs, columns, neutral(pairs, list(columns)), _SPREAD)
+        some = replace(pairs, counts=step * pairs.counts).at(np.arange(0, len(pairs.counts), step))
+        table = fit_table(some, columns, neutral(pairs, list(columns)), _SPREAD, start=weights)
         weights = Weights({name: _rounded(row) for name, row in table.items()}, {})
     true = pairs.at(pairs.answers)
     sites = {name: values for name, values in true.signals.items() if part_of(name) != "edge"}

@@ -38,7 +38,7 @@ def test_leaving_one_out_equals_fitting_without_it():
 
 
 def test_pooling_is_a_soft_maximum():
-    scores, softness = np.random.default_rng(0).normal(size=(5, 24)), region_site.SOFTNESS
+    scores, softness = np.random.default_rng(0).normal(size=(5, 24)), region_site.REGION_SOFTNESS
     np.testing.assert_allclose(pooled(scores), softness * logsumexp(scores / softness, axis=1))
     np.testing.assert_allclose(shares(scores), softmax(scores / softness, axis=1), atol=1e-9)
 

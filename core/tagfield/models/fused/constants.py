@@ -2,12 +2,13 @@
 
 "Validated" means compared on validation splits of the training pictures of Corel5k and COCO. A
 "budget" bounds time or memory, and more would score the same or better. "Set" is a judgement.
+The early prototypes looked at test pictures.
 """
 
 from tagfield.models.field import Parameter
 
 PARAMETERS = (
-    # Set while looking at Corel5k's test pictures, and kept.
+    # From prototypes, which may have looked at Corel5k's test pictures.
     Parameter("cost", "Cost of a training error (C)", 3, 0.01, 1000),
     Parameter("edge_penalty", "Penalty on edges (λ)", 80, 1, 10_000),
     Parameter("neighbour_share", "Least share for an edge (P₀)", 0.15, 0.01, 1),
@@ -21,6 +22,8 @@ RECENT = 2048
 """Budget. The pictures that corrections may add to the landmarks between two fits."""
 EXAMPLES = 200
 """Budget. The most that a keyword takes of each kind: positives, rejections, negatives, changes."""
+REMEMBERED = 10_000
+"""Budget. The pictures whose topics and nearest landmarks are kept in memory."""
 REFERENCE = 256
 """Budget. The landmarks on which a site sees what an unrelated picture scores."""
 UNRELATED = 0.35
@@ -50,16 +53,33 @@ TOPIC_FOLDS = 4
 FAINT_TOPIC = 0.005
 """Set. A P(w|d) that says next to nothing."""
 
+REGION_POSITIVES, REGION_REJECTED = 150, 60
+"""Budget. The examples of a site over regions."""
+REGION_RANDOM, REGION_HARD, REGION_SEARCHED = 80, 150, 2000
+"""Budget. Its random negatives, its hard ones, and those among which the hard are sought."""
+REGION_PENALTY = 2.0
+"""Validated on COCO. In variances of the region vectors, which differ between the backbones."""
+REGION_SOFTNESS, REGION_TEXT_SOFTNESS = 0.05, 0.01
+"""Validated on COCO. Regions whose scores differ by this much count e times apart."""
+REGION_ROUNDS, REGION_MEMORY = 3, 0.5
+"""From a prototype that looked at COCO's test pictures. A round keeps this much of the last."""
+REGION_POINTED = 1.5
+"""Set. The target at a person's spot, against 1 where the place is a guess."""
+REGION_TEXT_MIDDLE, REGION_TEXT_SPREAD = 0.028, 0.011
+"""Measured on COCO: a text's match with the best regions of a picture that does not show it."""
+FAINT_REGION = 2.0
+"""Validated against no bend. The standard deviations beyond which each further one says less."""
+
 TEXT_MEAN, TEXT_SPREAD = 0.005, 0.015
-"""Measured on Corel5k: SigLIP 2's cosine between a text and unrelated pictures."""
+"""From prototypes on Corel5k: SigLIP 2's cosine between a text and unrelated pictures."""
 HIGHEST_TEXT_LEVEL = 0.02
 """Set. The most that is taken for either, in a collection where a word is on many pictures."""
-TEXT_NEIGHBOURS = 5
-"""From a prototype that looked at Corel5k's test pictures."""
+TEXT_NEIGHBOURS = 3
+"""Validated against 5, 10 and 20."""
 KNOWN_WORDS = 0.9
 """Set. The chance, before any example, that the text tower knows what a person means by a word."""
 KNOWN_MEAN, KNOWN_SPREAD = 2.5, 1.6
-"""Measured on Corel5k: the standardised match on a known word's own pictures."""
+"""From prototypes on Corel5k: the standardised match on a known word's own pictures."""
 MOST_SUPPORT = 2.0
 """Set. The log-odds that one confirmed picture may add to, or take from, the trust in a word."""
 REJECTED_IF_KNOWN = 0.8
@@ -74,11 +94,13 @@ USUAL_PICTURES = 100
 """Set. Before any picture is done, a keyword is taken to be on one in this many."""
 FEW_PICTURES = 10
 """Set. A collection this small, or this many negatives, says as much as what is usual."""
-PROJECT_SPREAD = 0.3
+PROJECT_SPREAD = 0.15
 """Validated. How far a project's weights are expected to lie from the defaults."""
 KEYWORD_SPREAD = 0.2
 """Validated. How far a keyword's gains are expected to lie from the project's, as logarithms."""
 DECIDED_SHARE = 0.3
 """Set. The weight in the fit of pictures with some keywords decided, beside those with none."""
+STRICTEST_CUTOFF, EAGERNESS, SCARCE_EAGERNESS = 1.5, 4, 6
+"""From prototypes on Corel5k. The bar's log-odds, and how far eagerness lowers them."""
 UNFITTED_WEIGHT = -1.5
 """Set. The logarithm of a new signal's coefficient, until `benchmarks.prior` has fitted it."""

@@ -66,10 +66,12 @@ class Landmarks:
         """The rows on which a keyword is decided otherwise than at the fit. Rejections lead."""
         confirmed, rejected = decisions(evidence.labels, keyword)
         contents, before = evidence.contents, self.confirmed.get(keyword, _NOBODY)
-        taken_back = np.isin(contents[evidence.rows], np.setdiff1d(before, contents[confirmed]))
-        refused = rejected[~np.isin(contents[rejected], self.rejected.get(keyword, _NOBODY))]
+        against = rejected[~np.isin(contents[rejected], self.rejected.get(keyword, _NOBODY))]
+        if len(taken_back := np.setdiff1d(before, contents[confirmed])):
+            against = np.union1d(
+                against, evidence.rows[np.isin(contents[evidence.rows], taken_back)]
+            )
         given = confirmed[~np.isin(contents[confirmed], before)]
-        against = np.union1d(refused, evidence.rows[taken_back])
         return np.concatenate([_shuffled(against)[:EXAMPLES], _shuffled(given)[:EXAMPLES]])
 
     def following(self, evidence: Evidence, keywords: Sequence[int]) -> Self:

@@ -32,12 +32,12 @@ class Margin:
     """Their contents, ascending."""
     unseen: Floats
     """(examples, 1 + neighbours) Their terms from the fold that left them out."""
-    level: tuple[float, ...] = ()
-    """The middle and the spread of unrelated pictures' scores."""
+    floor: float = 0.0
+    """Its score on a picture that has nothing to do with it."""
 
     def terms(self, kernel: Floats, contents: Ints, unseen: bool) -> Floats:
         """(pictures, 1 + neighbours) The site's own term, then each edge's (eq. 26)."""
-        terms: Floats = kernel[self.site.support].T @ self.site.weights
+        terms: Floats = kernel.take(self.site.support, axis=0).T @ self.site.weights
         terms[:, 0] += self.site.bias
         if unseen:
             at, is_example = located(self.examples, contents)
@@ -82,19 +82,16 @@ class Margins:
     def evaluate(self, batch: Batch, keywords: Ints) -> tuple[dict[str, Floats], Edges]:
         """The signals and the edges, which come of one product."""
         rise = np.zeros((len(batch.rows), len(keywords)), np.float32)
-        spread = np.ones(len(keywords), np.float32)
-        sites, neighbours, lifts = [_NONE], [_NONE], [rise[:, :0]]
+        links, neighbours, lifts = np.zeros(len(keywords), int), [_NONE], [rise[:, :0]]
         for column, keyword in enumerate(keywords.tolist()):
             if margin := self.trained.get(keyword):
                 terms = margin.terms(batch.kernel, batch.contents, batch.unseen)
-                middle, spread[column] = margin.level
-                rise[:, column] = terms[:, 0] - middle
-                sites.append(np.full(len(margin.site.neighbours), keyword))
+                rise[:, column], links[column] = terms[:, 0] - margin.floor, terms.shape[1] - 1
                 neighbours.append(margin.site.neighbours)
                 lifts.append(terms[:, 1:])
         on = np.hstack(lifts)
-        edges = Edges(np.concatenate(sites), np.concatenate(neighbours), on, -on)
-        return {"svm margin": rise, "svm margin faint": np.arcsinh(rise / spread)}, edges
+        edges = Edges(keywords.repeat(links), np.concatenate(neighbours), on, -on)
+        return {"svm margin": rise}, edges
 
     def influences(self, batch: Batch, keyword: int) -> tuple[Ints, Floats]:
         """The rows of the examples behind the first picture's score, and how hard each pushes."""
@@ -140,7 +137,8 @@ def _margin(training: Training, keyword: int, at: Ints, examples: Examples) -> M
     margin = Margin(site, contents[order], folds.terms.T[order])
     sample = landmarks.sample
     scores = margin.terms(landmarks.reference, landmarks.pictures.contents[sample], unseen=True)
-    return replace(margin, level=unrelated_level(scores[training.taught(keyword)[sample] <= 0, 0]))
+    others = scores[training.taught(keyword)[sample] <= 0, 0]
+    return replace(margin, floor=unrelated_level(others)[0] if len(others) > 2 else -1.0)
 
 
 def _rivals(training: Training) -> dict[int, Ints]:

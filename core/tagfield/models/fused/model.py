@@ -108,7 +108,7 @@ class Fused:
         landmarks = self.landmarks.following(evidence, keywords)
         training = Training(evidence, landmarks, self.parameters, progress)
         parts = self.parts.mapped(lambda part: part.retrained(training, keywords))
-        counts = self.counts | {k: Counts.of(evidence.labels, k) for k in keywords}
+        counts = self.counts | Counts.of(evidence.labels, keywords)
         stamps = self.stamps | {k: _stamp(parts, training, k) for k in keywords}
         model = replace(self, landmarks=landmarks, parts=parts, counts=counts, stamps=stamps)
         context = self.context and self.context.retrained(evidence, keywords, model.unseen_scores)
@@ -153,7 +153,8 @@ class Fused:
         """Eagerness lowers the bar, and lowers it further for a keyword with few examples."""
         positives = np.array([each.positives for each in self.counted(keywords)], float)
         scarcity = np.where(positives > 0, 1 / np.sqrt(1 + positives.clip(min=3)), 0.25)
-        cutoffs: Floats = scipy.special.expit(1.5 - 4 * eagerness - 6 * eagerness * scarcity)
+        lowered = eagerness * (constants.EAGERNESS + constants.SCARCE_EAGERNESS * scarcity)
+        cutoffs: Floats = scipy.special.expit(constants.STRICTEST_CUTOFF - lowered)
         return cutoffs
 
     def influences(self, evidence: Evidence, row: int, keyword: int) -> tuple[Ints, Floats]:

@@ -56,6 +56,11 @@ class Batch:
         """(landmarks, rows)"""
         return self.landmarks.kernel(self.evidence, self.rows)
 
+    @cached_property
+    def remoteness(self) -> Floats:
+        """(rows, fixed landmarks) Minus the kernel, laid out for finding a picture's nearest."""
+        return np.negative(self.kernel[: self.landmarks.fixed].T, order="C")
+
 
 class Part(Protocol):
     """A source of signals: a frozen dataclass that knows pictures by their contents, not rows."""

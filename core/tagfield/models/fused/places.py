@@ -7,6 +7,7 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Evidence, Field
+from tagfield.models.fused.constants import FAINT_REGION
 from tagfield.models.fused.model import Fused
 from tagfield.models.fused.regions import SITE, TEXT, Regions, RegionSite
 
@@ -53,8 +54,11 @@ def find_places(model: Field, evidence: Evidence, rows: Ints, keyword: int) -> P
     signals = model.signals(evidence, rows, keywords)
     coefficients = model.coefficients(signals)
     present = {SITE: signals.presence["regions"], TEXT: signals.presence.get("text", 0)}
+    # The model bends the site's signal, which is straightened here to be in spreads again.
+    straight = {**signals.sites, SITE: FAINT_REGION * np.sinh(signals.sites[SITE])}
+    coefficients[SITE] /= FAINT_REGION
     weights = [1e-6 + (coefficients[name] * present[name])[0] for name in by_region]
-    rises = sum(coefficients[n] * signals.sites[n][:, 0] for n in by_region) / sum(weights)
+    rises = sum(coefficients[n] * straight[n][:, 0] for n in by_region) / sum(weights)
     if basis is Basis.WHOLE and (
         keyword in evidence.spots
         or len(examples) < 3

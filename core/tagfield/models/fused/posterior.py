@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
+from tagfield.models.fused.memo import Memo
 from tagfield.runtime.parallel import in_parallel
 
 _JITTER = 0.01
@@ -85,11 +86,8 @@ class Covariance:
 
     def explained(self, kernel: Floats, contents: Ints) -> Floats:
         """`known @ kernel`, for pictures with these contents. Each is worked out only once."""
-        kept, stamps = self._kept, contents.tolist()
-        if new := [at for at, stamp in enumerate(stamps) if stamp not in kept]:
-            kept.update(zip(contents[new].tolist(), kernel[:, new].T @ self.known, strict=True))
-        return np.array([kept[stamp] for stamp in stamps]).T
+        return self._memo.rows(contents, lambda new: kernel[:, new].T @ self.known).T
 
     @cached_property
-    def _kept(self) -> dict[int, Floats]:
-        return {}
+    def _memo(self) -> Memo:
+        return Memo()

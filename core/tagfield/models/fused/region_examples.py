@@ -8,15 +8,14 @@ import numpy as np
 
 from tagfield.arrays import Ints
 from tagfield.models.field import Evidence
+from tagfield.models.fused.constants import (
+    REGION_HARD,
+    REGION_POSITIVES,
+    REGION_RANDOM,
+    REGION_REJECTED,
+    REGION_SEARCHED,
+)
 from tagfield.regions import Spot
-
-POSITIVES = 150
-REJECTED = 60
-RANDOM = 80
-"""Negatives that also show what an unrelated picture scores."""
-HARD = 150
-SEARCHED = 2000
-"""The negatives among which the hard ones are sought."""
 
 
 class Candidates(NamedTuple):
@@ -36,12 +35,17 @@ class Candidates(NamedTuple):
         column[labels.in_pool(decided.rejected)] = -2
         column[labels.in_pool(decided.accepted)] = 2
         column[~evidence.regions.ready[labels.pool]] = 2
-        positives, negatives = labels.pool[column == 1], labels.pool[column == -1][:SEARCHED]
+        positives, negatives = labels.pool[column == 1], labels.pool[column == -1][:REGION_SEARCHED]
         if spots:
             positives = positives[np.argsort(~np.isin(positives, list(spots)), kind="stable")]
-        if len(negatives) < RANDOM + HARD:
-            negatives = np.append(negatives, labels.pool[column == 0])[: RANDOM + HARD]
-        positives, rejected = positives[:POSITIVES], labels.pool[column == -2][:REJECTED]
+        if len(negatives) < REGION_RANDOM + REGION_HARD:
+            negatives = np.append(negatives, labels.pool[column == 0])[
+                : REGION_RANDOM + REGION_HARD
+            ]
+        positives, rejected = (
+            positives[:REGION_POSITIVES],
+            labels.pool[column == -2][:REGION_REJECTED],
+        )
         pointed = {at: spots[row] for at, row in enumerate(positives.tolist()) if row in spots}
         return cls(positives, rejected, negatives, pointed)
 
@@ -55,9 +59,12 @@ class Candidates(NamedTuple):
 
     def chosen_negatives(self, evidence: Evidence) -> tuple[Ints, Ints]:
         """Random ones; and the rejected with those that, as wholes, are most like the positives."""
-        random, rest = np.append(self.negatives, self.rejected)[:RANDOM], self.negatives[RANDOM:]
-        if len(rest) > HARD:
+        random, rest = (
+            np.append(self.negatives, self.rejected)[:REGION_RANDOM],
+            self.negatives[REGION_RANDOM:],
+        )
+        if len(rest) > REGION_HARD:
             vectors = partial(evidence.space.block, evidence.space.names[0])
             toward = vectors(self.positives).mean(axis=0) - vectors(random).mean(axis=0)
-            rest = rest[np.argpartition(-(vectors(rest) @ toward), HARD)[:HARD]]
+            rest = rest[np.argpartition(-(vectors(rest) @ toward), REGION_HARD)[:REGION_HARD]]
         return random, np.setdiff1d(np.append(self.rejected, rest), random)

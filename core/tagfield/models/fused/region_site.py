@@ -11,18 +11,15 @@ import numpy as np
 import scipy
 
 from tagfield.arrays import Bools, Floats, Ints
+from tagfield.models.fused.constants import (
+    REGION_MEMORY,
+    REGION_PENALTY,
+    REGION_POINTED,
+    REGION_ROUNDS,
+    REGION_SOFTNESS,
+)
 from tagfield.regions import Spot, cells_under, layout_of, region_vectors
 from tagfield.runtime.compiled import compiled
-
-PENALTY = 2.0
-"""In variances of the region vectors, which differ between the backbones."""
-SOFTNESS = 0.05
-"""Regions whose scores differ by this much count e times apart."""
-ROUNDS = 3
-MEMORY = 0.5
-"""How much of the last round's direction each round keeps."""
-POINTED = 1.5
-"""The target at a person's spot, against 1 where the place is a guess, so the light follows."""
 
 
 @dataclass(frozen=True)
@@ -40,13 +37,13 @@ def fit_direction(records: np.ndarray, labels: Bools, spots: dict[int, Spot]) ->
     vectors = _weighted_sums(codes, scales / scales.shape[1])
     variance = max(1 - float(np.square(vectors.mean(axis=0)).sum()), 0.01)  # Of unit vectors.
     targets = labels.astype(np.float32)
-    targets[list(pointed)] = POINTED
+    targets[list(pointed)] = REGION_POINTED
     directions = np.zeros((1 + len(records), codes.shape[2]), np.float32)
-    for left in reversed(range(ROUNDS)):
+    for left in reversed(range(REGION_ROUNDS)):
         for at, vector in pointed.items():
             vectors[at] = vector
-        fitted = ridge(vectors, targets, PENALTY * variance)
-        directions = _scaled(MEMORY * directions + _scaled(fitted))
+        fitted = ridge(vectors, targets, REGION_PENALTY * variance)
+        directions = _scaled(REGION_MEMORY * directions + _scaled(fitted))
         scores = _products(codes, directions[1:]) * scales / variance**0.5
         if left:
             vectors = _weighted_sums(codes, shares(scores) * scales)
@@ -67,7 +64,7 @@ def ridge(vectors: Floats, targets: Floats, penalty: float) -> Floats:
     return np.vstack([duals, duals - surprises[:, None] * inverse]) @ centred
 
 
-def pooled(scores: Floats, softness: float = SOFTNESS) -> Floats:
+def pooled(scores: Floats, softness: float = REGION_SOFTNESS) -> Floats:
     """A soft maximum over axis 1, the regions."""
     best = scores.max(axis=1)
     rises = np.exp((scores - best[:, None]) / softness)
@@ -77,7 +74,7 @@ def pooled(scores: Floats, softness: float = SOFTNESS) -> Floats:
 
 def shares(scores: Floats) -> Floats:
     """Each region's part in `pooled`, which is its gradient."""
-    return np.exp((scores - pooled(scores)[:, None]) / SOFTNESS)
+    return np.exp((scores - pooled(scores)[:, None]) / REGION_SOFTNESS)
 
 
 def _at_spot(record: np.ndarray, spot: Spot) -> Floats:

@@ -9,16 +9,20 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Evidence
+from tagfield.models.fused.constants import (
+    FAINT_REGION,
+    REGION_SOFTNESS,
+    REGION_TEXT_MIDDLE,
+    REGION_TEXT_SOFTNESS,
+    REGION_TEXT_SPREAD,
+)
 from tagfield.models.fused.part import Batch, Training, located
 from tagfield.models.fused.region_examples import Candidates
-from tagfield.models.fused.region_site import SOFTNESS, fit_direction, pooled
+from tagfield.models.fused.region_site import fit_direction, pooled
 from tagfield.runtime.parallel import blocks, in_parallel
 
 SITE, TEXT = "regions site", "text regions"
 
-TEXT_SOFTNESS = 0.01
-TEXT_MIDDLE, TEXT_SPREAD = 0.028, 0.011
-"""Of a text's match with the best regions of a picture that does not show it."""
 _BLOCK = 32
 """Pictures whose regions, as floats, fit the processor's cache."""
 
@@ -117,6 +121,7 @@ class Regions:
                 sites = [self.sites[keyword] for keyword in keywords[probes.columns].tolist()]
                 _leave_out(scores, batch.contents, sites)
             signal[:, probes.columns] = probes.rise(scores) * evidence.regions.ready[rows, None]
+        signals[SITE] = np.arcsinh(signals[SITE] / FAINT_REGION)
         return signals
 
     def by_region(self, evidence: Evidence, records: np.ndarray, keyword: int) -> dict[str, Floats]:
@@ -132,10 +137,16 @@ class Regions:
         sites = [self.sites[keyword] for keyword in keywords[columns].tolist()]
         directions = np.array([site.direction for site in sites])
         moments = np.array([(site.middle, site.spread) for site in sites]).reshape(-1, 2).T
-        probes = {SITE: Probes(columns, directions, SOFTNESS, *moments)}
+        probes = {SITE: Probes(columns, directions, REGION_SOFTNESS, *moments)}
         if evidence.texts is not None:
             texts = np.array([evidence.texts[k] for k in keywords.tolist()], np.float32)
-            probes[TEXT] = Probes(range(len(texts)), texts, TEXT_SOFTNESS, TEXT_MIDDLE, TEXT_SPREAD)
+            probes[TEXT] = Probes(
+                range(len(texts)),
+                texts,
+                REGION_TEXT_SOFTNESS,
+                REGION_TEXT_MIDDLE,
+                REGION_TEXT_SPREAD,
+            )
         return probes
 
 

@@ -53,10 +53,11 @@ def choose_pictures(training: Training) -> Chosen:
     for decided in labels.decided.values():
         if len(decided.accepted):
             noise[np.isin(rows, decided.accepted)] = constants.OPEN_NOISE
-    uncovered = (is_done[rows] / noise) @ ~labels.covered(rows)
-    columns = np.flatnonzero(2 * uncovered < (1 / noise).sum())
-    targets = labels.present[rows][:, columns]
-    return Chosen(rows, basis, noise, later_noise, labels.keywords[columns], targets)
+    present = labels.present[rows]
+    columns = np.unique(present.indices)
+    uncovered = (is_done[rows] / noise) @ ~labels.covered(rows)[:, columns]
+    columns = columns[2 * uncovered < (1 / noise).sum()]
+    return Chosen(rows, basis, noise, later_noise, labels.keywords[columns], present[:, columns])
 
 
 @dataclass(frozen=True)

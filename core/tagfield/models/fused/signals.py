@@ -72,7 +72,9 @@ class Signals:
             neighbour = self.keywords.searchsorted(edges.neighbour)
             state = (2 * decided + on).astype(np.int8)[:, neighbour]
             for code, (is_decided, is_on) in enumerate(product((False, True), repeat=2)):
-                terms = (edges.on if is_on else edges.off) * (state == code)
                 name = edge_signal(kind, is_decided, is_on)
-                sums[name] = sums.get(name, 0) + edges.totals(terms, self.keywords)
+                total = sums.setdefault(name, np.zeros(on.shape, np.float32))
+                if decided.any() or not is_decided:
+                    terms = (edges.on if is_on else edges.off) * (state == code)
+                    total += edges.totals(terms, self.keywords)
         return sums

@@ -15,7 +15,11 @@ from tagfield.models.fused.weights import Weights
 
 
 def fit_table(
-    pairs: Pairs, traits: Mapping[str, Floats], prior: Weights, spread: float
+    pairs: Pairs,
+    traits: Mapping[str, Floats],
+    prior: Weights,
+    spread: float,
+    start: Weights | None = None,
 ) -> dict[str, dict[str, float]]:
     """The most probable table, each weight being within about `spread` of that in `prior`.
 
@@ -27,7 +31,10 @@ def fit_table(
     used, starts = np.unique(columns, return_index=True)
     sizes = np.diff(starts, append=len(columns))
     situations = np.stack(list(traits.values()), axis=1)[used]
-    mean = np.array([[prior.row(name).get(trait, 0) for trait in traits] for name in names], float)
+    mean, first = (
+        np.array([[each.row(name).get(trait, 0) for trait in traits] for name in names], float)
+        for each in (prior, start or prior)
+    )
     free = np.array([[trait in prior.row(name) for trait in traits] for name in names])
 
     def table_of(departure: Floats) -> Floats:
@@ -41,29 +48,36 @@ def fit_table(
         coefficients = np.exp(sums.clip(max=10)).astype(np.float32)
         coefficients[:, -1] = 1
         slopes = signals * coefficients.repeat(sizes, axis=0)
-        return slopes.sum(axis=1, dtype=float) + (sums[:, -1] - 1).repeat(sizes), slopes
+        return slopes @ np.ones(len(names), np.float32) + (sums[:, -1] - 1).repeat(sizes), slopes
 
     def loss(departure: Floats) -> tuple[float, Floats]:
         log_odds, slopes = terms(departure)
         misfit = np.logaddexp(0, np.where(pairs.answers, -log_odds, log_odds))
         errors = pairs.counts * (scipy.special.expit(log_odds) - pairs.answers)
-        gradient = np.add.reduceat(slopes * errors[:, None], starts).T @ situations
+        gradient = (
+            np.add.reduceat(slopes * errors[:, None].astype(np.float32), starts).T @ situations
+        )
         value = float(pairs.counts @ misfit + departure @ departure / 2)
         return value, spread * gradient[free] + departure
 
     def curvature(departure: Floats) -> Floats:
         log_odds, slopes = terms(departure)
         chances = scipy.special.expit(log_odds)
-        slopes *= np.sqrt(pairs.counts * chances * (1 - chances))[:, None]
+        slopes *= np.sqrt(pairs.counts * chances * (1 - chances), dtype=np.float32)[:, None]
         by_signal = np.array([own.T @ own for own in np.split(slopes, starts[1:])], float)
         by_trait = situations[:, :, None] * situations[:, None]
         whole = np.tensordot(by_signal, by_trait, (0, 0)).transpose(0, 2, 1, 3)
         hessian: Floats = spread**2 * whole[free][:, free] + np.eye(free.sum())
         return hessian
 
-    options = {"gtol": 0.05, "maxiter": 40, "initial_trust_radius": 3}
+    options = {"gtol": 0.5, "maxiter": 15, "initial_trust_radius": 3}
     found = scipy.optimize.minimize(
-        loss, np.zeros(free.sum()), jac=True, hess=curvature, method="trust-exact", options=options
+        loss,
+        (first - mean)[free] / spread,
+        jac=True,
+        hess=curvature,
+        method="trust-exact",
+        options=options,
     )
     fitted = (dict(zip(traits, row, strict=True)) for row in table_of(found.x).tolist())
     rows = {

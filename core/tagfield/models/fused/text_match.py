@@ -13,6 +13,7 @@ from tagfield.models.field import Evidence
 from tagfield.models.fused import constants
 from tagfield.models.fused.constants import EXAMPLES, TEXT_MEAN, TEXT_SPREAD
 from tagfield.models.fused.landmarks import decisions
+from tagfield.models.fused.memo import Memo
 from tagfield.models.fused.part import Batch, Training
 
 
@@ -44,6 +45,24 @@ class Spread:
             levels = np.minimum(np.stack([middle, spread], axis=1), constants.HIGHEST_TEXT_LEVEL)
             kept.update(zip((keys[at] for at in new), levels, strict=True))
         return np.array([kept[key] for key in keys], np.float32).reshape(-1, 2).T
+
+    def nearby(self, batch: Batch, own: Floats) -> Floats:
+        """(rows, size) The mean of each picture's nearest landmarks, other than itself."""
+        pictures, count = batch.landmarks.pictures, constants.TEXT_NEIGHBOURS
+        if self.pictures <= count:
+            return own
+
+        def nearest(new: Ints) -> Ints:
+            is_itself = batch.contents[new, None] == pictures.contents[: self.pictures]
+            remoteness = np.where(is_itself, 0, batch.remoteness[new])
+            return np.argpartition(remoteness, count, axis=1)[:, :count].copy()
+
+        mean: Floats = pictures.batches[0][self._memo.rows(batch.contents, nearest)].mean(axis=1)
+        return mean
+
+    @cached_property
+    def _memo(self) -> Memo:
+        return Memo()
 
     @cached_property
     def _kept(self) -> dict[bytes, Floats]:
@@ -91,7 +110,7 @@ class TextMatch:
         return {
             "text match": (cosines - middle) / spread,
             "text raw": (cosines - TEXT_MEAN) / TEXT_SPREAD,
-            "text nearby": (_nearby(batch, own) @ texts.T - middle) / spread,
+            "text nearby": (self.spread.nearby(batch, own) @ texts.T - middle) / spread,
         }
 
     def _trust(self, training: Training, keyword: int) -> float:
@@ -115,15 +134,3 @@ class TextMatch:
 
 def _vectors(evidence: Evidence, rows: Ints) -> Floats:
     return evidence.space.block(evidence.space.names[0], rows)
-
-
-def _nearby(batch: Batch, own: Floats) -> Floats:
-    """(rows, size) The mean of each picture's nearest other landmarks."""
-    landmarks, count = batch.landmarks, constants.TEXT_NEIGHBOURS
-    if landmarks.fixed <= count:
-        return own
-    remoteness = np.negative(batch.kernel[: landmarks.fixed].T, order="C")
-    remoteness[batch.contents[:, None] == landmarks.pictures.contents[: landmarks.fixed]] = 0
-    nearest = np.argpartition(remoteness, count, axis=1)[:, :count]
-    mean: Floats = landmarks.pictures.batches[0][nearest].mean(axis=1)
-    return mean

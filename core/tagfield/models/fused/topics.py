@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,7 @@ import scipy
 from tagfield.arrays import Floats, Ints, Sparse
 from tagfield.models.fused import constants
 from tagfield.models.fused.constants import FAINT_TOPIC, TOPIC_FOLDS
+from tagfield.models.fused.memo import Memo
 from tagfield.models.fused.part import Batch, Training, located
 from tagfield.models.plsa import Plsa, learn_topics
 from tagfield.models.visual_words import exemplar_words
@@ -64,23 +66,33 @@ class Topics:
         fold_of = np.full(len(batch.rows), TOPIC_FOLDS)
         fold_of[is_exemplar] = at % TOPIC_FOLDS
         signal = np.zeros((len(batch.rows), len(keywords)), np.float32)
-        for fold in np.unique(fold_of).tolist() if len(columns) else ():
+        if len(columns) == 0 or len(batch.rows) == 0:
+            return {"plsa": signal}
+        mixtures = self._memo.rows(batch.contents, lambda new: self._unseen(batch, new, fold_of))
+        for fold in np.unique(fold_of).tolist():
             members, plsa = fold_of == fold, (*self.folds, self.plsa)[fold]
-            exemplars = self.exemplars[np.arange(len(self.exemplars)) % TOPIC_FOLDS != fold]
-            kernel = batch.kernel[exemplars]
-            mixtures = _fold_in(plsa, kernel if members.all() else kernel[:, members])
-            chances = mixtures @ plsa.keywords[columns].T
+            chances = mixtures[members] @ plsa.keywords[columns].T
             lift = (chances + FAINT_TOPIC) / (self.usual[columns] + FAINT_TOPIC)
             signal[np.ix_(members, is_known)] = np.log(lift)
         return {"plsa": signal}
 
     def mixtures(self, batch: Batch) -> Floats:
         """P(z|d) (rows, topics)."""
-        return _fold_in(self.plsa, batch.kernel[self.exemplars])
+        return self.plsa.fold_in(exemplar_words(batch.remoteness[:, self.exemplars]), steps=1)
 
+    def _unseen(self, batch: Batch, chosen: Ints, fold_of: Ints) -> Floats:
+        """`mixtures` of some of the batch, an exemplar's being by the topics of its fold."""
+        mixtures = np.empty((len(chosen), constants.TOPICS), np.float32)
+        for fold in np.unique(fold_of[chosen]).tolist():
+            members, plsa = fold_of[chosen] == fold, (*self.folds, self.plsa)[fold]
+            exemplars = self.exemplars[np.arange(len(self.exemplars)) % TOPIC_FOLDS != fold]
+            remoteness = batch.remoteness[chosen[members]].take(exemplars, axis=1)
+            mixtures[members] = plsa.fold_in(exemplar_words(remoteness), steps=1)
+        return mixtures
 
-def _fold_in(plsa: Plsa, kernel: Floats) -> Floats:
-    return plsa.fold_in(exemplar_words(np.negative(kernel.T, order="C")), steps=1)
+    @cached_property
+    def _memo(self) -> Memo:
+        return Memo()
 
 
 def _fit(counts: Sparse) -> Plsa:

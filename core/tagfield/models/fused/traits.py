@@ -21,22 +21,30 @@ class Counts:
     done: int = 0
     done_positives: int = 0
     pictures: int = USUAL_PICTURES
+    tagged: float = 0.0
+    """The confirmed keywords of any kind to a picture, up to 1. A partial import has many."""
 
     @classmethod
-    def of(cls, labels: Labels, keyword: int) -> Self:
-        covers = np.array([keyword in scope for scope in labels.scopes])
-        confirmed, rejected = (covers[labels.scope[rows]] for rows in decisions(labels, keyword))
-        done = int(covers[labels.scope[labels.labelled]].sum())
-        negatives = done - confirmed.sum() + (~rejected).sum()
-        pictures = np.count_nonzero(labels.trainable)
-        return cls(len(confirmed), int(negatives), done, int(confirmed.sum()), int(pictures))
+    def of(cls, labels: Labels, keywords: Sequence[int]) -> dict[int, Self]:
+        pictures = int(np.count_nonzero(labels.trainable))
+        in_scope = np.bincount(labels.scope[labels.trainable], minlength=len(labels.scopes))
+        confirmations = sum(len(labels.positives(keyword)) for keyword in labels.decided)
+        tagged = min(confirmations / max(pictures, 1), 1)
+        counts = {}
+        for keyword in keywords:
+            covers = np.array([keyword in scope for scope in labels.scopes])
+            confirmed, rejected = (covers[labels.scope[r]] for r in decisions(labels, keyword))
+            done, done_positives = int(in_scope[covers].sum()), int(confirmed.sum())
+            negatives = done - done_positives + int((~rejected).sum())
+            counts[keyword] = cls(len(confirmed), negatives, done, done_positives, pictures, tagged)
+        return counts
 
 
 def traits(
     counts: Sequence[Counts], presence: Mapping[str, Floats], less: int = 0
 ) -> dict[str, Floats]:
     """Each (keywords,), given each part's `presence`, and `less` positives on done pictures."""
-    positives, negatives, done, done_positives, pictures = _columns(counts)
+    positives, negatives, done, done_positives, pictures, tagged = _columns(counts)
     positives, done_positives = (positives - less).clip(0), (done_positives - less).clip(0)
     # However few are done, the pictures already confirmed set a least share.
     least = (positives + 1) / (pictures + FEW_PICTURES)
@@ -50,6 +58,7 @@ def traits(
         "untaught": untaught,
         "unsure": unsure,
         "frequency": np.log(USUAL_PICTURES * share),
+        "partial": unsure * tagged * (done == 0),
         "unsure scarce": unsure * scarce,
         "text scarce": text * scarce,
         "text untaught": text * untaught,
@@ -58,11 +67,11 @@ def traits(
 
 def commonness(counts: Sequence[Counts]) -> Floats:
     """(keywords,) The log-odds of each one's share of the done pictures, or of all if none is."""
-    positives, _, done, done_positives, pictures = _columns(counts)
+    positives, _, done, done_positives, pictures, _ = _columns(counts)
     guess = np.maximum((positives + 1) / (pictures + FEW_PICTURES), 1 / USUAL_PICTURES)
     share = (done_positives + guess) / (done + 1)
     return np.log(share / (1 - share)).astype(np.float32)
 
 
 def _columns(counts: Sequence[Counts]) -> Floats:
-    return np.array([tuple(vars(each).values()) for each in counts], float).reshape(-1, 5).T
+    return np.array([tuple(vars(each).values()) for each in counts], float).reshape(-1, 6).T

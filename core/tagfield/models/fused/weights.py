@@ -5,7 +5,7 @@ never counts against, and one table serves a keyword with two examples and one w
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -33,21 +33,20 @@ class Weights:
         return self.table.get(signal, {} if signal == OFFSET else {"always": UNFITTED_WEIGHT})
 
     def coefficients(
-        self, signals: Iterable[str], traits: Mapping[str, Floats], keywords: Ints
+        self, signals: Collection[str], traits: Mapping[str, Floats], keywords: Ints
     ) -> dict[str, Floats]:
         """What each signal, and the offset, is multiplied by: (keywords,)."""
-        gains = [self.gains.get(keyword, {}) for keyword in keywords.tolist()]
-        coefficients = {}
-        for signal in (*signals, OFFSET):
-            total, part = np.zeros(len(keywords)), part_of(signal)
-            for trait, weight in self.row(signal).items():
-                total += weight * traits.get(trait, 0)
-            if signal == OFFSET:
-                total += [each.get(OFFSET, 0) for each in gains]
-            else:
-                total = np.exp(total) * [each.get(part, 1) for each in gains]
-            coefficients[signal] = total.astype(np.float32)
-        return coefficients
+        own = [self.gains.get(keyword, {}) for keyword in keywords.tolist()]
+        shown = {part_of(signal) for signal in signals}
+        gains = {part: np.array([each.get(part, 1.0) for each in own]) for part in shown}
+
+        def total(signal: str) -> Floats:
+            row = self.row(signal)
+            return sum((row[t] * traits[t] for t in row if t in traits), np.zeros(len(own)))
+
+        coefficients = {name: np.exp(total(name)) * gains[part_of(name)] for name in signals}
+        coefficients[OFFSET] = total(OFFSET) + [each.get(OFFSET, 0) for each in own]
+        return {name: values.astype(np.float32) for name, values in coefficients.items()}
 
     def explained(
         self, signals: Signals, coefficients: Mapping[str, Floats], commonness: Floats
