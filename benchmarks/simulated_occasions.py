@@ -85,11 +85,15 @@ def by_occasion(project: Project, truth: Truth) -> Counter[str]:
         sheet = propose_for_occasion(project, pictures.tolist(), recent)
         offered = {project.vocabulary[each.keyword].name: each for each in sheet.proposals}
         for row, (name, proposal) in enumerate(offered.items()):
-            spent += _mend(proposal, truth[name][pictures], row)
+            # The first is highlighted from the start, and a typed one once it is typed.
+            is_at_hand = np.array([row == 0 or proposal in each for each in sheet.doubts])
+            spent += _mend(proposal, truth[name][pictures], is_at_hand)
         for name in (n for n, has in truth.items() if n not in offered and has[pictures].any()):
             spent["typing again" if name in typist.known else "typing new"] += typist.type(name)
             (keyword,) = add_keywords(project, [name])
-            spent += _mend(sheet.add(project, keyword), truth[name][pictures], row=-1)
+            spent += _mend(
+                sheet.add(project, keyword), truth[name][pictures], np.ones(len(pictures), bool)
+            )
         spent["Enter"] += 1
         decide_each(project, "Review", sheet.verdict(project), sheet.pictures)
         recent = [each.keyword for each in sheet.proposals if each.on.any()]
@@ -98,23 +102,24 @@ def by_occasion(project: Project, truth: Truth) -> Counter[str]:
     return spent
 
 
-def _mend(proposal: Proposal, wanted: Bools, row: int) -> Counter[str]:
-    """Make one keyword right. A typed one, in row -1, is highlighted already, as is the first.
+def _mend(proposal: Proposal, wanted: Bools, is_at_hand: Bools) -> Counter[str]:
+    """Make one keyword right. `is_at_hand` is where one click flips it without highlighting it.
 
-    Its number, or a click on its tick, highlights it too. A click on its name does only that.
+    Its number, or a click on its tick, turns it on or off for all and highlights it too.
     """
-    if (proposal.on == wanted).all():
-        return Counter()
-    was_all = proposal.on.all()
-    starts = [(0, proposal.on), (1, np.full(len(wanted), not was_all))]
-    starts.append((2, np.full(len(wanted), was_all)))
-    flips, on = min(starts, key=lambda each: max(each[0], row > 0) + (each[1] != wanted).sum())
+
+    def clicks(flips: int, on: Bools) -> int:
+        return int((on != wanted).sum() + (not flips and ((on != wanted) & ~is_at_hand).any()))
+
+    all_or_none = np.full(len(wanted), not proposal.on.all())
+    starts = enumerate((proposal.on, all_or_none, ~all_or_none))
+    flips, on = min(starts, key=lambda start: start[0] + clicks(*start))
+    spent = Counter({"other keys": flips, "clicks": clicks(flips, on)})
     for _ in range(flips):
         proposal.flip_all()
-    wrong = np.flatnonzero(on != wanted).tolist()
-    for at in wrong:
+    for at in np.flatnonzero(proposal.on != wanted).tolist():
         proposal.answer(at, State.CONFIRMED if wanted[at] else State.REJECTED)
-    return Counter({"other keys": flips, "clicks": len(wrong) + (row > 0 and not flips)})
+    return spent
 
 
 def main(folder: Path, features: str, context: bool) -> None:

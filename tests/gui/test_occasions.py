@@ -1,13 +1,17 @@
 """Working by occasion in the window: each scene is one day's outing."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from tagfield.editing.dating import set_date
+from tagfield.editing.keywords import add_keywords
 from tagfield.learning.suggesting import latest_for
 from tagfield.project import Project
+from tagfield.review.occasions import OccasionSheet, Proposal
 from tagfield_gui.review.actions import MODES
+from tagfield_gui.review.tiles import chip_boxes
 from tests.gui.conftest import EACH
 
 DAYS = {"sea": "2024-05-01", "beach": "2024-06-01", "night": "2024-07-01", "meadow": "2024-08-01"}
@@ -60,7 +64,9 @@ def test_one_key_confirms_an_occasion_but_for_the_exception_and_undo_brings_it_b
     sheet, steps = page.board.sheet, len(person.project.journal.steps())
     assert page.title.text() == "Wed 1 May 2024"
     first = person.project.vocabulary[page.board.proposal.keyword].name
-    person.click(sheet.viewport(), sheet.visualRect(sheet.model().index(8, 0)).center())
+    person.click(
+        sheet.viewport(), sheet.visualRect(sheet.model().index(8, 0)).topLeft() + QPoint(30, 30)
+    )
     assert page.primary.text() == "Confirm 5, reject 1"
     person.press("Return")
     assert person.stored("sea-9") == {"sky": 1, "water": 1}
@@ -68,6 +74,23 @@ def test_one_key_confirms_an_occasion_but_for_the_exception_and_undo_brings_it_b
     assert (page.title.text(), len(person.project.journal.steps())) == ("Sat 1 Jun 2024", steps + 1)
     person.press("Ctrl+Z")
     assert (person.stored("sea-9"), page.primary.text()) == ({}, "Confirm 5, reject 1")
+
+
+@pytest.mark.parametrize("folder", ["indexed"], indirect=True)
+def test_a_word_under_a_picture_is_flipped_with_one_click(person):
+    person.press("Ctrl+Shift+O")
+    board = person.bench.views.view("review").page("occasion").board
+    sun, sea = add_keywords(person.project, ["sun", "sea"])
+    unknown = np.zeros(2, int)
+    chances = {sea: [0.999, 0.999], sun: [0.8, 0.3]}
+    proposals = [Proposal(k, np.array(p), unknown, unknown > 0) for k, p in chances.items()]
+    board.lay(shown := OccasionSheet([1, 2], proposals))
+    person.wait()
+    assert [tile.chips for tile in board.sheet.tiles] == [[("sun", True)], [("sun", False)]]
+    for row in (0, 1):
+        box = chip_boxes(board.sheet.visualRect(board.sheet.model().index(row, 0)).toRectF())[0]
+        person.click(board.sheet.viewport(), box.center().toPoint())
+    assert shown.verdict(person.project) == {(1, sea): 1, (2, sea): 1, (1, sun): -1, (2, sun): 1}
 
 
 @pytest.mark.parametrize("folder", ["indexed"], indirect=True)

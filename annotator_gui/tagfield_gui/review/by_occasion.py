@@ -157,6 +157,7 @@ class ByOccasion(Page):
     def _bring_back(self, shown: _Answered) -> None:
         self._before = shown.before
         self._present(shown.visit)
+        self.board.is_touched = True
 
     def _follow_search(self, is_another: bool) -> None:
         if is_another:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -12,15 +12,15 @@ from tagfield.store.records import State
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.checklist import Checklist
 from tagfield_gui.review.draft import NUMBER_KEYS, Line
-from tagfield_gui.review.sheet import SheetView
-from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
+from tagfield_gui.review.sheet import GAP, SheetView
+from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile, chip_boxes
 from tagfield_gui.widgets.controls import label, typed_text
 from tagfield_gui.widgets.keyword_field import KeywordField
 from tagfield_gui.widgets.wording import chance
 
 _COLUMN = 264
 _TICK_PIXELS = 54
-_NARROWEST_TILE = 124
+_NARROWEST_TILE = 160
 _MOST_ROWS = 4
 _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
@@ -28,9 +28,22 @@ _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 class _Pictures(SheetView):
     """Letters and digits belong to the keywords here, and so do Up and Down."""
 
+    chip_clicked = Signal(int, int)
+    """The place of a picture, and that of one of its chips."""
+
     def __init__(self, opened: OpenProject) -> None:
         super().__init__(opened, "Pictures of the occasion")
         self.key_rows, self.letters = (), set(NUMBER_KEYS)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if index.isValid() and not (self.is_locked or self.is_enlarged):
+            boxes = chip_boxes(QRectF(self.visualRect(index)).adjusted(GAP, GAP, -GAP, -GAP))
+            for at, box in enumerate(boxes[: len(self.tiles[index.row()].chips or ())]):
+                if box.adjusted(-1, -2, 2, 2).contains(event.position()):
+                    self.chip_clicked.emit(index.row(), at)
+                    return
+        super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if typed_text(event) == "*":
@@ -71,6 +84,7 @@ class OccasionBoard(QWidget):
         self.field.left.connect(self.sheet.setFocus)
         self.keywords.toggled.connect(self._flip_all)
         self.keywords.selectionModel().currentChanged.connect(self._show_pictures)
+        self.sheet.chip_clicked.connect(self._flip_one)
         self.sheet.answered.connect(self._take_answers)
 
     @property
@@ -142,6 +156,16 @@ class OccasionBoard(QWidget):
             self.is_touched = True
             self.refresh()
 
+    def _flip_one(self, at: int, chip: int) -> None:
+        proposal = self._doubts(at)[chip]
+        proposal.answer(at, NO if proposal.on[at] else YES)
+        self.is_touched = True
+        self.refresh()
+
+    def _doubts(self, at: int) -> list[Proposal]:
+        vocabulary = self._opened.project.vocabulary
+        return [each for each in self._shown.doubts[at] if each.keyword in vocabulary]
+
     def _take_answers(self) -> None:
         if proposal := self.proposal:
             for at, tile in enumerate(self.sheet.tiles):
@@ -151,19 +175,17 @@ class OccasionBoard(QWidget):
         self.refresh()
 
     def _show_pictures(self) -> None:
-        """Each also names the keywords that it is about to get and others of the occasion not."""
         vocabulary, proposal = self._opened.project.vocabulary, self.proposal
-        on_some = [each for each in self._shown.proposals if 0 < each.on.sum() < len(each.on)]
         name = vocabulary[proposal.keyword].name if proposal else ""
         for at, tile in enumerate(self.sheet.tiles):
-            tile.extra = ", ".join(vocabulary[p.keyword].name for p in on_some if p.on[at])
+            tile.chips = [(vocabulary[p.keyword].name, bool(p.on[at])) for p in self._doubts(at)]
             tile.captions = {YES: name, NO: f"not {name}", UNSURE: f"{name}?" if name else ""}
             tile.answer = tile.proposed = _answer(proposal, at) if proposal else UNSURE
             is_open = proposal and not proposal.stored[at]
             tile.figure = chance(proposal.probability[at]) if proposal and is_open else ""
         self.sheet.describe()
         self.hint.setText(
-            f"Click a picture to give it “{name}” or to take that away."
+            f"Click a picture to flip “{name}” on it, or a word under it to flip that."
             if proposal
             else "Nothing is suggested yet. Type what holds for these, and the next learn from it."
         )

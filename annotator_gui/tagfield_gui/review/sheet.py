@@ -25,7 +25,7 @@ from tagfield_gui.widgets.listing import Index
 KEY_ROWS = ("123456", "QWERTY", "ASDFGH", "ZXCVBN")
 KEYS = (("Click", "or its key: flip"), ("?", "unsure"), ("L", "look closer"))
 
-_GAP = 4
+GAP = 4
 _ZOOMED_SIDE = 1024
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
@@ -105,7 +105,7 @@ class SheetView(QListView):
         if tile.frame and not self.is_enlarged:
             pixmap = thumbnails.preview(tile.picture, _ZOOMED_SIDE) or pixmap
             pixmap = pixmap and pixmap.copy(within(QRectF(pixmap.rect()), tile.frame).toRect())
-        box = box.adjusted(_GAP, _GAP, -_GAP, -_GAP)
+        box = box.adjusted(GAP, GAP, -GAP, -GAP)
         has_keyboard = tile is self.current and self.hasFocus()
         paint_tile(painter, box, tile, pixmap, self._keys[at : at + 1], has_keyboard)
 

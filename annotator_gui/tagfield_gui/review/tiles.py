@@ -1,6 +1,6 @@
 """A picture on a sheet, with the answer that it is about to get."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QRectF, Qt
@@ -17,6 +17,7 @@ YES, NO, UNSURE = State.CONFIRMED, State.REJECTED, State.UNKNOWN
 _MARKS = {YES: Mark.CONFIRMED, NO: Mark.REJECTED, UNSURE: Mark.SUGGESTED}
 _OPACITY = {YES: 1.0, NO: 0.8, UNSURE: 0.3}
 _PADDING = 5
+_CHIP_LINE = CAP_HEIGHT + 3
 
 
 @dataclass
@@ -32,15 +33,16 @@ class Tile:
     """What the picture is being judged for."""
     frame: Spot | None = None
     """The part of it to show."""
-    extra: str | None = None
-    """One line of further keywords. Such a tile never fades, since it is judged for several."""
+    chips: Sequence[tuple[str, bool]] | None = None
+    """Further keywords, and whether each is on. Judged for several, such a tile never fades."""
     proposed: State = field(init=False)
 
     def __post_init__(self) -> None:
         self.proposed = self.answer
 
     def __str__(self) -> str:
-        parts = (self.heading, self.captions[self.answer], self.figure, self.note, self.extra)
+        chips = ", ".join(name if is_on else f"{name}?" for name, is_on in self.chips or ())
+        parts = (self.heading, self.captions[self.answer], self.figure, self.note, chips)
         return "\n".join(part for part in parts if part)
 
 
@@ -55,17 +57,41 @@ def paint_tile(
     painter.setBrush(colour("panel"))
     painter.drawRoundedRect(box, 7, 7)
     inner = box.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
-    words = (line + 3) * bool(tile.heading or tile.extra is not None) + 3 * line * bool(tile.note)
+    words = (line + 3) * bool(tile.heading) + 3 * line * bool(tile.note)
+    words += 2 * _CHIP_LINE * (tile.chips is not None)
     answer = QRectF(inner.left(), inner.bottom() - CAP_HEIGHT, inner.width(), CAP_HEIGHT)
     between = QRectF(inner.left() + 2, answer.top() - words - 4, inner.width() - 4, words)
     # Pictures that come with words are there to be studied, whatever the answer.
-    is_studied = tile.extra is not None or (tile.note and tile.answer == NO)
+    is_studied = tile.chips is not None or (tile.note and tile.answer == NO)
     painter.setOpacity(1 if is_studied else _OPACITY[tile.answer])
     paint_picture(painter, QRectF(inner.topLeft(), between.topRight()).adjusted(2, 0, 0, 0), pixmap)
     painter.setOpacity(1)
     _paint_answer(painter, answer, tile, key)
     _paint_words(painter, between.adjusted(0, 3, 0, 0), tile)
+    for place, (name, is_on) in zip(chip_boxes(box), tile.chips or (), strict=False):
+        _paint_chip(painter, place, name, is_on)
     painter.restore()
+
+
+def chip_boxes(box: QRectF) -> list[QRectF]:
+    """Two lines of two, above the answer of the tile in `box`."""
+    width, top = box.width() / 2 - _PADDING, box.bottom() - _PADDING - 3 * _CHIP_LINE + 2
+    return [
+        QRectF(box.left() + _PADDING + 1 + x * width, top + y * _CHIP_LINE, width - 3, CAP_HEIGHT)
+        for y in range(2)
+        for x in range(2)
+    ]
+
+
+def _paint_chip(painter: QPainter, box: QRectF, name: str, is_on: bool) -> None:
+    colour = theme().colour
+    painter.setPen(QPen(colour("accent" if is_on else "border"), 1))
+    painter.setBrush(colour("accent") if is_on else Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box, CAP_HEIGHT / 2, CAP_HEIGHT / 2)
+    painter.setPen(colour("on_accent" if is_on else "muted"))
+    room = int(box.width()) - 4
+    text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _paint_answer(painter: QPainter, box: QRectF, tile: Tile, key: str) -> None:
@@ -94,8 +120,6 @@ def _paint_words(painter: QPainter, box: QRectF, tile: Tile) -> None:
     painter.setFont(font)
     painter.setPen(theme().colour("muted"))
     painter.drawText(box.adjusted(0, line + 1, 0, 0), Qt.TextFlag.TextWordWrap, tile.note)
-    painter.setPen(theme().colour("accent_text"))
-    painter.drawText(box, Qt.AlignmentFlag.AlignTop, _elided(painter, tile.extra or "", box))
 
 
 def _elided(painter: QPainter, text: str, box: QRectF) -> str:

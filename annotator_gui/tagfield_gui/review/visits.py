@@ -6,7 +6,7 @@ import numpy as np
 
 from tagfield.arrays import Ints
 from tagfield.browsing import occasion_heading
-from tagfield.learning import LiveTraining
+from tagfield.learning import LiveTraining, latest_on
 from tagfield.project import Project
 from tagfield.review import OccasionSheet, is_caught_up, occasion_parts, propose_for_occasion
 from tagfield.search import search
@@ -36,7 +36,7 @@ def draw_visit(
 ) -> Visit | None:
     """The occasion `by` places from that of `picture`, or else the first with an untagged picture.
 
-    None while the keywords of the sheet `before` are being learned.
+    None until it has scores, and while the keywords of the sheet `before` are being learned.
     """
     at_rest, occasions = training.wait(0), project.occasions()
     order, starts = occasion_parts(project, among)
@@ -50,7 +50,8 @@ def draw_visit(
     training.watch(pictures)
     recent = [each.keyword for each in before.proposals if each.on.any()] if before else []
     recent = [keyword for keyword in recent if keyword in project.vocabulary]
-    if not (at_rest or (recent and all(is_caught_up(project, keyword) for keyword in recent))):
+    is_scored = any(latest_on(project, each, 1) for each in (pictures[0], pictures[-1]))
+    if not (at_rest or (is_scored and all(is_caught_up(project, each) for each in recent))):
         return None
     number = int(occasions.of(np.array(pictures))[0])
     title, detail = occasion_heading(project, occasions, number)

@@ -15,11 +15,14 @@ MOST_AT_ONCE = 240
 OFFERED = 10
 """One keyword for each number key."""
 
+DOUBTS = 4
+"""How many keywords a picture has room to name."""
+
 _LIKELY = 0.5
 _WORTH_OFFERING = 0.02
 
 
-@dataclass
+@dataclass(eq=False)
 class Proposal:
     """One keyword on the pictures of an occasion. Each array is (pictures,)."""
 
@@ -61,6 +64,12 @@ class Proposal:
 class OccasionSheet:
     pictures: list[int]
     proposals: list[Proposal]
+    doubts: list[list[Proposal]] = field(init=False)
+    """For each picture, the keywords on which it may be an exception. They never change, so that
+    none moves from under the mouse."""
+
+    def __post_init__(self) -> None:
+        self.doubts = [_doubts(self.proposals, at) for at in range(len(self.pictures))]
 
     def add(self, project: Project, keyword: int) -> Proposal:
         """Turn a keyword on for all, whether it was offered or not."""
@@ -127,6 +136,17 @@ def propose_for_occasion(
     used.sort(key=lambda each: (-each.on.sum(), -each.probability.mean()))
     others.sort(key=promise, reverse=True)
     return OccasionSheet(list(pictures), used + others[: max(OFFERED - len(used), OFFERED // 2)])
+
+
+def _doubts(proposals: list[Proposal], at: int) -> list[Proposal]:
+    """What it is about to get and others not, then what is least sure; in the list's order."""
+
+    def sureness(each: Proposal) -> float:
+        return -1 if each.on[at] and not each.on.all() else abs(each.probability[at] - _LIKELY)
+
+    undecided = sorted((each for each in proposals if not each.stored[at]), key=sureness)
+    least_sure = [each for each in undecided[:DOUBTS] if sureness(each) < _LIKELY - _WORTH_OFFERING]
+    return [each for each in proposals if each in least_sure]
 
 
 def _proposals(project: Project, pictures: Sequence[int], keywords: list[int]) -> list[Proposal]:
