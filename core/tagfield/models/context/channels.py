@@ -37,7 +37,8 @@ CHANNELS: tuple[Channel, ...] = (
     Channel(FOLDER, np.inf, 0.4),
     Channel(SEQUENCE, 3, 0.2),
     Channel(SEQUENCE, 20, 0.1),
-    Channel(SEQUENCE, 60, 0.2, alike=True),
+    Channel(SEQUENCE, 6, 0.05, alike=True),
+    Channel(SEQUENCE, 60, 0.1, alike=True),
     Channel(MENTION, 0, 5),  # In the title or the caption.
     Channel(MENTION, 0, 5),  # In the name of the file or of a folder above it.
 )
@@ -50,14 +51,15 @@ BELIEFS = {TIME: 0.85, PLACE: 0.85, FOLDER: 0.6, SEQUENCE: 0.5, MENTION: 0.95}
 MOST_WEIGHT = 1.4
 """Of all edge channels together, before any decision: the kinds mostly say the same."""
 
-NEIGHBOURS = {TIME: 6, PLACE: 6, FOLDER: 12, SEQUENCE: 12}
+NEIGHBOURS = {TIME: 6, PLACE: 6, FOLDER: 12, SEQUENCE: 20}
 """On each side. It bounds the cost of a picture, and what 200 pictures tagged at once can say."""
 SCREENING = {TIME: 0.7, PLACE: 1.0, FOLDER: 1.0, SEQUENCE: 1.0}
 """What is left of an edge for each decided picture that lies between its ends."""
 FARTHEST = 5
 """Times a kind's longest reach, beyond which there is no edge."""
-LIKENESS = 3.0
-"""How steeply an edge between lookalikes falls with their distance, in units of a usual one."""
+LIKENESS, ALIKE = 7.0, 0.7
+"""How steeply an edge between lookalikes falls with their distance, and where it is as strong as
+a plain one. Both are in units of the usual distance between two pictures."""
 
 
 def of_kind(kind: str) -> slice:

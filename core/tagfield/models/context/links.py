@@ -12,6 +12,7 @@ import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.context.channels import (
+    ALIKE,
     CHANNELS,
     FARTHEST,
     LIKENESS,
@@ -61,6 +62,7 @@ def find_links(
         after = line.along.searchsorted(at + beyond)
         before = np.where(before < 0, -1, line.along.searchsorted(at - beyond, "right"))
     reach = np.array([channel.reach for channel in channels], np.float32)
+    alike = np.array([channel.alike for channel in channels])
     limits = NEIGHBOURS[kind], FARTHEST * float(reach.max())
 
     def link(roll: Roll) -> Links:
@@ -69,9 +71,9 @@ def find_links(
         )
         picture, strength = line.order[roll.ranks[voter]], 1 / (1 + (gap[:, None] / reach) ** 2)
         strength *= np.float32(SCREENING[kind]) ** between[:, None].astype(np.float32)
-        for at in (at for at, channel in enumerate(channels) if channel.alike and len(row)):
+        if alike.any() and len(row):
             distance = pair_distances(evidence, rows[row], picture) / usual
-            strength[:, at] *= np.exp(LIKENESS * (0.7 - distance))
+            strength[:, alike] *= np.exp(LIKENESS * (ALIKE - distance))[:, None]
         return Links(row, picture, strength, voter, column, roll.votes[:, None])
 
     found = []
