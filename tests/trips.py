@@ -20,7 +20,7 @@ NAMES = ("bird", "utah", "iceland", "party", "sunset")
 
 def moment(at):
     """The last three of a day are taken within minutes, and the others half an hour apart."""
-    day, nth = divmod(at, EACH)
+    day, nth = divmod(int(at), EACH)
     minutes = 30 * nth if nth < 7 else 300 + nth
     return datetime(2024, 1 + day // 3, 5 + day % 3, 12) + timedelta(minutes=minutes)
 

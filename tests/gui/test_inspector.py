@@ -128,7 +128,7 @@ def test_small_edges_are_folded_and_every_bar_begins_where_the_last_ended(folder
         "grass is likely",
         "2 smaller",
         "confirmed on 1",
-        "not on 1",
+        "ruled out on 1",
     ]
     ends = [bar.start + bar.value for bar in bars]
     assert [bar.start for bar in bars] == pytest.approx([0, *ends[:-1]])

@@ -51,8 +51,8 @@ class GraphPage(QWidget):
         grid.addWidget(self._bar(), 0, 0, 1, 2)
         grid.addWidget(self.canvas, 1, 0)
         grid.addWidget(self._foot(), 2, 0)
-        grid.addWidget(self.neighbours, 3, 0)
-        grid.addWidget(self.cards, 1, 1, 3, 1)
+        grid.addWidget(self.neighbours, 3, 0, 1, 2)
+        grid.addWidget(self.cards, 1, 1, 2, 1)
         grid.setRowStretch(1, 1)
         self._connect()
 

@@ -11,6 +11,8 @@ _ACRONYMS = ("svm", "plsa", "ngd")
 _MOST_EDGES = 4
 _SMALL = 0.005
 """A term below this would be shown as 0.00."""
+_DWARFED = 0.03
+"""Below this share of what other pictures add, a keyword's edge makes room for them."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ def waterfall_lines(
         reached += value
     if explanation.edges:
         lines.append(_heading("Other keywords", "edge", explanation.keyword_score, label))
-    shown = [edge for edge in explanation.edges[:_MOST_EDGES] if abs(edge.value) >= _SMALL]
+    least = max(_SMALL, abs(explanation.neighbour_score) * _DWARFED)
+    shown = [edge for edge in explanation.edges[:_MOST_EDGES] if abs(edge.value) >= least]
     for edge in shown:
         lines.append(_edge_line(project, edge, reached))
         reached += edge.value
@@ -82,7 +85,7 @@ def _neighbours_line(side: Neighbours, start: float) -> WaterfallLine:
             by_kind[kind] += value
     parts = (f"{PART_TITLES[kind]} {signed(value)}" for kind, value in by_kind.items())
     detail = "\n".join([f"It is {side.words}.", *parts])
-    words = f"{'confirmed' if side.on else 'not'} on {len(side.edges)}"
+    words = f"{'confirmed' if side.on else 'ruled out'} on {len(side.edges)}"
     foremost = max(by_kind, key=lambda kind: abs(by_kind[kind]))
     return WaterfallLine(words, foremost, side.value, start, detail)
 

@@ -10,7 +10,7 @@ from tagfield.evaluation.advice import Advice, advise, advise_on_group
 from tagfield.evaluation.groups import Confusion, confusions
 from tagfield.evaluation.judging import Basis, Figures, Judgement, judge
 from tagfield.learning.inference import predictor
-from tagfield.learning.neighbours import GoesBy, goes_by
+from tagfield.learning.neighbours import LOOKS, GoesBy, goes_by
 from tagfield.learning.out_of_fold import MAX_PICTURES, out_of_fold_scores
 from tagfield.memory.memo import Memo
 from tagfield.progress import Progress, silent
@@ -132,6 +132,11 @@ def measure_quality(project: Project, progress: Progress = silent) -> QualityRep
         if keyword in names
     }
     overall, notes = judgement.figures(None), caveats(project, judgement)
+    if any(each.goes_by and each.goes_by.shares.get(LOOKS, 0) < 0.5 for each in keywords.values()):
+        notes.append(
+            "Context is on: each picture is scored beside its labelled neighbours. On a new day "
+            "or in a new folder, keywords that go by them will fare worse."
+        )
     seconds = time.perf_counter() - started
     return QualityReport(judgement, keywords, overall, notes, seconds, made_from)
 

@@ -80,7 +80,9 @@ def neighbours_in_words(
     """Those that have the keyword, then those that do not, where there are any."""
     sides = ((on, [edge for edge in edges if edge.on == on]) for on in (True, False))
     return [
-        Neighbours(on, own, f"{'confirmed' if on else 'not'} on {_where(project, picture, own)}")
+        Neighbours(
+            on, own, f"{'confirmed' if on else 'ruled out'} on {_where(project, picture, own)}"
+        )
         for on, own in sides
         if own
     ]
@@ -109,7 +111,7 @@ def _where(project: Project, picture: int, edges: list[PictureEdge]) -> str:
         weights[phrase] += round(1000 * abs(edge.value))
     ((foremost, _),) = weights.most_common(1)
     count = phrases.count(foremost)
-    rest = f", and on {len(edges) - count:,} more" if count < len(edges) else ""
+    rest = f", and {len(edges) - count:,} more" if count < len(edges) else ""
     return f"{counted(count, 'picture')} {foremost}{rest}"
 
 
@@ -131,9 +133,11 @@ def _phrase(project: Project, picture: int, edge: PictureEdge) -> str:
 
 
 def _span(carry: Carry, kind: str) -> str:
-    """The longest span over which a lone confirmation keeps a third of what it says close by."""
+    """The longest over which a lone confirmation keeps a quarter of the chance that it adds."""
     gaps, words = zip(*_SPANS[kind], strict=True)
     reach = np.array([channel.reach for channel in CHANNELS[of_kind(kind)]])
     strengths = 1 / (1 + (np.array([0, *gaps])[:, None] / reach) ** 2)
-    close, *said = np.log1p(strengths / carry.share) @ carry.reach.weights[of_kind(kind)]
-    return str(words[max(sum(1 for each in said if each >= close / 3) - 1, 0)])
+    said = np.log1p(strengths / carry.share) @ carry.reach.weights[of_kind(kind)]
+    odds = carry.share / (1 - carry.share) * np.exp(said + carry.reach.shift)
+    close, *further = odds / (1 + odds) - carry.share
+    return str(words[max(sum(1 for added in further if added >= close / 4) - 1, 0)])
