@@ -7,7 +7,6 @@ from tagfield.editing.tagging import tag
 from tagfield.learning.suggesting import latest_for
 from tagfield_gui.graph.page import GraphPage
 from tagfield_gui.quality.detail import Detail
-from tagfield_gui.quality.view import QualityView
 from tagfield_gui.shell.settings import SettingsDialog
 
 DAYS = [[f"{scene}-{n}" for scene in ("beach", "meadow", "night", "sea")] for n in range(10)]
@@ -70,5 +69,5 @@ def test_the_graph_and_quality_show_them_too(person, wedding):
     person.bench.opened.show_view("quality")
     person.wait()
     detail = person.window.findChild(Detail)
-    detail.show_keyword(person.window.findChild(QualityView).report, wedding)
+    detail.show_keyword(person.bench.opened.quality.latest, wedding)
     assert detail.goes_by.text().startswith("Goes by time")

@@ -123,14 +123,15 @@ def test_a_few_confirmations_carry_and_a_rejection_speaks_against_its_neighbours
     assert trips.chances("utah")[200] == pytest.approx(before[200], rel=0.05)
 
 
-def test_a_visual_keyword_confirmed_in_order_does_not_spill_over_its_days(make):
-    trips = make()
-    birds = np.flatnonzero(trips.truth["bird"])[:8]
-    tag(trips.project, trips.ids[birds].tolist(), confirm=["bird"])
-    train(trips.project)
-    skipped = np.flatnonzero(~trips.truth["bird"][: birds[-1]])
-    chances = trips.chances("bird")
-    assert chances[skipped].mean() < 0.3 * chances[trips.truth["bird"]][8:].mean()
+def test_skipping_what_looks_different_holds_a_keyword_s_edges_back(make):
+    def weight(confirmed):
+        trips = make()
+        (keyword,) = tag(trips.project, trips.ids[confirmed].tolist(), confirm=["new"])
+        train(trips.project)
+        return predictor(trips.project).field.context.carry(keyword).reach.weights[:4].sum()
+
+    birds = np.flatnonzero(make().truth["bird"])[:12]
+    assert weight(birds) < 0.6 * weight(np.linspace(birds[0], birds[-1], 12).astype(int))
 
 
 def test_one_occasion_tagged_at_once_keeps_to_itself(make):
