@@ -30,10 +30,7 @@ WITHOUT = {
     "regions": ("regions", "text regions"),
     "PLSA": ("plsa",),
     "text match": ("text",),
-    "nearby pictures' text match": ("text nearby",),
-    "SVM edges": ("edge svm",),
-    "NGD edges": ("edge ngd",),
-    "all edges": ("edge",),
+    "edges": ("edge",),
 }
 _SILENT = {"always": -30.0}
 
@@ -48,6 +45,7 @@ def ablate(collection: LabelledCollection, features: str) -> list[list[str]]:
     chosen = (np.random.default_rng(0).random(truth.shape) * truth).argmax(axis=1)
     given = np.arange(truth.shape[1]) == chosen[:, None]
     with indexed(collection, features) as project:
+        project.configure(context=False)
         keywords = keyword_ids(project, collection)
         test = picture_ids(project, collection)[collection.is_test]
         import_labels(project, collection, np.flatnonzero(~collection.is_test))
@@ -60,6 +58,8 @@ def ablate(collection: LabelledCollection, features: str) -> list[list[str]]:
     assert isinstance(model, Fused)
     defaults = default_weights()
     for name, signals in WITHOUT.items():
+        if name == "text match" and evidence.texts is None:
+            continue
         silenced = {signal: _SILENT for signal in defaults.table if signal.startswith(signals)}
         weights = replace(defaults, table=defaults.table | silenced)
         field = replace(model, weights=weights).weighed(evidence, silent)

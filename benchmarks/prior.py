@@ -30,8 +30,13 @@ _TEXT_TRAITS = ("always", "scarce", "untaught", "unsure")
 _EDGE_TRAITS = ("always", "scarce", "unsure")
 _ABSENT = {(): 1.0, ("regions",): 0.25, ("ridge", "topics"): 0.25}
 """A stage counts again without some parts, as for classic features and for a new keyword."""
-_STAGE_WEIGHT = 1000
-"""True pairs."""
+_TEXT_MIX = {"text nearby": 0.3, "text regions": 0.5}
+"""Beside "text match", by mAP on Corel5k's training pictures. Fitted freely, they would suit the
+few frequent keywords and rank the others worse."""
+_SHOWN, _UNSHOWN_WEIGHT = -3, 0.2
+"""Pairs below these log-odds count for less: nobody reads their percentages."""
+_TRUE_PAIRS = 3
+"""What a stage counts as, for each of its keywords."""
 _THINNING = 3
 _SPREAD = 0.7
 _ROUNDS = (7, 1)
@@ -43,9 +48,14 @@ Case = tuple[Pairs, dict[str, Floats]]
 def cases(stage: Stage, weights: Weights) -> Iterator[Case]:
     """A stage's pairs and its keywords' traits, with all parts and without some."""
     model, keywords = replace(stage.model, weights=weights), stage.signals.keywords
-    pairs = pairs_on(stage.signals, model.coefficients(stage.signals), stage.answers, stage.rows)
-    pairs = _thinned(pairs)
-    scale = _STAGE_WEIGHT / pairs.counts[pairs.answers].sum()
+    coefficients = model.coefficients(stage.signals)
+    pairs = _thinned(pairs_on(stage.signals, coefficients, stage.answers, stage.rows))
+    scale = _TRUE_PAIRS * len(keywords) / pairs.counts[pairs.answers].sum()
+    terms = (coefficients[name][pairs.columns] * each for name, each in pairs.signals.items())
+    is_shown = sum(terms, coefficients[OFFSET][pairs.columns]) > _SHOWN
+    pairs = _text_mixed(
+        replace(pairs, counts=np.where(is_shown, 1, _UNSHOWN_WEIGHT) * pairs.counts)
+    )
     for absent, share in _ABSENT.items():
         parts = stage.signals.presence
         if absent and absent[0] not in parts:
@@ -62,6 +72,13 @@ def _thinned(pairs: Pairs) -> Pairs:
     is_easy = pairs.counts > 1
     counts = np.where(is_easy, _THINNING * pairs.counts, pairs.counts)
     return replace(pairs, counts=counts).at(~is_easy | (np.arange(len(counts)) % _THINNING == 0))
+
+
+def _text_mixed(pairs: Pairs) -> Pairs:
+    signals = dict(pairs.signals)
+    for name in sorted(_TEXT_MIX.keys() & signals.keys()):
+        signals["text match"] = signals["text match"] + _TEXT_MIX[name] * signals.pop(name)
+    return replace(pairs, signals=signals)
 
 
 def joined(many: Sequence[Case]) -> Case:
@@ -93,11 +110,14 @@ def fit_prior(all_stages: Sequence[Stage]) -> Weights:
         pairs, columns = joined([case for stage in all_stages for case in cases(stage, weights)])
         some = replace(pairs, counts=step * pairs.counts).at(np.arange(0, len(pairs.counts), step))
         table = fit_table(some, columns, neutral(pairs, list(columns)), _SPREAD, start=weights)
-        weights = Weights({name: _rounded(row) for name, row in table.items()}, {})
+        for name, share in _TEXT_MIX.items():
+            mixed = table["text match"]
+            table[name] = mixed | {"always": mixed["always"] + float(np.log(share))}
+        weights = Weights({name: _rounded(table[name]) for name in sorted(table)}, {})
     true = pairs.at(pairs.answers)
     sites = {name: values for name, values in true.signals.items() if part_of(name) != "edge"}
     typical = {name: float(values[values != 0].mean()) for name, values in sorted(sites.items())}
-    return replace(weights, typical=_rounded(typical))
+    return replace(weights, typical=_rounded(typical | dict.fromkeys(_TEXT_MIX, 0.0)))
 
 
 def write(weights: Weights) -> None:
