@@ -10,18 +10,20 @@ from typing import Any, Self
 
 from tagfield import indexing, times
 from tagfield.arrays import Floats, Pixels
+from tagfield.browsing.authors import decision_records, step_records
 from tagfield.browsing.facts import facts_record
 from tagfield.browsing.occasions import Occasion, list_occasions
 from tagfield.checking import checked, checked_methods
 from tagfield.editing import dating, keywords, pointing, tagging
 from tagfield.errors import TagfieldError
-from tagfield.exchange import exporting, importing
+from tagfield.exchange import disagreements, exporting, importing
 from tagfield.exchange.boxes import with_boxes
 from tagfield.imaging import decode
 from tagfield.indexing import questions
 from tagfield.learning import explaining, locating, suggesting, training
 from tagfield.project import Project
 from tagfield.regions import Spot
+from tagfield.runtime.author import checked_name
 from tagfield.search.finding import search
 
 PathName = str | PathLike[str]
@@ -35,9 +37,17 @@ class Suggestion:
 
 
 @checked
-def open_project(folder: PathName, project: PathName | None = None) -> "Collection":
-    """Open a folder of pictures. Its project lives in `folder/.tagfield`, or in `project`."""
-    return Collection(Project(_path(folder), None if project is None else _path(project)))
+def open_project(
+    folder: PathName, project: PathName | None = None, *, author: str = ""
+) -> "Collection":
+    """Open a folder of pictures. Its project lives in `folder/.tagfield`, or in `project`.
+
+    Decisions carry the name `author`, or else the one that `tagfield-cli author` shows.
+    """
+    name = checked_name(author)
+    opened = Project(_path(folder), None if project is None else _path(project))
+    opened.journal.author = name
+    return Collection(opened)
 
 
 @checked
@@ -155,12 +165,14 @@ class Collection:
         *,
         add: str | Iterable[str] = (),
         reject: str | Iterable[str] = (),
+        clear: str | Iterable[str] = (),
         done: bool | None = None,
     ) -> None:
-        """Confirm and reject keywords on a picture, and set its done mark unless `done` is None."""
+        """Confirm, reject and clear a picture's keywords. A `done` of None leaves its mark."""
         picture = self._project().picture(fspath(image)).id
-        add, reject = ([names] if isinstance(names, str) else names for names in (add, reject))
-        tagging.tag(self._opened, [picture], confirm=add, reject=reject, done=done)
+        add, reject, clear = ([k] if isinstance(k, str) else k for k in (add, reject, clear))
+        cleared = [self._opened.vocabulary.require(name) for name in clear]
+        tagging.tag(self._opened, [picture], confirm=add, reject=reject, clear=cleared, done=done)
 
     def point(self, image: PathName, keyword: str, where: Sequence[float] | None) -> None:
         """Confirm a keyword, and say where it is. None forgets where, and changes nothing else.
@@ -195,6 +207,26 @@ class Collection:
         """Move dates in the project only, as `"-1y 2h"`. Returns how many had one to move."""
         shift = times.parse_shift(by) if isinstance(by, str) else times.Shift(0, by.total_seconds())
         return dating.shift_date(self._project(), self._ids(images), shift)
+
+    def history(self, image: PathName | None = None) -> list[dict[str, Any]]:
+        """The steps taken, or a picture's decisions, as `tagfield-cli history --json` has them."""
+        project = self._project()
+        if image is None:
+            return step_records(project)
+        return decision_records(project, project.picture(fspath(image)).id)
+
+    def disagreements(self) -> list[dict[str, Any]]:
+        """The other answers that wait, as `tagfield-cli disagreements --json` has them."""
+        found = disagreements.open_disagreements(self._project())
+        return [disagreements.disagreement_record(self._opened, each) for each in found]
+
+    def keep_mine(self, image: PathName | None = None, keyword: str | None = None) -> int:
+        """Settle all disagreements, or those of a picture or a keyword. Returns how many."""
+        return self._settle(image, keyword, theirs=False)
+
+    def take_theirs(self, image: PathName | None = None, keyword: str | None = None) -> int:
+        """Like `keep_mine`, but the other answers replace yours."""
+        return self._settle(image, keyword, theirs=True)
 
     def undo(self) -> bool:
         """False if there was nothing to undo."""
@@ -259,11 +291,12 @@ class Collection:
         format: str,
         path: PathName | None = None,
         *,
+        images: PathName | Iterable[PathName] | None = None,
         update_date: bool = False,
         or_sidecar: bool = False,
         aliases: bool = False,
     ) -> None:
-        """Write the confirmed keywords. Formats that go beside the pictures take no `path`.
+        """Write the keywords of `images`, or of all. Formats beside the pictures take no `path`.
 
         `embedded` keeps each file's date unless `update_date`. It leaves alone a picture that
         writing would harm, and with `or_sidecar` gives that an XMP sidecar. `aliases` follow
@@ -273,12 +306,21 @@ class Collection:
             self._project(),
             format,
             None if path is None else _path(path),
+            pictures=None if images is None else self._ids(images),
             update_date=update_date,
             or_sidecar=or_sidecar,
             aliases=aliases,
         )
         if report.failures:
             raise TagfieldError(f"{report.summary()} {report.notes[-1]}")
+
+    def _settle(self, image: PathName | None, keyword: str | None, *, theirs: bool) -> int:
+        images = [] if image is None else [fspath(image)]
+        about = [] if keyword is None else [keyword]
+        found = disagreements.open_disagreements(self._project(), images, about)
+        if problems := disagreements.settle(self._opened, found, theirs=theirs):
+            raise TagfieldError(f"Not settled: {len(problems):,} of {len(found):,}. {problems[0]}")
+        return len(found)
 
     def _ids(self, images: PathName | Iterable[PathName]) -> list[int]:
         names = [images] if isinstance(images, str | PathLike) else images

@@ -8,7 +8,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def byline(author: str, time: float) -> str:
-    """Such as "by Ana, 3 May 2025 14:02". Empty for a decision from format 1."""
+    """Such as "by NAME, 3 May 2025 14:02". Empty for a decision from format 1."""
     when = f"{datetime.fromtimestamp(time):%d %b %Y %H:%M}".lstrip("0") if time else ""
     return ", ".join(filter(None, (author and f"by {author}", when)))
 

@@ -1,4 +1,4 @@
-"""Ana hands work to Ben, and takes it back."""
+"""The owner of a project hands work to a guest, and takes it back."""
 
 import json
 import shutil
@@ -41,143 +41,153 @@ def answers(project, name=BEACH):
 
 
 @pytest.fixture
-def ana(project):
-    project.journal.author = "Ana"
+def owner(project):
+    project.journal.author = "Owner"
     decide(project, confirm=["sea", "sky", "boat"])
     keywords.add_keywords(project, ["cat", "dog"])
     return project
 
 
 @pytest.fixture(params=["project", "pictures"])
-def ben(request, ana, tmp_path):
+def guest(request, owner, tmp_path):
     """With a copy of the whole project, or of the pictures and an export."""
     if request.param == "project":
-        ben = Project(shutil.copytree(ana.folder, tmp_path / "copy"))
+        guest = Project(shutil.copytree(owner.folder, tmp_path / "copy"))
     else:
-        send(ana, ben := scanned(tmp_path / "copy"))
-    ben.journal.author = "Ben"
-    with ben:
-        yield ben
+        send(owner, guest := scanned(tmp_path / "copy"))
+    guest.journal.author = "Guest"
+    with guest:
+        yield guest
 
 
-def test_additions_rejections_and_removals_come_back_and_my_later_work_stays(ana, ben):
-    decide(ben, confirm=["gull"], reject=["cat"], clear=["boat"])
-    decide(ana, confirm=["dog"], clear=["sky"])
-    before, plan = everything(ana), send(ben, ana)
+def test_additions_rejections_and_removals_come_back_and_my_later_work_stays(owner, guest):
+    decide(guest, confirm=["gull"], reject=["cat"], clear=["boat"])
+    decide(owner, confirm=["dog"], clear=["sky"])
+    before, plan = everything(owner), send(guest, owner)
     assert plan.summary().startswith("2 decisions on 1 picture, 1 removal")
     assert plan.notes == ["Left out 1 answer withdrawn or turned down here."]
-    assert answers(ana) == {
-        "sea": (1, "Ana"),
-        "dog": (1, "Ana"),
-        "gull": (1, "Ben"),
-        "cat": (-1, "Ben"),
+    assert answers(owner) == {
+        "sea": (1, "Owner"),
+        "dog": (1, "Owner"),
+        "gull": (1, "Guest"),
+        "cat": (-1, "Guest"),
     }
-    assert not waiting(ana)
-    send(ana, ben)
-    assert answers(ben) == answers(ana)
-    ana.journal.undo()
-    assert everything(ana) == before
+    assert not waiting(owner)
+    send(owner, guest)
+    assert answers(guest) == answers(owner)
+    owner.journal.undo()
+    assert everything(owner) == before
 
 
 @pytest.mark.parametrize("theirs", [False, True])
-def test_each_disagreement_waits_until_it_is_settled_and_is_not_asked_again(ana, ben, theirs):
-    decide(ana, confirm=["dog"])
-    decide(ben, reject=["sea"], done=True)
-    decide(ana, THIRD, done=True)
-    decide(ben, THIRD, confirm=["cat"])
-    send(ben, ana)
-    assert waiting(ana) == {
-        "sea": ("opposite", "Ana", "Ben"),
-        "dog": ("done", "Ana", "Ben"),
-        "cat": ("done", "Ana", "Ben"),
+def test_each_disagreement_waits_until_it_is_settled_and_is_not_asked_again(owner, guest, theirs):
+    decide(owner, confirm=["dog"])
+    decide(guest, reject=["sea"], done=True)
+    decide(owner, THIRD, done=True)
+    decide(guest, THIRD, confirm=["cat"])
+    send(guest, owner)
+    assert waiting(owner) == {
+        "sea": ("opposite", "Owner", "Guest"),
+        "dog": ("done", "Owner", "Guest"),
+        "cat": ("done", "Owner", "Guest"),
     }
-    assert confirmed(ana) == {BEACH: {"sea", "sky", "boat", "dog"}}
-    before = everything(ana)
+    assert confirmed(owner) == {BEACH: {"sea", "sky", "boat", "dog"}}
+    before = everything(owner)
 
-    settle(ana, open_disagreements(ana), theirs=theirs)
+    settle(owner, open_disagreements(owner), theirs=theirs)
     taken = {BEACH: {"sky", "boat"}, THIRD: {"cat"}}
-    assert confirmed(ana) == (taken if theirs else {BEACH: {"sea", "sky", "boat", "dog"}})
-    plan = plan_file(ana, ana.folder.parent / "Ben.json")
-    assert not (waiting(ana) or plan.conflicts or plan.additions)
-    ana.journal.undo()
-    assert everything(ana) == before
+    assert confirmed(owner) == (taken if theirs else {BEACH: {"sea", "sky", "boat", "dog"}})
+    plan = plan_file(owner, owner.folder.parent / "Guest.json")
+    assert not (waiting(owner) or plan.conflicts or plan.additions)
+    owner.journal.undo()
+    assert everything(owner) == before
 
 
-def test_a_colleague_may_change_their_own_mind(ana, ben):
-    decide(ben, confirm=["cat"], done=True)
-    send(ben, ana)
-    decide(ben, reject=["cat"], done=False)
-    send(ben, ana)
-    assert answers(ana)["cat"] == (-1, "Ben")
-    assert not (waiting(ana) or ana.catalog.done)
+def test_a_colleague_may_change_their_own_mind(owner, guest):
+    decide(guest, confirm=["cat"], done=True)
+    send(guest, owner)
+    decide(guest, reject=["cat"], done=False)
+    send(guest, owner)
+    assert answers(owner)["cat"] == (-1, "Guest")
+    assert not (waiting(owner) or owner.catalog.done)
 
 
-def test_keywords_renamed_or_merged_meanwhile_are_followed(ana, ben):
-    find = ana.vocabulary.require
-    keywords.rename(ana, find("cat"), "kitten")
-    merging.merge(ana, [find("boat")], find("dog"))
-    decide(ben, confirm=["cat"], clear=["boat"])
-    assert not send(ben, ana).new_keywords
-    assert answers(ana) == {"sea": (1, "Ana"), "sky": (1, "Ana"), "kitten": (1, "Ben")}
+def test_a_disagreement_ends_when_they_take_their_answer_back(owner, guest):
+    decide(owner, reject=["cat"])
+    decide(guest, confirm=["cat"])
+    send(guest, owner)
+    assert list(waiting(owner)) == ["cat"]
+    decide(guest, clear=["cat"])
+    send(guest, owner)
+    assert not waiting(owner)
 
 
-def test_all_of_it_is_in_the_lossless_export_and_the_backups(ana, ben, tmp_path):
-    decide(ben, reject=["sea"], clear=["boat"], done=True)
-    send(ben, ana)
-    before, backup = everything(ana), back_up(ana)
+def test_keywords_renamed_or_merged_meanwhile_are_followed(owner, guest):
+    find = owner.vocabulary.require
+    keywords.rename(owner, find("cat"), "kitten")
+    merging.merge(owner, [find("boat")], find("dog"))
+    decide(guest, confirm=["cat"], clear=["boat"])
+    assert not send(guest, owner).new_keywords
+    assert answers(owner) == {"sea": (1, "Owner"), "sky": (1, "Owner"), "kitten": (1, "Guest")}
+
+
+def test_all_of_it_is_in_the_lossless_export_and_the_backups(owner, guest, tmp_path):
+    decide(guest, reject=["sea"], clear=["boat"], done=True)
+    send(guest, owner)
+    before, backup = everything(owner), back_up(owner)
     assert before["disagreements"] and before["withdrawn"]
     with scanned(tmp_path / "fresh") as fresh:
-        send(ana, fresh)
+        send(owner, fresh)
         assert everything(fresh) == before
-    merging.remove(ana, [ana.vocabulary.require("sea")])
-    assert not ana.catalog.disagreements()
-    restore(ana, backup)
-    with Project(ana.folder) as again:
+    merging.remove(owner, [owner.vocabulary.require("sea")])
+    assert not owner.catalog.disagreements()
+    restore(owner, backup)
+    with Project(owner.folder) as again:
         assert everything(again) == before
 
 
-def test_my_own_export_restores_what_i_removed_since(ana, tmp_path):
-    export(ana, "tagfield", tmp_path / "mine.json")
-    decide(ana, clear=["sea"])
-    apply_import(ana, plan_file(ana, tmp_path / "mine.json"))
-    assert answers(ana)["sea"] == (1, "Ana")
+def test_my_own_export_restores_what_i_removed_since(owner, tmp_path):
+    export(owner, "tagfield", tmp_path / "mine.json")
+    decide(owner, clear=["sea"])
+    apply_import(owner, plan_file(owner, tmp_path / "mine.json"))
+    assert answers(owner)["sea"] == (1, "Owner")
 
 
-def test_version_1_imports_without_authors(ana):
+def test_version_1_imports_without_authors(owner):
     decision = {"keyword": "sea", "state": "rejected", "source": "hand"}
     picture = {"file_name": THIRD, "content": "", "done": 0, "held_out": False, "checked": []}
     term = {"keyword": "sea", "description": "", "aliases": [], "hotkey": "", "suggestible": True}
     document = {"format": "tagfield", "version": 1, "keywords": [term], "rules": [], "searches": {}}
     document |= {"scopes": [["sea"]], "pictures": [picture | {"decisions": [decision]}]}
-    import_text(ana, json.dumps(document), "old.json")
-    assert answers(ana, THIRD) == {"sea": (-1, "")}
-    assert ana.catalog.done_by(ana.picture(THIRD).id) == ("", 0)
+    import_text(owner, json.dumps(document), "old.json")
+    assert answers(owner, THIRD) == {"sea": (-1, "")}
+    assert owner.catalog.done_by(owner.picture(THIRD).id) == ("", 0)
 
 
-def test_a_tables_conflict_waits_too(ana):
-    decide(ana, reject=["cat"])
-    import_text(ana, "file,keywords\nbeach.jpg,cat")
-    (each,) = open_disagreements(ana)
+def test_a_tables_conflict_waits_too(owner):
+    decide(owner, reject=["cat"])
+    import_text(owner, "file,keywords\nbeach.jpg,cat")
+    (each,) = open_disagreements(owner)
     assert (each.origin, each.theirs.state) == ("labels.csv", State.CONFIRMED)
-    decide(ana, confirm=["cat"])
-    assert not waiting(ana)
+    decide(owner, confirm=["cat"])
+    assert not waiting(owner)
 
 
 @pytest.mark.parametrize("theirs", [False, True])
-def test_only_what_all_annotations_of_a_task_have_is_imported(ana, theirs):
+def test_only_what_all_annotations_of_a_task_have_is_imported(owner, theirs):
     def annotation(user, *choices):
         result = [{"type": "choices", "value": {"choices": choices}}]
         return {"completed_by": user, "updated_at": "2024-05-01T10:00:00.5Z", "result": result}
 
     both = [annotation({"email": "a@example.org"}, "sea", "cat"), annotation(2, "SEA", "dog")]
     text = json.dumps([{"data": {"image": THIRD}, "annotations": both}])
-    import_text(ana, text, "tasks.json")
-    assert answers(ana, THIRD) == {"sea": (1, "a@example.org")}
-    assert everything(ana)["done"] == {THIRD: {"sea"}}
-    assert waiting(ana) == {
+    import_text(owner, text, "tasks.json")
+    assert answers(owner, THIRD) == {"sea": (1, "a@example.org")}
+    assert everything(owner)["done"] == {THIRD: {"sea"}}
+    assert waiting(owner) == {
         "cat": ("annotations", "Label Studio user 2", "a@example.org"),
         "dog": ("annotations", "a@example.org", "Label Studio user 2"),
     }
-    settle(ana, open_disagreements(ana), theirs=theirs)
-    assert [answers(ana, THIRD)[k][0] for k in ("cat", "dog")] == [1 if theirs else -1] * 2
-    assert not import_text(ana, text, "tasks.json").conflicts
+    settle(owner, open_disagreements(owner), theirs=theirs)
+    assert [answers(owner, THIRD)[k][0] for k in ("cat", "dog")] == [1 if theirs else -1] * 2
+    assert not import_text(owner, text, "tasks.json").conflicts

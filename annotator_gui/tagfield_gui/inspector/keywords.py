@@ -1,5 +1,7 @@
 """The list of a selection's keywords, each with its state and buttons to confirm and reject."""
 
+from datetime import datetime
+
 from PySide6.QtCore import (
     QEvent,
     QPointF,
@@ -20,7 +22,8 @@ from PySide6.QtWidgets import (
 )
 
 from tagfield.browsing import Tally
-from tagfield.store.records import State
+from tagfield.store.records import Signature, State
+from tagfield.wording import byline
 from tagfield_gui.inspector.rows import KeywordRow
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
@@ -31,6 +34,7 @@ from tagfield_gui.widgets.painting import Mark, paint_bar, paint_icon, paint_mar
 from tagfield_gui.widgets.wording import chance
 
 _BUTTON = 24
+_NAME_LEFT = 50
 _FIGURE = 96
 _KEYS = {
     Qt.Key.Key_Space: State.CONFIRMED,
@@ -57,8 +61,10 @@ class KeywordList(QListWidget):
         self.setItemDelegate(_RowPainter(self))
         self.setUniformItemSizes(True)
         self.setMouseTracking(True)
+        self.setAutoScroll(False)  # The row that is explained may lie far below the suggestions.
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.currentRowChanged.connect(self._choose)
+        opened.focus.selection_changed.connect(self.scrollToTop)
         opened.learning.stale_changed.connect(self.viewport().update)
 
     def set_rows(self, rows: list[KeywordRow], pictures: int, current: int | None) -> None:
@@ -72,6 +78,15 @@ class KeywordList(QListWidget):
             self.setCurrentRow(
                 next((i for i, r in enumerate(rows) if r.tally.keyword == current), -1)
             )
+
+    def reveal_current(self) -> None:
+        self.scrollTo(self.currentIndex())
+
+    def signature(self, tally: Tally) -> Signature:
+        """Of the decision on the one picture that is selected."""
+        picture = self.opened.focus.current if self.pictures == 1 else None
+        decision = self.opened.project.catalog.decision(picture or 0, tally.keyword)
+        return decision.signature if decision else Signature()
 
     def name(self, tally: Tally) -> str:
         vocabulary = self.opened.project.vocabulary
@@ -128,6 +143,8 @@ class KeywordList(QListWidget):
         if state == State.REJECTED:
             return f"Reject, or take that back ({f'Shift+{row.number}' if row.number else 'Del'})"
         lines = [self.name(row.tally), "Click to see why."]
+        if by := byline(*self.signature(row.tally)):
+            lines.insert(1, f"{'Confirmed' if row.tally.confirmed else 'Rejected'} {by}")
         if row.tally.in_bulk:
             lines.append("Accepted in bulk, so not learned from. Confirm it to make it your own.")
         if row.tally.keyword in self.opened.learning.stale:
@@ -140,6 +157,7 @@ class KeywordList(QListWidget):
 
     def _choose(self, row: int) -> None:
         if row >= 0:
+            self.reveal_current()
             self.chosen.emit(self.rows[row].tally.keyword)
 
 
@@ -166,7 +184,9 @@ class _RowPainter(QStyledItemDelegate):
         figure = QRectF(
             line.right() - 2 * _BUTTON - _FIGURE - 8, line.top(), _FIGURE, line.height()
         )
-        self._paint_name(painter, line.adjusted(50, 0, figure.left() - line.right(), 0), row.tally)
+        self._paint_name(
+            painter, line.adjusted(_NAME_LEFT, 0, figure.left() - line.right(), 0), row.tally
+        )
         self._paint_figure(painter, figure, row.tally)
         for state, icon, ink, count in (
             (State.CONFIRMED, "check-bold", "positive", row.tally.confirmed),
@@ -198,13 +218,26 @@ class _RowPainter(QStyledItemDelegate):
         elif _mark(tally) is Mark.SUGGESTED:
             paint_parents(painter, box, name, self._view.opened.project.vocabulary, tally.keyword)
 
+    def _signed(self, painter: QPainter, box: QRectF, tally: Tally) -> str:
+        """The mark says what was decided, which leaves room to say by whom and when."""
+        (author, time), metrics = self._view.signature(tally), painter.fontMetrics()
+        if tally.in_bulk or not time:
+            return ""
+        then, now = datetime.fromtimestamp(time), datetime.now()
+        when = f", {then.day} {then:%b}" if then.year == now.year else f", {then.year}"
+        keyword = metrics.horizontalAdvance(self._view.name(tally))
+        spare = max(0, box.left() - _NAME_LEFT - keyword - 28)
+        room = int(box.width() + spare) - metrics.horizontalAdvance(when)
+        name = metrics.elidedText(author.partition(" ")[0], Qt.TextElideMode.ElideRight, room)
+        return (name + when).removeprefix(", ")
+
     def _paint_figure(self, painter: QPainter, box: QRectF, tally: Tally) -> None:
         is_guess = not tally.confirmed and not tally.rejected
         painter.setPen(theme().colour("text" if is_guess and tally.suggested else "muted"))
         painter.drawText(
             box,
             _Align.AlignVCenter | _Align.AlignRight | Qt.TextFlag.TextDontClip,
-            self._view.verdict(tally),
+            self._signed(painter, box, tally) or self._view.verdict(tally),
         )
         if is_guess and tally.probability:
             track = QRectF(box.left(), box.center().y() - 2.5, box.width() - 38, 5)

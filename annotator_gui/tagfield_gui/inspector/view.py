@@ -15,6 +15,7 @@ from tagfield.browsing import Tally, tallies
 from tagfield.editing import tag, toggle, typed_keywords
 from tagfield.learning import reads_text
 from tagfield.store.records import State
+from tagfield.wording import byline
 from tagfield_gui.inspector.heading import Heading
 from tagfield_gui.inspector.keywords import KeywordList
 from tagfield_gui.inspector.rows import NUMBER_KEYS, KeywordRow, arrange, revise
@@ -75,6 +76,7 @@ class Inspector(QStackedWidget):
     def explain(self, keyword: int) -> None:
         self._asked_about = keyword
         self._refresh()
+        self.keywords.reveal_current()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.keywords.setFocus()
@@ -154,6 +156,9 @@ class Inspector(QStackedWidget):
         explained = self._keyword_to_explain()
         self.keywords.set_rows(self._rows, pictures, explained)
         self.why.explain(self._focus.current, explained)
+        marked = self._opened.project.catalog.done_by(self._focus.current or 0)
+        by = f"Marked done {byline(*marked)}\n" if marked and marked.time and pictures == 1 else ""
+        self.done.setToolTip(tooltip(by + _DONE_MEANS))
         self._advise()
 
     def _advise(self) -> None:
@@ -198,7 +203,6 @@ class Inspector(QStackedWidget):
 
 def _check_box_for(done: QAction) -> QCheckBox:
     box = QCheckBox("Done")
-    box.setToolTip(tooltip(_DONE_MEANS))
     box.clicked.connect(done.trigger)
     done.toggled.connect(box.setChecked)
     return box

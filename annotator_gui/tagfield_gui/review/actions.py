@@ -15,6 +15,7 @@ MODES = {
     "occasion": ("By occasion", "Ctrl+Shift+O"),
     "suspects": ("Suspects", "Ctrl+Shift+S"),
     "duplicates": ("Near-duplicates", "Ctrl+Shift+D"),
+    "disagreements": ("Disagreements", "Ctrl+Shift+X"),
 }
 """Each with its title and its key."""
 

@@ -12,6 +12,7 @@ from tagfield_gui.review.actions import MODES
 from tagfield_gui.review.by_keyword import ByKeyword
 from tagfield_gui.review.by_occasion import ByOccasion
 from tagfield_gui.review.by_picture import ByPicture
+from tagfield_gui.review.disagreements import Disagreements
 from tagfield_gui.review.duplicates import Duplicates
 from tagfield_gui.review.page import Page
 from tagfield_gui.review.suspects import Suspects
@@ -25,6 +26,7 @@ _PAGES = {
     "occasion": ByOccasion,
     "suspects": Suspects,
     "duplicates": Duplicates,
+    "disagreements": Disagreements,
 }
 
 
@@ -41,7 +43,7 @@ class ReviewView(QFrame):
             for mode, (title, _) in MODES.items()
         }
         self.accept = button(
-            "Accept all above…", lambda: ThresholdDialog(opened, self).open(), icon="check-all"
+            "Accept all…", lambda: ThresholdDialog(opened, self).open(), icon="check-all"
         )
         bar, group = horizontal(spacing=2, margins=(14, 8, 14, 0)), QButtonGroup(self)
         for switch in self.switches.values():

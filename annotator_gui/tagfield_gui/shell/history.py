@@ -11,6 +11,7 @@ from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import label
 from tagfield_gui.widgets.dialog import Dialog
 from tagfield_gui.widgets.listing import TwoColumns
+from tagfield_gui.widgets.wording import short
 
 _MOST_LISTED = 500
 
@@ -26,7 +27,7 @@ class HistoryDialog(Dialog):
         )
         self.body.addWidget(label(advice, "muted", wrap=True))
         self.body.addWidget(self.steps)
-        self.resize(520, 480)
+        self.resize(600, 480)
         self.steps.itemClicked.connect(self._go)
         self.steps.itemActivated.connect(self._go)
         self._history = opened.latest(self, self._show)
@@ -39,7 +40,9 @@ class HistoryDialog(Dialog):
         self.steps.clear()
         for step in listed:
             when = datetime.fromtimestamp(step.time).strftime("%d %b %H:%M") if step.id else ""
-            item = QTreeWidgetItem(self.steps, [step.label, when])
+            item = QTreeWidgetItem(
+                self.steps, [step.label, "  ·  ".join(filter(None, (short(step.author), when)))]
+            )
             item.setForeground(1, theme().colour("muted"))
             if step.undone:
                 item.setForeground(0, theme().colour("muted"))

@@ -18,6 +18,7 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.banner import Banner
 from tagfield_gui.shell.doubts import DoubtsDialog
 from tagfield_gui.shell.features import FeaturesDialog
+from tagfield_gui.shell.waiting import DisagreementNotice
 from tagfield_gui.tasks import Ending, Task
 from tagfield_gui.transfer.actions import offer_own_keywords
 
@@ -35,6 +36,7 @@ class Indexer(QObject):
         self._opened, self._banner, self._window = opened, banner, window
         self._task: Task | None = None
         self._is_sample = False
+        self._notice = DisagreementNotice(opened, banner)
         self.device = ""
         """Where features were last computed."""
         self.unlisted: dict[str, str] = {}

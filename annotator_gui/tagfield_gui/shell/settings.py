@@ -5,6 +5,7 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
+    QLineEdit,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
 
 from tagfield.features.kinds import KINDS
 from tagfield.learning import model_choices
+from tagfield.runtime.author import MAX_LENGTH, current_author, set_author
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.indexer import Indexer
 from tagfield_gui.widgets.controls import button, label
@@ -49,6 +51,9 @@ class SettingsDialog(Dialog):
         self.context = QCheckBox("Go by time, place, folder, file names and captions too")
         self.context.setToolTip("Off, each picture is judged by its pixels alone")
         self.context.setChecked(self._before.context)
+        self.author = QLineEdit(current_author(), maxLength=MAX_LENGTH)
+        self.author.setAccessibleName("Your name")
+        self.author.setToolTip("Your decisions carry it, in every project on this computer.")
         self.parameters: dict[str, QDoubleSpinBox] = {}
         self._form = QFormLayout()
         self.tabs = QTabWidget()
@@ -66,6 +71,10 @@ class SettingsDialog(Dialog):
         features.addWidget(label(kind.title if kind else "None yet"), 1)
         features.addWidget(button("Change…", self._change_features))
         page, column = _page()
+        name = QHBoxLayout()
+        name.addWidget(label("Your name", "heading"))
+        name.addWidget(self.author, 1)
+        column.addLayout(name)
         column.addWidget(label("Model", "heading"))
         column.addWidget(self.model)
         column.addWidget(self.context)
@@ -110,6 +119,8 @@ class SettingsDialog(Dialog):
         self._indexer.choose_features()
 
     def _store(self) -> None:
+        if (author := self.author.text()) != current_author():
+            self._opened.edit(lambda _: set_author(author))
         model, stack, indexer = self.model.value, self.stack.isChecked(), self._indexer
         parameters = {
             each.name: value

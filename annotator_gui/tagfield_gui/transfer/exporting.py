@@ -39,7 +39,8 @@ _ADVICE = {
     "lightroom-keywords": "For Metadata > Import Keywords. Categories and private keywords are "
     "marked so that Lightroom leaves them out of its exports.",
     "changes": "One row for each keyword that was added or taken off since the last import.",
-    "tagfield": "Also holds rejections, sources, done marks, the vocabulary and its rules.",
+    "tagfield": "Also holds rejections, removals, authors, done marks and the vocabulary. "
+    "For handing work to a colleague, and back.",
 }
 _OFFER = "These files are as they were. A sidecar beside each can hold its keywords instead."
 _DECISIONS_ONLY = ("changes", "tagfield")

@@ -102,6 +102,9 @@ def _keep_other_answers(
             mine, by = catalog.decision(picture, keyword), Signature(author, time)
             if not (mine and (mine.state, mine.signature) == (state, by)):
                 edit.withdraw(picture, keyword, State(state), by)
+            waiting = catalog.disagreement(picture, keyword)
+            if waiting and (waiting.theirs.state, waiting.theirs.signature) == (state, by):
+                edit.put("disagreements", (picture, keyword), None)
     for text, kind, origin, against, state, source, author, time in details.waiting:
         theirs, subject = (
             Decision(State(state), Source(source), author, time),
@@ -110,7 +113,7 @@ def _keep_other_answers(
         is_settled = catalog.is_withdrawn(
             picture, named.get(text, -1), theirs.state, theirs.signature
         )
-        if not is_settled and not catalog.get("disagreements", (picture, subject)):
+        if not is_settled and not catalog.disagreement(picture, subject):
             why = DisagreementKind(kind)
             edit.put_disagreement(Disagreement(picture, subject, why, origin, against, theirs))
 

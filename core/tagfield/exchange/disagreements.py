@@ -9,6 +9,7 @@ from tagfield.exchange.plan import locate
 from tagfield.exchange.reconciling import Target, opposed
 from tagfield.names import fold
 from tagfield.project import Project
+from tagfield.runtime.foreground import politely
 from tagfield.store.catalog import Catalog
 from tagfield.store.edit import Edit
 from tagfield.store.records import Disagreement, DisagreementKind, Signature, Source, State
@@ -26,25 +27,20 @@ class Answer(NamedTuple):
         return " ".join(filter(None, (self.words, byline(*self.by))))
 
 
-def open_disagreements(project: Project) -> list[Disagreement]:
-    """By picture and keyword, without those that a later decision has ended."""
-    catalog = project.catalog
-    found = [each for each in catalog.disagreements() if _is_open(catalog, each)]
-    return sorted(found, key=lambda d: (project.pictures[d.picture].path, keyword_of(catalog, d)))
-
-
-def narrowed(
-    project: Project, found: Iterable[Disagreement], images: Iterable[str], keywords: Iterable[str]
+def open_disagreements(
+    project: Project, images: Iterable[str] = (), keywords: Iterable[str] = ()
 ) -> list[Disagreement]:
-    """Those on any of `images` about any of `keywords`, where these are given."""
-    pictures = {project.picture(name).id for name in images}
-    paths = {fold(locate(project.vocabulary, text, exact=False).path) for text in keywords}
-    return [
+    """By picture and keyword. `images` and `keywords` narrow them down, where they are given."""
+    catalog, pictures = project.catalog, {project.picture(name).id for name in images}
+    paths = {fold(locate(catalog.vocabulary, text, exact=False).path) for text in keywords}
+    found = [
         each
-        for each in found
+        for each in politely(catalog.disagreements())
         if not pictures or each.picture in pictures
-        if not paths or fold(keyword_of(project.catalog, each)) in paths
+        if not paths or fold(keyword_of(catalog, each)) in paths
+        if _is_open(catalog, each)
     ]
+    return sorted(found, key=lambda d: (project.pictures[d.picture].path, keyword_of(catalog, d)))
 
 
 def keyword_of(catalog: Catalog, each: Disagreement) -> str:
@@ -98,7 +94,7 @@ def settle(project: Project, chosen: Sequence[Disagreement], *, theirs: bool) ->
     problems = []
     with project.edit("") as edit:
         for each in chosen:
-            if edit.catalog.get("disagreements", each[:2]) is None:
+            if edit.catalog.disagreement(each.picture, each.keyword) != each:
                 continue
             try:
                 (_take if theirs else _keep)(edit, each)
@@ -111,7 +107,7 @@ def settle(project: Project, chosen: Sequence[Disagreement], *, theirs: bool) ->
             name = project.pictures[chosen[0].picture].file_name
             subject = f"“{keyword_of(edit.catalog, chosen[0])}” on {name}"
         edit.label = f"{'Take theirs' if theirs else 'Keep mine'}: {subject}"
-    return list(dict.fromkeys(problems))
+    return problems
 
 
 def _take(edit: Edit, each: Disagreement) -> None:
@@ -135,6 +131,7 @@ def _keep(edit: Edit, each: Disagreement) -> None:
 
 
 def _is_open(catalog: Catalog, each: Disagreement) -> bool:
+    """False where a later decision has come to agree with theirs."""
     keyword = _target(catalog, each).keyword or 0
     if each.theirs.state == State.UNKNOWN:
         mine = catalog.decision(each.picture, keyword)

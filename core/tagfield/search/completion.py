@@ -39,6 +39,8 @@ def complete(project: Project, before_cursor: str) -> Completions:
 def _values(project: Project, field: str) -> list[str]:
     if field in ("", *KEYWORD_FIELDS):
         return [project.vocabulary.label(keyword) for keyword in project.vocabulary.ids()]
+    if field == "by":
+        return list(project.catalog.authors())
     if field == "folder":
         return list({path.rpartition("/")[0] for path in project.present().paths} - {""})
     if field in ("date", "near", *TEXT_FIELDS):

@@ -1,8 +1,10 @@
 """Which pictures carry which decisions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.runtime.foreground import give_way
 from tagfield.store.records import Source, State
@@ -22,6 +24,20 @@ def decided_pictures(project: Project, keyword: int, state: State) -> set[int]:
 def pictures_with_any(project: Project, kind: State | Source) -> set[int]:
     """The pictures with at least one decision of this state, or from this source."""
     return _any_of(project, project.catalog.decided_keywords(), kind)
+
+
+def pictures_decided_by(project: Project, name: str) -> set[int]:
+    """With a decision or done mark of the author of this name, or else with these words in it."""
+    catalog, wanted = project.catalog, re.compile(rf"(?<!\w){re.escape(fold(name))}(?!\w)")
+    authors = {author for author in catalog.authors() if wanted.search(fold(author))}
+    authors = {author for author in authors if fold(author) == fold(name)} or authors
+    marks = ((picture, catalog.done_by(picture)) for picture in catalog.done.copy())
+    pictures = {picture for picture, by in marks if by and by.author in authors}
+    for keyword in catalog.decided_keywords():
+        pictures.update(
+            p for p, d in catalog.decisions_about(keyword).items() if d.author in authors
+        )
+    return pictures
 
 
 def keyword_counts(project: Project) -> dict[int, int]:

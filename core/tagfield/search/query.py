@@ -20,7 +20,8 @@ FACT_ORDERS = ("date", "rating", *TEXT_FIELDS)
 ORDERS = ("name", *FACT_ORDERS, "occasion", "probability", "uncertainty", "similarity")
 KEYWORD_FIELDS = ("confirmed", "suggested", "rejected")
 _LIKENESS_FIELDS = ("like", "about", "near", "occasion")
-FIELDS = ("is", *KEYWORD_FIELDS, "folder", "name", *_LIKENESS_FIELDS, *FACT_FIELDS, "sort")
+_NAME_FIELDS = ("folder", "name", "by")
+FIELDS = ("is", *KEYWORD_FIELDS, *_NAME_FIELDS, *_LIKENESS_FIELDS, *FACT_FIELDS, "sort")
 COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
 _GRAMMAR = r"""

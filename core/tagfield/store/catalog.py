@@ -132,13 +132,17 @@ class Catalog:
     def is_withdrawn(self, picture: int, keyword: int, state: State, by: Signature) -> bool:
         return (picture, keyword, state, *by) in self._rows["withdrawn"]
 
+    def disagreement(self, picture: int, keyword: int | str) -> Disagreement | None:
+        if (row := self._rows["disagreements"].get((picture, keyword))) is None:
+            return None
+        kind, origin, against, *theirs = row
+        return Disagreement(
+            picture, keyword, DisagreementKind(kind), origin, against, _decision(tuple(theirs))
+        )
+
     def disagreements(self) -> list[Disagreement]:
         """All that are stored, though a later decision may have made some needless."""
-        rows = self._rows["disagreements"].copy().items()
-        return [
-            Disagreement(at[0], at[1], DisagreementKind(row[0]), row[1], row[2], _decision(row[3:]))
-            for at, row in rows
-        ]
+        return [each for key in self.keys("disagreements") if (each := self.disagreement(*key))]
 
     def authors(self) -> set[str]:
         """Also some whose decisions have all been replaced since the project was opened."""
