@@ -62,8 +62,8 @@ def best_suggested(opened: OpenProject) -> int:
 def make_up_outings(project: Project) -> list[int]:
     """Dates for the sample, in one step. Returns the first outing, which is the trip to the zoo."""
     rng, day = np.random.default_rng(0), datetime(2023, 5, 13, 10)
-    animals, food = (rng.permutation(search(project, each)) for each in ("mammal", "dessert"))
-    zoo = [*animals[:3].tolist(), int(food[0]), *animals[3:7].tolist(), int(food[1])]
+    animals, food = (search(project, f"{each}>80% is:untagged") for each in ("mammal", "food"))
+    zoo = [*animals[:2].tolist(), *food[:2].tolist(), *animals[2:7].tolist()]
     left, outings = set(project.present().ids.tolist()) - set(zoo), [zoo]
     for subject in ("fruit", "vehicle", "bird", "building", "plant", "animal", "food", ""):
         pictures = [each for each in search(project, subject).tolist() if each in left]
@@ -107,10 +107,10 @@ def tour(window: MainWindow, bench: Workbench) -> None:
     shoot("graph")
     theme().apply("light")
     zoo = make_up_outings(opened.project)
-    opened.edit(lambda project: tag(project, zoo[:3], confirm=["zoo trip"]))
+    opened.edit(lambda project: tag(project, zoo[:4], confirm=["zoo trip"]))
     opened.show_search("", "occasion")
     settle(window)
-    opened.focus.select([zoo[3]])
+    opened.focus.select([zoo[4]])
     opened.why_requested.emit(opened.project.vocabulary.require("zoo trip"))
     shoot("occasions")
     opened.show_view("review", "occasion")

@@ -110,8 +110,15 @@ def test_a_typed_keyword_goes_on_all_and_can_be_repeated_or_refused(person):
     assert not page.is_working and person.stored("sea-0") == {}
 
 
-def test_confirming_on_one_picture_moves_its_neighbours_and_not_its_lookalikes(person):
-    """The later half of each scene is moved to one day, so that looks say nothing about it."""
+def test_typed_commas_part_keywords_for_an_occasion(person):
+    person.press("Ctrl+Shift+O")
+    person.type("Lisbon, summer")
+    person.press("Return", "Return")
+    assert person.stored("sea-0").keys() == {"sky", "water", "Lisbon", "summer"}
+
+
+def test_confirming_on_one_picture_moves_its_neighbours_though_they_look_different(person):
+    """Two pictures of each scene are moved to one day, so that looks say nothing about it."""
     trip = [person.id(name) for scene in DAYS for name in names(scene)[8:]]
     person.bench.opened.edit(lambda project: set_date(project, trip, "2025-03-01 09:00"))
     person.wait()

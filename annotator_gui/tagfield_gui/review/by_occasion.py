@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
-from tagfield.editing import add_keywords, decide_each
+from tagfield.editing import add_keywords, decide_each, typed_keywords
+from tagfield.project import Project
 from tagfield.review import OccasionSheet
 from tagfield.store.records import State
 from tagfield.wording import counted
@@ -147,7 +148,11 @@ class ByOccasion(Page):
 
     def _add(self, text: str) -> None:
         self.keyboard.setFocus()
-        self.opened.edit(partial(add_keywords, lines=[text]), self.board.turn_on)
+
+        def add(project: Project) -> list[int]:
+            return add_keywords(project, typed_keywords(project.vocabulary, text))
+
+        self.opened.edit(add, self.board.turn_on)
 
     def _repeat(self) -> None:
         if self._before:
