@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from tagfield.editing import keywords
 from tagfield.editing.tagging import tag
@@ -7,9 +8,12 @@ from tagfield.errors import TagfieldError
 from tagfield.evaluation.quality import measure_quality
 from tagfield.learning.evidence import gather_evidence
 from tagfield.learning.explaining import explain
+from tagfield.learning.inference import predictor
 from tagfield.learning.suggesting import refresh_scores, suggest
 from tagfield.learning.training import train
 from tagfield.memory import labels
+from tagfield.models.fused.choice import COST, multinomial
+from tagfield.project import Project
 from tagfield.review.accepting import accept, plan_acceptance
 from tagfield.search.decided import decided_pictures
 from tagfield.store.records import State
@@ -99,3 +103,25 @@ def test_a_thesaurus_is_left_aside_until_a_term_is_used_or_asked_about(zoo, monk
     tag(zoo.project, [200], confirm=terms[:1])
     assert explain(zoo.project, 201, terms[1]).keyword == terms[1]
     assert len(gather_evidence(zoo.project).labels.keywords) == 7
+
+
+def test_a_choice_is_the_same_for_one_keyword_as_among_all_and_is_kept(zoo):
+    train(zoo.project)
+    model, rows, jet = predictor(zoo.project), np.arange(200, 220), zoo.keyword("jet")
+    among_all = model.potentials(rows).sites["choice"][:, model.evidence.labels.column(jet)]
+    alone = model.potentials(rows, np.array([jet])).sites["choice"][:, 0]
+    assert among_all.any() and np.allclose(alone, among_all, atol=1e-4)
+    with Project(zoo.project.folder) as reopened:
+        assert reopened.trainer.trained.field.choices.keys() == {zoo.keyword("kind")}
+
+
+def test_the_multinomial_regression_is_scikit_learns():
+    rng = np.random.default_rng(0)
+    points, answers = rng.normal(size=(60, 4)) / 30, np.arange(60) % 3
+    points[:, 0] += answers / 30
+    kernel = points @ points.T
+    logits = kernel @ multinomial(kernel, np.eye(3)[answers])
+    # Its ridge on the kernel is a feature of each picture's own.
+    own = np.hstack([points, np.sqrt(1e-3) * np.eye(60)])
+    reference = LogisticRegression(C=COST, fit_intercept=False, tol=1e-8).fit(own, answers)
+    assert np.allclose(logits, points @ reference.coef_[:, :4].T, atol=0.02)

@@ -78,8 +78,7 @@ def project_rules(project: Project, labels: Labels) -> Rules:
 
     vocabulary = project.vocabulary
     keywords = [vocabulary[keyword] for keyword in labels.decided if keyword in vocabulary]
-    groups = (vocabulary.children(keyword.id) for keyword in keywords if keyword.one_of)
-    rivals = tuple(tuple(k for k in group if k in labels.decided) for group in groups)
+    rivals = tuple(tuple(children.tolist()) for children in labels.groups.values())
     return Rules(
         pairs(RuleKind.IMPLIES),
         pairs(RuleKind.EXCLUDES) + rivals,

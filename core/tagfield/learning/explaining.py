@@ -26,6 +26,7 @@ PART_TITLES = {
     "regions": "a part of it",
     "plsa": "its topics",
     "text": "the word itself",
+    "choice": "against its rivals",
     "prior": "how common it is",
     "mention": "its caption or name",
     "spread": "how it is spread",

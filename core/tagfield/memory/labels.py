@@ -8,7 +8,6 @@ from tagfield.arrays import Bools, Ints
 from tagfield.models.labels import Decided, Labels
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Source, State
-from tagfield.store.vocabulary import Vocabulary
 
 MOST_UNUSED = 2000
 """With more unused keywords than this, as in a thesaurus, the model leaves them all aside."""
@@ -49,7 +48,12 @@ class LabelGatherer:
             for ancestor in above[keyword]:
                 below[ancestor].append(keyword)
         relatives = {k: frozenset(above[k] + below[k]) for k in stored if above[k] or below[k]}
-        denied = _denied(vocabulary, stored, below)
+        groups = {
+            k: np.array([child for child in vocabulary.children(k) if child in stored])
+            for k in stored
+            if vocabulary[k].one_of and below[k]
+        }
+        denied = _denied(groups, stored, below)
         decided = stored | {
             k: _implied([stored[d] for d in (k, *below[k])], [denied[a] for a in (k, *above[k])])
             for k in relatives
@@ -63,7 +67,7 @@ class LabelGatherer:
         scopes = [frozenset[int](), *(catalog.scopes[each] for each in used.tolist())]
         trainable = ready.copy()
         trainable[[picture for picture in catalog.held_out if picture < count]] = False
-        return Labels(decided, scope, scopes, trainable, relatives)
+        return Labels(decided, scope, scopes, trainable, relatives, groups=groups)
 
     def _decided(self, catalog: Catalog, keyword: int, count: int) -> Decided:
         """Pictures from `count` on were found after the vectors were last gathered."""
@@ -80,12 +84,11 @@ class LabelGatherer:
 
 
 def _denied(
-    vocabulary: Vocabulary, stored: Mapping[int, Decided], below: Mapping[int, list[int]]
+    groups: Mapping[int, Ints], stored: Mapping[int, Decided], below: Mapping[int, list[int]]
 ) -> dict[int, Ints]:
     """Where each keyword is rejected, itself or by the confirmation of a rival."""
     denied = {keyword: each.rejected for keyword, each in stored.items()}
-    for group in (keyword for keyword in stored if vocabulary[keyword].one_of):
-        children = [keyword for keyword in below[group] if vocabulary[keyword].parent == group]
+    for children in (each.tolist() for each in groups.values()):
         held = {c: _union([stored[k].confirmed for k in (c, *below[c])]) for c in children}
         taken = _union(list(held.values()))
         for child in children:

@@ -50,6 +50,8 @@ class Labels:
     """Ancestors and descendants, between which no edge is learned."""
     elsewhere: "Labels | None" = None
     """Where these only make each picture pass for untagged: what its neighbours still have."""
+    groups: Mapping[int, Ints] = field(default_factory=dict)
+    """By each "one of" keyword, its children, ascending."""
 
     @classmethod
     def from_matrix(cls, present: Bools, done: Bools) -> "Labels":

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import ClassVar, Self
 
@@ -14,6 +14,7 @@ from tagfield.models.calibration import calibration_rows
 from tagfield.models.context.context import Context
 from tagfield.models.field import Evidence, Inference, Need, Parameter, Potentials
 from tagfield.models.fused import constants
+from tagfield.models.fused.choice import Choice
 from tagfield.models.fused.held_out_pairs import Pairs, pairs_on
 from tagfield.models.fused.landmarks import Landmarks, decisions
 from tagfield.models.fused.ngd_edges import NgdEdges
@@ -43,6 +44,8 @@ class Fused:
     """Whether it scores a training picture as if it had been none."""
     context: Context | None = None
     """The edges between pictures. All the rest is learned without it, and is the same without."""
+    choices: dict[int, Choice] = field(default_factory=dict)
+    """By the keyword of each "one of" group."""
 
     PARAMETERS: ClassVar[tuple[Parameter, ...]] = constants.PARAMETERS
 
@@ -112,24 +115,61 @@ class Fused:
         stamps = self.stamps | {k: _stamp(parts, training, k) for k in keywords}
         model = replace(self, landmarks=landmarks, parts=parts, counts=counts, stamps=stamps)
         context = self.context and self.context.retrained(evidence, keywords, model.unseen_scores)
-        return replace(model, context=context)
+        return replace(model, context=context, choices=self._chosen_again(training, keywords))
+
+    def _chosen_again(self, training: Training, keywords: Sequence[int]) -> dict[int, Choice]:
+        choices = {}
+        for group, children in training.evidence.labels.groups.items():
+            choice = self.choices.get(group)
+            if np.isin(children, keywords).any():
+                choice = Choice.fit(training, children, choice)
+            choices |= {group: choice} if choice else {}
+        return choices
 
     def stamp(self, keyword: int) -> int:
-        return self.stamps.get(keyword, 0) ^ (self.context.stamp(keyword) if self.context else 0)
+        chosen = sum(each.stamp for each in self.choices.values() if keyword in each.children)
+        return (
+            self.stamps.get(keyword, 0)
+            ^ chosen
+            ^ (self.context.stamp(keyword) if self.context else 0)
+        )
 
     def out_of_fold(self, evidence: Evidence, progress: Progress) -> Self:
         labels = evidence.labels
         model = self.retrained(evidence, self.stale(evidence, labels.keywords.tolist()), progress)
-        return replace(model, ngd=NgdEdges.fit(labels).out_of_fold(labels), unseen=True)
+        training = Training(evidence, model.landmarks, model.parameters)
+        choices = {group: each.out_of_fold(training) for group, each in model.choices.items()}
+        ngd = NgdEdges.fit(labels).out_of_fold(labels)
+        return replace(model, ngd=ngd, choices=choices, unseen=True)
 
     def potentials(self, evidence: Evidence, rows: Ints, keywords: Ints) -> Potentials:
         signals = self.signals(evidence, rows, keywords)
         coefficients = self.coefficients(signals)
         sites = self.weights.explained(signals, coefficients, commonness(self.counted(keywords)))
+        if self.choices:
+            sites["choice"] = self._choice_terms(evidence, rows, keywords, sites)
         heard = np.unique(np.concatenate([edges.neighbour for edges in signals.edges.values()]))
         decided = evidence.labels.known(rows, heard) != 0
         alone = Potentials(keywords, sites, signals.weighted_edges(coefficients, decided, heard))
         return self.context.joined(alone, evidence, rows) if self.context else alone
+
+    def _choice_terms(
+        self, evidence: Evidence, rows: Ints, keywords: Ints, sites: Mapping[str, Floats]
+    ) -> Floats:
+        """A child's term needs the sites of all its rivals, also of those not among `keywords`."""
+        terms = np.zeros((len(rows), len(keywords)), np.float32)
+        for choice in self.choices.values():
+            children, asked = choice.children, np.isin(choice.children, keywords)
+            if not asked.any() or not np.isin(children, evidence.labels.keywords).all():
+                continue
+            at = keywords.searchsorted(children[asked])
+            if asked.all():
+                theirs = {name: values[:, at] for name, values in sites.items()}
+            else:
+                alone = replace(self, choices={}, context=None)
+                theirs = dict(alone.potentials(evidence, rows, children).sites)
+            terms[:, at] = choice.shifts(self.batch(evidence, rows), theirs)[:, asked]
+        return terms
 
     def unseen_scores(self, evidence: Evidence, rows: Ints, keywords: Ints) -> Floats:
         """(rows, keywords) The log-odds, with every neighbour off, had each not been an example."""
