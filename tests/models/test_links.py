@@ -76,7 +76,7 @@ def test_the_log_ratios_are_a_beta_prior_s_update():
     share, yes, no = 0.2, 3.0, 0.5
     updated = (share + yes) / (1 + yes + no)
     moved = np.log(updated / (1 - updated)) - np.log(share / (1 - share))
-    assert log_ratios(np.array([yes, no]), share).sum() == pytest.approx(moved)
+    assert log_ratios(np.array([[yes], [no]]), share).sum() == pytest.approx(moved)
 
 
 @pytest.mark.parametrize(

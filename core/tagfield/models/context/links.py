@@ -38,7 +38,7 @@ class Links:
     voter: Ints
     column: Ints
     votes: Ints
-    """(voters, some keywords) An edge's are `votes[voter]`, for the keywords from `column` on."""
+    """(voters, 1) for the keyword at `column`, or (voters, keywords). An edge's are at `voter`."""
 
     def where(self, keep: Bools) -> Self:
         kept = ("row", "picture", "strength", "voter", "column")
@@ -63,6 +63,7 @@ def find_links(
         before = np.where(before < 0, -1, line.along.searchsorted(at - beyond, "right"))
     reach = np.array([channel.reach for channel in channels], np.float32)
     alike = np.array([channel.alike for channel in channels])
+    screening = SCREENING[kind] ** np.arange(NEIGHBOURS[kind], dtype=np.float32)
     limits = NEIGHBOURS[kind], FARTHEST * float(reach.max())
 
     def link(roll: Roll) -> Links:
@@ -70,7 +71,7 @@ def find_links(
             rows, before, after, *roll[:2], line.order, line.group, line.points, *limits
         )
         picture, strength = line.order[roll.ranks[voter]], 1 / (1 + (gap[:, None] / reach) ** 2)
-        strength *= np.float32(SCREENING[kind]) ** between[:, None].astype(np.float32)
+        strength *= screening[between, None]
         if alike.any() and len(row):
             distance = pair_distances(evidence, rows[row], picture) / usual
             strength[:, alike] *= np.exp(LIKENESS * (ALIKE - distance))[:, None]
@@ -90,13 +91,25 @@ def tally(kind: str, links: list[Links], rows: int, keywords: int) -> Floats:
     """(2, the kind's channels, rows, keywords) The strengths for, and those against."""
     totals = np.zeros((2, len(CHANNELS[of_kind(kind)]), rows, keywords), np.float32)
     for each in links:
-        _add_up(totals, each.row, each.strength, each.voter, each.column, each.votes)
+        if each.votes.shape[1] == 1:
+            _add_single(totals, each.row, each.strength, each.column, each.votes[each.voter, 0])
+        else:
+            voters, columns = np.nonzero(each.votes >= 0)
+            starts = voters.searchsorted(np.arange(len(each.votes) + 1))
+            says = starts, columns, each.votes[voters, columns]
+            _add_mostly_against(totals, each.row, each.strength, each.voter, *says)
     return totals
 
 
 def log_ratios(totals: Floats, share: Floats) -> Floats:
     """What `tally`'s totals add to the log-odds and take from them. `share` is (keywords,)."""
-    return np.stack([np.log1p(totals[0] / share), -np.log1p(totals[1] / (1 - share))])
+    ratios = np.empty_like(totals)
+    np.divide(totals[0], share, out=ratios[0])
+    np.divide(totals[1], 1 - share, out=ratios[1])
+    ratios += 1
+    np.log(ratios, out=ratios)  # Several times as fast as log1p.
+    ratios[1] *= -1
+    return ratios
 
 
 def pair_distances(evidence: Evidence, first: Ints, second: Ints) -> Floats:
@@ -147,19 +160,43 @@ def _nearest(
     return found[0, :count], found[1, :count], found[2, :count], found[3, :count], gaps[:count]
 
 
-@compiled(fastmath=True)
-def _add_up(
-    totals: Floats, row: Ints, strength: Floats, voter: Ints, column: Ints, votes: Ints
-) -> None:
+@compiled()
+def _add_single(totals: Floats, row: Ints, strength: Floats, column: Ints, vote: Ints) -> None:
     for edge in range(len(row)):
-        said = votes[voter[edge]]
-        for channel in range(strength.shape[1]):
+        for channel in range(strength.shape[1] if vote[edge] else 0):
+            totals[int(vote[edge] < 0), channel, row[edge], column[edge]] += strength[edge, channel]
+
+
+@compiled()
+def _add_mostly_against(
+    totals: Floats,
+    row: Ints,
+    strength: Floats,
+    voter: Ints,
+    starts: Ints,
+    columns: Ints,
+    votes: Ints,
+) -> None:
+    """A done picture says no to nearly every keyword, so only the exceptions are visited.
+
+    A voter's are at `starts[voter]` and on in `columns` and `votes`. The edges are in order of row.
+    """
+    excepted = np.zeros((strength.shape[1], totals.shape[3]))
+    whole = np.zeros(strength.shape[1])
+    for edge in range(len(row)):
+        for channel in range(len(whole)):
             value = strength[edge, channel]
-            yes = totals[0, channel, row[edge], column[edge] :]
-            no = totals[1, channel, row[edge], column[edge] :]
-            for k in range(len(said)):
-                yes[k] += value * np.float32(said[k] > 0)
-                no[k] += value * np.float32(said[k] < 0)
+            whole[channel] += value
+            for at in range(starts[voter[edge]], starts[voter[edge] + 1]):
+                excepted[channel, columns[at]] += value
+                totals[0, channel, row[edge], columns[at]] += value * votes[at]
+        if edge + 1 == len(row) or row[edge + 1] != row[edge]:
+            for channel in range(len(whole)):
+                against = totals[1, channel, row[edge]]
+                for column in range(len(against)):
+                    against[column] += whole[channel] - excepted[channel, column]
+            whole.fill(0)
+            excepted.fill(0)
 
 
 @compiled(fastmath=True)
