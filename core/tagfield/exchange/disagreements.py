@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tagfield.errors import TagfieldError
 from tagfield.exchange.plan import locate
-from tagfield.exchange.reconciling import Target, opposed
+from tagfield.exchange.targets import Target, opposed
 from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.runtime.foreground import politely

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tagfield.errors import TagfieldError
-from tagfield.exchange.reconciling import Conflict, Reconciler, Target
+from tagfield.exchange.reconciling import Conflict, Reconciler
+from tagfield.exchange.targets import Target
 from tagfield.exchange.terms import Unknown, left_as_they_are, places, unknown_terms
 from tagfield.formats import lossless, skos, thesaurus_table
 from tagfield.formats.matching import Match

@@ -4,13 +4,12 @@ A colleague's file is merged three ways. Each side remembers the answers that it
 author and time, and so needs no copy of what the two once had in common.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tagfield.exchange.targets import Target, opposed, rivals_among
 from tagfield.formats.records import Details, Entry
-from tagfield.names import fold, split_levels
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import (
     DONE_MARK,
@@ -20,19 +19,8 @@ from tagfield.store.records import (
     Source,
     State,
 )
-from tagfield.store.vocabulary import Vocabulary
 
 _AUTHORITY = {Source.BULK: 0, Source.IMPORTED: 1, Source.HAND: 2}
-
-
-class Target(NamedTuple):
-    """Where a keyword that a file names lies in the vocabulary."""
-
-    path: str
-    keyword: int | None
-    """None if it is new."""
-    above: tuple[int, ...]
-    """Its ancestors that exist."""
 
 
 class Conflict(NamedTuple):
@@ -62,19 +50,6 @@ class Reconciled:
     """They have lifted the done mark that the picture has here."""
 
 
-def opposed(catalog: Catalog, picture: int, target: Target, state: State) -> list[int]:
-    """The keywords whose decisions cannot stand if the target is given this state."""
-    itself = [] if target.keyword is None else [target.keyword]
-    if state == State.CONFIRMED:
-        relatives = [*itself, *target.above]
-        rivals = catalog.rivals_on(picture, target.keyword, target.above)
-    else:
-        relatives = [*itself, *(d for k in itself for d in catalog.vocabulary.descendants(k))]
-        rivals = []
-    decided = ((keyword, catalog.decision(picture, keyword)) for keyword in relatives)
-    return [keyword for keyword, old in decided if old and old.state != state] + rivals
-
-
 class Reconciler:
     def __init__(
         self, catalog: Catalog, targets: Mapping[str, Target], by: Signature, is_hand_over: bool
@@ -91,8 +66,11 @@ class Reconciler:
             self._follow_removals(picture, details, answers, result)
         doubters = dict(self._doubters(entries))
         listed = (self._targets[k] for e in entries for k in e.keywords if k in self._targets)
-        rivals = _rivals_among(self._catalog.vocabulary, (t for t in listed if t not in doubters))
+        rivals = rivals_among(self._catalog.vocabulary, (t for t in listed if t not in doubters))
         result.has_rivals = bool(rivals)
+        is_plain = not (theirs or rivals or any(entry.annotations for entry in entries))
+        if is_plain and not self._catalog.decisions_on(picture):  # As in most large imports.
+            return Reconciled({target.path: decision for target, decision in answers.items()})
         for target, decision in answers.items():
             if reason := rivals.get(target.path):
                 kind = DisagreementKind.OPPOSITE
@@ -230,22 +208,6 @@ class Reconciler:
                 reason = f"{by.author or 'someone'} marked the picture done without it"
                 path = catalog.vocabulary.path(keyword)
                 yield Conflict(picture, path, reason, DisagreementKind.DONE, theirs)
-
-
-def _rivals_among(vocabulary: Vocabulary, targets: Iterable[Target]) -> dict[str, str]:
-    """The paths that a file gives one picture though a group allows one, each with the reason."""
-    choices: defaultdict[int, dict[str, str]] = defaultdict(dict)
-    for target in targets:
-        for group in (each for each in target.above if vocabulary[each].one_of):
-            choices[group][target.path] = fold(
-                split_levels(target.path)[len(vocabulary.line(group))]
-            )
-    return {
-        path: f"the file gives it more than one “{vocabulary.path(group)}”"
-        for group, children in choices.items()
-        if len(set(children.values())) > 1
-        for path in children
-    }
 
 
 def _is_news(mine: Decision | None, theirs: Decision) -> bool:
