@@ -42,6 +42,7 @@ def indexed(
     name = f"{zlib.crc32(str(collection.root.resolve()).encode()):08x}-{features}"
     kept = cache_directory() / "benchmarks" / name
     if not (kept / "complete").exists():
+        kept.parent.mkdir(parents=True, exist_ok=True)
         with Project(collection.root, kept) as project, progress_bar() as progress:
             index(project, features, progress)
         (kept / "complete").touch()

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from tagfield.errors import DiskFull, TagfieldError
+from tagfield.folders import Folders
 from tagfield.memory.memo import Memo
 from tagfield.memory.present import Present
 from tagfield.models.occasions import Occasions, group_occasions
+from tagfield.runtime.drives import is_away
 from tagfield.store.backups import Backups
 from tagfield.store.captures import Captures, CaptureTable, time_taken
 from tagfield.store.catalog import Catalog
@@ -51,7 +53,7 @@ class _Part(cached_property[T]):
 
 
 class Project:
-    """A folder of pictures with its decisions and caches. Any thread may use it."""
+    """Folders of pictures with their decisions and caches. Any thread may use it."""
 
     def __init__(self, folder: Path, directory: Path | None = None) -> None:
         self.folder = folder.expanduser().resolve()
@@ -62,7 +64,9 @@ class Project:
         self.backups = Backups(self.directory / DATABASE_NAME)
         self.database, self.notices = open_database(self.directory / DATABASE_NAME, self.backups)
         self.journal = Journal(self.database)
-        self.pictures = Pictures(self.database)
+        self._folders: Memo[Folders] = Memo()
+        self.pictures = Pictures(self.database, self.folders.further)
+        self.journal.stored = self._follow_folders
         self._captures = CaptureTable(self.pictures)
         self.settings = read_settings(self.database)
         self.cache_directory = self.directory / "cache"
@@ -93,6 +97,28 @@ class Project:
     def vocabulary(self) -> Vocabulary:
         return self.journal.catalog.vocabulary
 
+    @property
+    def folders(self) -> Folders:
+        """`folder`, and the further ones."""
+        catalog = self.catalog
+        return self._folders.get(catalog.revision_of("folders"), lambda: self._folders_in(catalog))
+
+    def offline(self) -> set[str]:
+        """The names of the folders that are away. It asks the disk, and so may have to wait.
+
+        A project's only folder is never offline: without it there is nothing to scan or write to.
+        """
+        folders, has_any = self.folders, self.pictures.has_any
+        several = folders if folders.further else ()
+        return {root for root, place in several if is_away(place, had_files=has_any(root))}
+
+    def _folders_in(self, catalog: Catalog) -> Folders:
+        rows = ((key[0], catalog.get("folders", key)) for key in sorted(catalog.keys("folders")))
+        return Folders(self.folder, {name: Path(row[0]) for name, row in rows if row})
+
+    def _follow_folders(self) -> None:
+        self.pictures.follow(self.folders.further)
+
     def present(self) -> Present:
         """The pictures that can be browsed now."""
         last = self._present
@@ -119,12 +145,13 @@ class Project:
             self._version = version
             self.pictures.reload()
             self.journal.sync()
+            self._follow_folders()
             self.settings = read_settings(self.database)
             return True
 
     def file(self, name: str) -> Path:
         """Where a picture or a sidecar of that name lies. A keyframe's path keeps its `#t=`."""
-        return self.folder / name
+        return self.folders / name
 
     def taken(self, picture: Picture) -> str:
         """The time of capture in ISO 8601, as a person set it or else as the file has it."""
@@ -144,13 +171,15 @@ class Project:
         return self._occasions.get((present, taken), group)
 
     def picture(self, name: str) -> Picture:
-        """The picture that a person names by its path, relative to the folder or absolute."""
-        path = Path(name)
-        if path.is_absolute() and path.is_relative_to(self.folder):
-            path = path.relative_to(self.folder)
-        if found := self.pictures.at(path.as_posix()):
+        """The picture that a person means by its name, or by its file's absolute path."""
+        folders = self.folders
+        root, colon, inner = name.partition(":")
+        further = folders.find(root) if colon and not Path(name).is_absolute() else None
+        file = folders[further] / inner.lstrip("/") if further else self.folder / name
+        path = folders.name_of(file) or file.as_posix()
+        if found := self.pictures.at(name) or self.pictures.at(path):
             return found
-        wanted = unicodedata.normalize("NFC", path.as_posix().replace("\\", "/"))
+        wanted = unicodedata.normalize("NFC", path.replace("\\", "/"))
         for picture in self.pictures:
             if unicodedata.normalize("NFC", picture.path) == wanted:
                 return picture
@@ -204,6 +233,7 @@ class Project:
         for name, attribute in vars(Project).items():
             if isinstance(attribute, _Part):  # They refer back here, and would outlive the project.
                 vars(self).pop(name, None)
+        self.journal.stored = lambda: None
         self.cache.close()
         # A project that is already closed, or whose drive has gone, has nothing to back up.
         with suppress(TagfieldError, OSError):

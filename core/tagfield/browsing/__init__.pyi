@@ -1,6 +1,10 @@
 from .changes import Changed as Changed
 from .changes import ChangeWatcher as ChangeWatcher
 from .facts import facts_in_words as facts_in_words
+from .folder_tree import Folder as Folder
+from .folder_tree import directory_counts as directory_counts
+from .folder_tree import folders_away as folders_away
+from .folder_tree import list_folders as list_folders
 from .occasions import Occasion as Occasion
 from .occasions import Occasions as Occasions
 from .occasions import list_occasions as list_occasions

@@ -42,7 +42,7 @@ def list_occasions(project: Project, among: Ints | None = None) -> list[Occasion
 def occasion_heading(project: Project, occasions: Occasions, number: int) -> tuple[str, str]:
     """A title such as "Tue 7 May 2024", and what tells it from the day's others. Instant."""
     first, last = (project.pictures[picture] for picture in occasions.pictures(number)[[0, -1]])
-    folder = first.path.rpartition("/")[0]
+    folder = first.directory.removesuffix(":")
     start, end = occasions.clock[[first.id, last.id]].tolist()
     if np.isnan([start, end]).any() or not (taken := project.taken(first)):
         return folder or project.folder.name, "no date"

@@ -19,6 +19,7 @@ class Command(NamedTuple):
 COMMANDS = {
     "annotate": Command("annotate:annotate", "Index, import, train and write suggestions."),
     "index": Command("index:index", "Find pictures and compute their features."),
+    "folders": Command("folders:app", "Keep several folders or drives in one project."),
     "relink": Command("relink:relink", "Say whether replaced files are the pictures they were."),
     "import": Command("transfer:import_keywords", "Bring in keywords from a file or the pictures."),
     "export": Command("transfer:export", "Write the keywords to a file, sidecars or pictures."),

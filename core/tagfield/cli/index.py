@@ -55,6 +55,7 @@ def index(
                 "unreadable": [
                     {"image": name, "cause": cause} for name, cause in report.problems.items()
                 ],
+                "offline": list(report.changes.offline),
                 "in_doubt": [question.picture.path for question in report.questions],
             }
         )

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tagfield.errors import TagfieldError, cannot_write
+from tagfield.folders import Folders
 from tagfield.formats.matching import without_extension
 from tagfield.imaging import files
 from tagfield.names import fold
 from tagfield.project import PROJECT_DIRECTORY, Project
-from tagfield.runtime.drives import Unplugged, is_empty, require_drive
+from tagfield.runtime.drives import Unplugged, is_away, is_empty, require_drive
 
 _SQLITE = b"SQLite format 3\0"
 
@@ -49,18 +50,47 @@ def destination(
 def make_folder(project: Project, folder: Path) -> None:
     """Make a folder for outputs, unless what is missing may be a drive, or once held pictures."""
     require_drive(folder)
-    real, home = folder.resolve(), project.folder
+    real = folder.resolve()
+    for root, home in project.folders:
+        _spare(project, root, home, real)
+    real.mkdir(parents=True, exist_ok=True)
+
+
+def mirror(project: Project, folder: Path) -> Folders:
+    """Where sidecars go that are not beside their pictures. A further folder `N` is `folder/N`."""
+    top, further = folder.resolve(), project.folders.further
+    used = {fold(p.path.partition("/")[0]) for p in project.pictures if further and not p.root}
+    places = {}
+    for root in further:
+        name = root
+        while fold(name) in used:
+            name += "_"
+        used.add(fold(name))
+        places[root] = top / name
+    mirrored = Folders(top, places)
+    for root, place in mirrored:
+        for other, home in project.folders:
+            if other != root and (place == home or (other and place.is_relative_to(home))):
+                raise TagfieldError(
+                    f"Sidecars cannot go into {place}, where other pictures would take them for "
+                    "their own. Choose another folder."
+                )
+    make_folder(project, folder)
+    return mirrored
+
+
+def _spare(project: Project, root: str, home: Path, real: Path) -> None:
+    """Refuse to make `real` if that would make one of the project's folders, or a part of it."""
     missing = [each for each in (real, *real.parents) if not each.exists()]
-    if len(project.pictures) and (not home.is_dir() or is_empty(home)):
+    if is_away(home, had_files=project.pictures.has_any(root)):
         there = next(each for each in (home, *home.parents) if each.exists())
         is_on_the_way = bool(missing) and home.is_relative_to(missing[-1])
         if is_on_the_way or (is_empty(there) and real.is_relative_to(there)):
             raise Unplugged(home)
     for each in (each for each in missing if each.is_relative_to(home)):
-        prefix = f"{each.relative_to(home).as_posix()}/"
-        if each == home or any(picture.path.startswith(prefix) for picture in project.pictures):
+        start = f"{project.folders.name_of(each)}/"
+        if each == home or any(picture.path.startswith(start) for picture in project.pictures):
             raise Unplugged(each)
-    real.mkdir(parents=True, exist_ok=True)
 
 
 def _is_a_projects(project: Project, real: Path) -> bool:
@@ -91,16 +121,16 @@ def _precious(project: Project, real: Path, inputs: list[Path]) -> str:
     # Only a file that is named like a picture, or is as large as one, is worth looking them up.
     is_named = files.suffix(real) in files.STILLS | files.VIDEOS
     alike = {files.split_name(p.path)[0] for p in project.pictures if is_named or p.size == size}
-    is_among_them = is_named and real.is_relative_to(project.folder)
+    is_among_them = is_named and project.folders.name_of(real) is not None
     if is_among_them or any(_same(real, project.file(name)) for name in alike):
         return "one of the pictures"
     return ""
 
 
 def _is_caption(project: Project, real: Path) -> bool:
-    if files.suffix(real) != ".txt" or not real.is_relative_to(project.folder):
+    if files.suffix(real) != ".txt" or not (name := project.folders.name_of(real.with_suffix(""))):
         return False
-    stem = fold(real.relative_to(project.folder).with_suffix("").as_posix())
+    stem = fold(name)
     return any(stem in (fold(p.path), fold(without_extension(p.path))) for p in project.pictures)
 
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from tagfield.errors import TagfieldError, cannot_write
 from tagfield.exchange import gathering
 from tagfield.exchange.changes_since_import import changes_since_import
-from tagfield.exchange.destinations import destination, make_folder
+from tagfield.exchange.destinations import destination, make_folder, mirror
 from tagfield.exchange.disclosure import Disclosure
 from tagfield.exchange.keyword_sync import Embedding, KeywordSync
 from tagfield.exchange.own_exports import remember_export
+from tagfield.folders import Folders
 from tagfield.formats.captions import NOT_IN_CAPTIONS
 from tagfield.formats.changes import write_changes
 from tagfield.formats.cvat import write_cvat
@@ -164,12 +165,14 @@ def _chosen(project: Project, pictures: Sequence[int] | None) -> list[Picture]:
     return sorted(chosen, key=lambda picture: picture.path)
 
 
-def _sidecar_root(project: Project, kind: ExportFormat, path: Path | None) -> Path:
-    root = path.resolve() if path else project.folder
-    if kind.name == "embedded" and root != project.folder:
-        raise TagfieldError("Embedded keywords go into the pictures themselves. Leave out -o.")
-    make_folder(project, path or root)
-    return root
+def _sidecar_root(project: Project, kind: ExportFormat, path: Path | None) -> Folders:
+    if path and path.resolve() != project.folder:
+        if kind.name == "embedded":
+            raise TagfieldError("Embedded keywords go into the pictures themselves. Leave out -o.")
+        return mirror(project, path)
+    if not project.folders.further:  # Of several, those that are offline are left out.
+        make_folder(project, project.folder)
+    return project.folders
 
 
 def _export_file(
@@ -194,7 +197,7 @@ def _export_file(
 def _export_beside(
     project: Project,
     kind: ExportFormat,
-    root: Path,
+    root: Folders,
     chosen: Sequence[Picture],
     entries: Sequence[Entry],
     options: Embedding,
@@ -212,6 +215,9 @@ def _export_beside(
     }
     if missing := sum(p.status == Status.MISSING and bool(keywords[p.id]) for p in chosen):
         notes.append(f"Left out {counted(missing, 'picture')} missing from the folder.")
+    offline = project.offline()
+    if away := sum(p.root in offline and bool(keywords[p.id]) for p in chosen):
+        notes.append(f"Left out {counted(away, 'picture')} offline. Export again later.")
     with open_ledger(project.directory, project.database, project.pictures) as ledger:
         sync = KeywordSync(project, ledger, root, keywords, options, disclosure)
         outcome = sync.run(kind.name, progress)

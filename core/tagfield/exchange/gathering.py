@@ -107,7 +107,12 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Key
     distinct = [(paths[first], paths[second]) for first, second in catalog.distinct_pairs()]
     whole = vocabulary_alone(project)
     return replace(
-        whole, entries=entries, rules=rules, searches=catalog.searches(), distinct=distinct
+        whole,
+        entries=entries,
+        rules=rules,
+        searches=catalog.searches(),
+        distinct=distinct,
+        folders=_folders(project, pictures),
     )
 
 
@@ -122,6 +127,14 @@ def _other_answers(
         path = subject if isinstance(subject, str) else paths[subject]
         waiting[picture].append(Waiting(path, kind, origin, against, *theirs))
     return withdrawn, waiting
+
+
+def _folders(project: Project, pictures: Sequence[Picture]) -> dict[str, str]:
+    """A selection says nothing of the folders that it has no picture from."""
+    others = project.pictures.roots() - {picture.root for picture in pictures}
+    return {
+        root: str(place) for root, place in project.folders.further.items() if root not in others
+    }
 
 
 def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision]:

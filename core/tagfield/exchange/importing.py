@@ -10,9 +10,11 @@ from pathlib import Path
 from tagfield.errors import TagfieldError
 from tagfield.exchange.applying import carry_out
 from tagfield.exchange.former_keywords import Past
+from tagfield.exchange.lacking_folders import false_namesakes, with_lacking_folders
 from tagfield.exchange.own_exports import is_own_export
 from tagfield.exchange.plan import ImportPlan, locate, make_plan
-from tagfield.formats.matching import Match, Matcher
+from tagfield.formats.folder_matching import FolderMatcher
+from tagfield.formats.matching import Match
 from tagfield.formats.recognition import read_keyword_file
 from tagfield.formats.records import Entry, KeywordFile
 from tagfield.formats.revision import worth_keeping
@@ -25,7 +27,7 @@ from tagfield.indexing.stacking import pictures_by_path
 from tagfield.names import LEVEL_SEPARATOR, fold
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
-from tagfield.store.records import StepKind
+from tagfield.store.records import Status, StepKind
 
 FILE_PATTERNS = (
     "*.csv",
@@ -57,13 +59,15 @@ def plan_file(
 
     `language` chooses among a thesaurus's names.
     """
-    matcher = Matcher(_pictures(project, progress))
+    matcher = FolderMatcher(_pictures(project, progress), project.folders)
     progress(f"Reading {path.name}", 0, 0)
     title, listing = read_keyword_file(path, Hints(matcher.knows, column, separator, language))
     matches = matcher.match(entry.name for entry in listing.entries)
     lossless = [entry for entry in listing.entries if entry.details]
     if lossless:
+        matches |= false_namesakes(project, listing, matches)
         matches |= _match_contents(project, lossless, matches)
+    listing, matches = with_lacking_folders(project, listing, matches)
     complete = bool(listing.entries) and not lossless
     if listing.is_hand_over and is_own_export(project, path):
         listing = replace(listing, is_hand_over=False)
@@ -82,8 +86,9 @@ def plan_file(
 def plan_sidecars(project: Project, progress: Progress = silent) -> ImportPlan:
     """XMP sidecars, or else the XMP and IPTC inside the pictures, and `.txt` captions."""
     pictures = _pictures(project, progress, missing=False)
-    sidecars = Sidecars(project.folder, pictures)
-    entries, notes = [], []
+    sidecars = Sidecars(project.folders, pictures)
+    entries, offline = [], sorted(project.offline())
+    notes = [f"Left out {project.folders[root]}, which is offline." for root in offline]
     for number, name in enumerate(pictures):
         progress("Reading sidecars", number, len(pictures))
         for read in (sidecars.metadata_keywords, sidecars.caption_keywords):
@@ -105,11 +110,12 @@ def plan_sidecars(project: Project, progress: Progress = silent) -> ImportPlan:
 
 def plan_folder_names(project: Project, progress: Progress = silent) -> ImportPlan:
     """`Animals/Birds/01.jpg` gets the keyword `Animals|Birds`."""
-    pictures = _pictures(project, progress, missing=False)
+    pictures = _pictures(project, progress)
+    there = (each for each in project.pictures if each.status != Status.MISSING)
     entries = [
-        Entry(name, (name.rpartition("/")[0].replace("/", LEVEL_SEPARATOR),))
-        for name in pictures
-        if "/" in name
+        Entry(each.path, (each.inner_path.rpartition("/")[0].replace("/", LEVEL_SEPARATOR),))
+        for each in there
+        if "/" in each.inner_path
     ]
     return _plan_of_own(project, KeywordFile(entries), pictures, "folder names")
 
@@ -146,7 +152,12 @@ def apply_import(project: Project, plan: ImportPlan, progress: Progress = silent
     else:
         step = project.edit(f"Add keywords from {plan.source}")
     with step as edit:
+        lacking = {n: p for n, p in plan.listing.folders.items() if not project.folders.find(n)}
+        for name, place in lacking.items():
+            edit.put("folders", (name,), (place,))
         carry_out(edit, plan, progress)
+    if lacking:
+        scan(project, progress)
 
 
 def has_own_keywords(project: Project) -> bool:
@@ -172,7 +183,8 @@ def has_own_keywords(project: Project) -> bool:
 
 def _pictures(project: Project, progress: Progress, *, missing: bool = True) -> dict[str, int]:
     project.sync()
-    if not len(project.pictures):
+    unscanned = project.folders.further.keys() - project.pictures.roots() - project.offline()
+    if unscanned or not len(project.pictures):
         scan(project, progress)
     return pictures_by_path(project, missing=missing)
 

@@ -12,6 +12,7 @@ from tagfield.errors import DiskFull, TagfieldError
 from tagfield.exchange.disclosure import Disclosure
 from tagfield.exchange.former_keywords import Past
 from tagfield.exchange.keyword_merge import merge
+from tagfield.folders import Folders
 from tagfield.formats import captions, xmp
 from tagfield.formats.containers.blocks import Unsafe
 from tagfield.formats.embedded import read_embedded
@@ -61,16 +62,16 @@ class KeywordSync:
         self,
         project: Project,
         ledger: Ledger,
-        root: Path,
+        root: Folders,
         keywords: Mapping[int, Sequence[str]],
         options: Embedding,
         disclosure: Disclosure,
     ) -> None:
-        """Sidecars go under `root`, which mirrors the project's folder."""
+        """Sidecars go under `root`, which mirrors the project's folders."""
         self._project, self._ledger, self._root = project, ledger, root
         self._keywords, self._options = keywords, options
         self._pictures = pictures_by_path(project, missing=False)
-        self._originals = Sidecars(project.folder, self._pictures)
+        self._originals = Sidecars(project.folders, self._pictures)
         self._sidecars = Sidecars(root, self._pictures)
         self._past, self._disclosure = Past(project), disclosure
         self._outcome, self._watch = SyncResult(), Watch(project)
@@ -87,7 +88,7 @@ class KeywordSync:
             "txt": self._caption,
         }[format]
         names = [name for name, picture in self._pictures.items() if picture in self._keywords]
-        for directory in {name.rpartition("/")[0] for name in names}:
+        for directory in {self._picture(name).directory for name in names}:
             remove_abandoned_drafts(self._root / directory)
         for number, name in enumerate(names):
             progress("Writing keywords", number, len(names))
@@ -120,7 +121,7 @@ class KeywordSync:
     def _update_xmp(self, name: str, file: str) -> None:
         """A new sidecar starts from the picture's own, with its ratings and edits, and with the
         keywords inside the picture, which it would hide."""
-        path, folder = self._root / file, self._project.folder
+        path, folder = self._root / file, self._project.folders
         originals = (folder / each for each in self._originals.existing(name, ".xmp"))
         start = next(filter(Path.exists, [path, *originals]), None)
         packet = read_packet(start) if start else b""
@@ -135,7 +136,7 @@ class KeywordSync:
         owners = (name, split_name(name)[0])
         originals = [file for each in owners for file in self._originals.existing(each, ".txt")]
         for file in self._sidecars.existing(name, ".txt")[:1] or self._by_stem(name, ".txt"):
-            places = [(self._root, file), *((self._project.folder, each) for each in originals)]
+            places = [(self._root, file), *((self._project.folders, each) for each in originals)]
             root, origin = next((p for p in places if (p[0] / p[1]).exists()), places[0])
             start, earlier = root / origin, self._earlier(name, root, origin)
             if not (self._own(name) or any(earlier) or self._past.is_decided(self._pictures[name])):
@@ -198,7 +199,7 @@ class KeywordSync:
         revision = self._disclosure.revision(source.held, after)
         differs = set(after) != set(source.held.keywords) or revision.lists_category
         if differs or (source.is_inherited and self._own(name)):
-            is_watched = self._root == self._project.folder and suffix(file) != ".txt"
+            is_watched = self._root == self._project.folders and suffix(file) != ".txt"
             with (
                 self._watch.writing(picture, file) if is_watched else nullcontext(),
                 self._ledger.writing(picture, place, source.earlier, difference),
@@ -208,23 +209,24 @@ class KeywordSync:
             self._ledger.put(picture, place, difference)
 
     def _write(self, name: str, file: str, data: bytes) -> None:
-        if self._root != self._project.folder:
+        if self._root != self._project.folders:
             (self._root / file).parent.mkdir(parents=True, exist_ok=True)
         elif not self._project.file(split_name(name)[0]).exists():
             raise TagfieldError("It is not there. Is its drive plugged in?")
         write_sidecar(self._root / file, data)
 
-    def _earlier(self, name: str, root: Path, file: str) -> Difference:
-        by_name = file if root == self._project.folder else (root / file).as_posix()
+    def _earlier(self, name: str, root: Folders, file: str) -> Difference:
+        by_name = file if root == self._project.folders else (root / file).as_posix()
         return self._ledger.get(self._picture(name), self._place(name, root, file), by_name)
 
-    def _place(self, name: str, root: Path, file: str) -> str:
+    def _place(self, name: str, root: Folders, file: str) -> str:
         """Which of the picture's files it is, in words that outlast a renaming or a move."""
         if file == split_name(name)[0]:
             return "inside"
         form = "NAME" if fold(file) == fold(name + suffix(file)) else "STEM"
-        folder = self._project.folder
-        where = root.relative_to(folder) if root.is_relative_to(folder) else root
+        folders = self._project.folders
+        top, home = (each[folders.split(name)[0]] for each in (root, folders))
+        where = top.relative_to(home) if top.is_relative_to(home) else top
         return (where / (form + suffix(file))).as_posix()
 
     def _picture(self, name: str) -> Picture:

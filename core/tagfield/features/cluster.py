@@ -22,7 +22,7 @@ _backbones: dict[tuple[str, Path | None], Describer] = {}
 
 @contextmanager
 def cluster_workers(
-    address: str, plan: ExtractionPlan, folder: Path, progress: Progress
+    address: str, plan: ExtractionPlan, folders: list[Path], progress: Progress
 ) -> Iterator[Extractors]:
     try:
         import distributed
@@ -37,14 +37,14 @@ def cluster_workers(
         while not client.nthreads():
             progress("Waiting for a worker to join the cluster", 0, 0)
             threading.Event().wait(0.2)
-        yield _Cluster(client, plan, folder)
+        yield _Cluster(client, plan, folders)
 
 
 class _Cluster:
-    def __init__(self, client: Any, plan: ExtractionPlan, folder: Path) -> None:
+    def __init__(self, client: Any, plan: ExtractionPlan, folders: list[Path]) -> None:
         self.device = f"Dask cluster at {client.scheduler.address}"
         self._client = client
-        self._folder = folder
+        self._folders = folders
         self._executor = client.get_executor(pure=False)
         # As a task's result the plan travels once, and is made again if its holder dies.
         self._plan = client.submit(
@@ -57,9 +57,10 @@ class _Cluster:
         return 4 * max(1, sum(worker["nthreads"] for worker in workers))
 
     def submit(self, file: Path) -> Future[Extracted]:
+        folder = next(filter(file.is_relative_to, self._folders), file.parent)
         with self._explained():
             future: Future[Extracted] = self._executor.submit(
-                _extract_on_worker, file, self._plan, self._folder
+                _extract_on_worker, file, self._plan, folder
             )
         return future
 

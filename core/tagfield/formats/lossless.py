@@ -37,6 +37,7 @@ def read_lossless(document: Mapping[str, Any]) -> KeywordFile:
             for r in document["rules"]
         ],
         {name: str(query) for name, query in document["searches"].items()},
+        folders={name: str(place) for name, place in document.get("folders", {}).items()},
         distinct=[(str(a), str(b)) for a, b in document.get("not_synonyms", ())],
         is_hand_over=document["version"] > 1,
         locked=bool(document.get("locked")),
@@ -57,6 +58,7 @@ def write_lossless(path: Path, listing: KeywordFile) -> None:
         "not_synonyms": list(listing.distinct),
         "searches": dict(listing.searches),
         "scopes": [sorted(scope) for scope in scopes],
+        **({"folders": dict(listing.folders)} if listing.folders else {}),
         "pictures": pictures,
     }
     write_json(path, document)

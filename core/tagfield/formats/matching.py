@@ -42,7 +42,7 @@ class Matcher:
     def match(self, names: Iterable[str]) -> dict[str, Match]:
         """Match the names of one file together, since they tell where its old root was."""
         names = list(dict.fromkeys(names))
-        flat = self._is_flat(list(map(_as_served, names)))
+        flat = self._is_flat(list(map(as_served, names)))
         matches = {name: self._match(name, flat) for name in names}
         roots: defaultdict[int | None, set[Parts]] = defaultdict(set)
         for match in matches.values():
@@ -56,7 +56,7 @@ class Matcher:
         }
 
     def _match(self, name: str, flat: bool) -> Match:
-        if (exact := _as_served(name)) in self._pictures:
+        if (exact := as_served(name)) in self._pictures:
             return Match(self._pictures[exact])
         for spelling, parts in _spellings(name):
             if parts[-1] not in self._leaves:
@@ -123,14 +123,14 @@ def without_extension(name: str) -> str:
     return _EXTENSION.sub("", name)
 
 
-def _as_served(name: str) -> str:
+def as_served(name: str) -> str:
     """The path in a URL of Label Studio's local files, or else the name itself."""
     return unquote(name[found.end() :]) if (found := _LOCAL_FILE.match(name)) else name
 
 
 def _spellings(name: str) -> Iterator[tuple[str, Parts]]:
     """The name as it stands, then as it was before a web tool changed it."""
-    name = _as_served(name)
+    name = as_served(name)
     decoded = unquote(_URL_QUERY.sub(r"\1", name))
     for spelling in dict.fromkeys((name, decoded, _ROBOFLOW_SUFFIX.sub(r".\1", decoded))):
         if parts := _parts(spelling):

@@ -129,3 +129,5 @@ class KeywordFile:
     """All that SKOS files have said, of which `terms` hold a part."""
     languages: Sequence[str] = ()
     """Those in which the file names its terms, the commonest first."""
+    folders: Mapping[str, str] = field(default_factory=dict)
+    """Where each further folder was, by its name."""

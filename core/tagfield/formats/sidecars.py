@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tagfield.errors import TagfieldError
+from tagfield.folders import Folders
 from tagfield.formats import xmp
 from tagfield.formats.captions import read_caption
 from tagfield.formats.embedded import read_embedded
@@ -22,26 +23,27 @@ _XMP_OR_TXT = "*.[xXtT][mMxX][pPtT]"
 class Sidecars:
     """Names are relative to `folder`. Each directory is listed once."""
 
-    def __init__(self, folder: Path, pictures: Mapping[str, int]) -> None:
+    def __init__(self, folder: Path | Folders, pictures: Mapping[str, int]) -> None:
         """`pictures` has ids by path. The files of a stack share one id."""
         self._folder = folder
         # A video has sidecars too, and goes by the id of one of its keyframes.
         videos = {files.split_name(name)[0]: picture for name, picture in pictures.items()}
         self._pictures = {**videos, **pictures}
-        self._listings: dict[str, dict[str, list[str]]] = {}
+        self._listings: dict[Path, dict[str, list[str]]] = {}
         self._namesakes: defaultdict[str, list[str]] = defaultdict(list)
         for name in self._pictures:
             self._namesakes[fold(without_extension(name))].append(name)
 
     def find(self, name: str) -> str | None:
         """The file of this name as it is spelt on disk, where `.XMP` is as good as `.xmp`."""
-        directory, slash, leaf = name.rpartition("/")
+        path = self._folder / name
+        directory, leaf = path.parent, path.name
         if directory not in self._listings:
-            self._listings[directory] = self._list(self._folder / directory)
+            self._listings[directory] = self._list(directory)
         found = self._listings[directory].get(fold(leaf), [])
         if leaf in found:
             return name
-        return directory + slash + found[0] if found else None
+        return name.removesuffix(leaf) + found[0] if found else None
 
     def rivals(self, picture: str, suffix: str) -> list[str]:
         """The other pictures with a claim to the sidecar that is named after this one's stem.

@@ -14,7 +14,7 @@ from tagfield.memory.surroundings import split_name
 from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.search.decided import decided_pictures, pictures_with_any
-from tagfield.store.records import State
+from tagfield.store.records import Picture, State
 
 _LEAST_PICTURES = 5
 _INSEPARABLE = 0.85
@@ -71,7 +71,7 @@ def _on_several_shoots(
     def shoots(pictures: Iterable[int]) -> int:
         seen = set()
         for picture in pictures:
-            seen.add(_shoot(project.pictures[picture].path, clock[picture : picture + 1]))
+            seen.add(_shoot(project.pictures[picture], clock[picture : picture + 1]))
             if len(seen) == _LEAST_SHOOTS:
                 break
         return len(seen)
@@ -85,12 +85,11 @@ def _on_several_shoots(
             yield nodes[0], nodes[1], reason
 
 
-def _shoot(path: str, clock: Floats) -> object:
+def _shoot(picture: Picture, clock: Floats) -> object:
     """Its fortnight or, for a picture without a time, its stretch of a folder."""
     if np.isfinite(clock).any():
         return clock[0] // _SHOOT_SECONDS
-    folder, _, name = path.rpartition("/")
-    return folder, max(split_name(name)[1], 0) // _SHOOT_NUMBERS
+    return picture.directory, max(split_name(picture.file_name)[1], 0) // _SHOOT_NUMBERS
 
 
 def _spelled_alike(graph: ConceptGraph) -> _Found:

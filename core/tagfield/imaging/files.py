@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,18 +75,21 @@ def split_name(name: str) -> tuple[str, float | None]:
     return (match[1], float(match[2])) if match else (name, None)
 
 
-def walk(folder: Path, report: Callable[[str, str], None]) -> Iterator[Found]:
+def walk(
+    folder: Path, report: Callable[[str, str], None], but: Sequence[Path] = ()
+) -> Iterator[Found]:
     """Every picture and video below `folder`, in a fixed order, but for hidden ones.
 
     Links to folders are followed last, and only to a folder that has not been seen, so that loops
     end and a picture goes by its real path. What cannot be listed goes to `report(name, cause)`.
+    No link is followed into one of the folders `but`.
     """
     pending, linked = [(str(folder), "")], list[tuple[str, str]]()
     seen = {str(parent) for parent in folder.resolve().parents}
     while pending or linked:
         directory, prefix = pending.pop() if pending else linked.pop(0)
         real = os.path.realpath(directory)
-        if real in seen:
+        if real in seen or any(Path(real).is_relative_to(other) for other in but):
             continue
         seen.add(real)
         below = []

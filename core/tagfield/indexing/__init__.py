@@ -1,4 +1,4 @@
-"""Bringing a project up to date with its folder: which pictures there are, and their features."""
+"""Bringing a project up to date with its folders: which pictures there are, and their features."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -7,6 +7,13 @@ from pathlib import Path
 from tagfield.errors import TagfieldError
 from tagfield.features.kinds import DEFAULT_KIND, chosen_kind
 from tagfield.indexing.describing import describe_pictures
+from tagfield.indexing.further_folders import (
+    StrangePlace,
+    add_folder,
+    move_folder,
+    offered_name,
+    remove_folder,
+)
 from tagfield.indexing.outside_edits import notice_outside_edits
 from tagfield.indexing.questions import Question, answer, open_questions
 from tagfield.indexing.scanning import Changes, scan
@@ -14,7 +21,19 @@ from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.store.records import Status
 
-__all__ = ["IndexReport", "Question", "answer", "describe_pictures", "index", "scan"]
+__all__ = [
+    "IndexReport",
+    "Question",
+    "StrangePlace",
+    "add_folder",
+    "answer",
+    "describe_pictures",
+    "index",
+    "move_folder",
+    "offered_name",
+    "remove_folder",
+    "scan",
+]
 
 
 @dataclass(frozen=True)
@@ -44,7 +63,9 @@ class IndexReport:
             "in doubt": len(self.questions),
             "keywords changed elsewhere": self.outside_edits,
         }
-        details = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+        parts = [f"{count:,} {name}" for name, count in counts.items() if count]
+        parts += [f"{root or 'the first folder'} is offline" for root in self.changes.offline]
+        details = ", ".join(parts)
         noun = "picture" if self.pictures == 1 else "pictures"
         return f"{self.pictures:,} {noun} with {self.features} features ({details or 'no changes'})"
 

@@ -31,9 +31,11 @@ _STAGE = "Learning the collection's visual words"
 def current_codebook(
     project: Project, kind: LearnsCodebook, note: Note, child: Child | None, progress: Progress
 ) -> Floats:
-    names = sorted(p.path for p in project.pictures if p.status == Status.PRESENT)
+    offline = project.offline()
+    present = [picture for picture in project.pictures if picture.status == Status.PRESENT]
+    names = sorted(picture.path for picture in present if picture.root not in offline)
     known = project.cache.codebook(kind.name)
-    if known and not _is_outgrown(project, known, len(names)):
+    if known and (offline or not _is_outgrown(project, known, len(names))):
         return known.words
     sample = random.Random(_SEED).sample(names, min(len(names), SAMPLE_SIZE))
     note(sample)

@@ -109,7 +109,8 @@ def _pending(project: Project, kind: str, source: str) -> tuple[Pending, set[str
     if isinstance(KINDS[kind], FindsRegions):
         described = with_vectors & project.cache.regions.described(stored)
     pending: Pending = defaultdict(list)
-    for picture in project.pictures:
+    offline = project.offline()
+    for picture in (each for each in project.pictures if each.root not in offline):
         is_lacking = picture.status == Status.PRESENT and picture.content not in described
         if is_lacking or (picture.status == Status.UNREADABLE and picture.problem != CRASHED):
             pending[split_name(picture.path)[0]].append(picture)
@@ -130,7 +131,7 @@ def _workers(
     progress: Progress,
 ) -> AbstractContextManager[Extractors]:
     if scheduler:
-        return cluster_workers(scheduler, plan, project.folder, progress)
+        return cluster_workers(scheduler, plan, [place for _, place in project.folders], progress)
     if child:
         return nullcontext(ChildExtractors(child, plan, progress))
     return local_workers(plan.load(progress))

@@ -42,6 +42,7 @@ class Sighting(NamedTuple):
     """Empty if the file cannot be read, or no picture is sought."""
     is_trusted: bool
     """Taken to be unchanged without being read."""
+    root: str = ""
 
     @property
     def size_and_time(self) -> tuple[int, int]:
@@ -50,6 +51,7 @@ class Sighting(NamedTuple):
     def as_file_of(self, picture: Picture) -> Picture:
         return picture._replace(
             path=keyframe_name(self.name, split_name(picture.path)[1]),
+            root=self.root,
             size=self.size,
             modified=self.modified,
             touched=self.touched,

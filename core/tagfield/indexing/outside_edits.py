@@ -35,7 +35,9 @@ Files = dict[str, Mapping[str, int]]
 def notice_outside_edits(project: Project, progress: Progress = silent) -> int:
     """Read the files that the last scan found changed. Returns how many changes now wait."""
     stamps = dict(project.database.rows("SELECT picture, stamp FROM last_read"))
-    readable = (p for p in project.pictures if p.status in (Status.PRESENT, Status.STACKED))
+    offline = project.offline()
+    online = (picture for picture in project.pictures if picture.root not in offline)
+    readable = (picture for picture in online if picture.status in (Status.PRESENT, Status.STACKED))
     stale = [
         picture for picture in politely(list(readable)) if stamps.get(picture.id) != _stamp(picture)
     ]
@@ -53,7 +55,7 @@ class Watch:
 
     def __init__(self, project: Project) -> None:
         self._project, self._pictures = project, pictures_by_path(project, missing=False)
-        self._sidecars = Sidecars(project.folder, self._pictures)
+        self._sidecars = Sidecars(project.folders, self._pictures)
         self._read: dict[int, tuple[int, Files]] = {}
         self._changes: list[tuple[int, str, str, State]] = []
         self.noticed = 0

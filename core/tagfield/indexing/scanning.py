@@ -1,35 +1,28 @@
-"""Comparing the folder with the project's pictures. Nothing is deleted."""
+"""Comparing the folders with the project's pictures. Nothing is deleted."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from tagfield.arrays import Ints
 from tagfield.errors import TagfieldError
-from tagfield.imaging.files import Found, split_name, walk
+from tagfield.imaging.files import Found, split_name
+from tagfield.imaging.nodes import node_of
 from tagfield.indexing.comparing import Comparison
 from tagfield.indexing.links import Sighting, is_decided, records_of, save_making_room
 from tagfield.indexing.locking import PICTURES, turn
 from tagfield.indexing.relinking import Relinking, relink
 from tagfield.indexing.sighting import sight
 from tagfield.indexing.stacking import hand_over, restack
+from tagfield.indexing.walking import list_files
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
-from tagfield.runtime.child import Child
 from tagfield.runtime.foreground import politely
 from tagfield.store.records import Picture, Status
 
 _BATCH = 2000
 """Files to a transaction: few enough that an edit never waits long."""
-_APART_FROM = 5000
-"""Pictures. A walk gives up the interpreter's lock at each file, and beside a busy window waits for
-it each time."""
-
-Walk = tuple[list[str], Ints, dict[str, str]]
-"""The files' names, the rest of each `Found` (files, 4), and the cause for what was left out.
-An object for each file would be slow to pass between processes, and to free."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +36,8 @@ class Changes:
     """Gone since the scan before. Their keywords wait for them."""
     problems: dict[str, str]
     """Folders and files that could not even be listed, with the cause."""
+    offline: tuple[str, ...] = ()
+    """The folders that are away. Their pictures were left as they are."""
 
     def counts(self) -> dict[str, int]:
         return {name: getattr(self, name) for name in ("new", "changed", "moved", "missing")}
@@ -52,8 +47,13 @@ def scan(project: Project, progress: Progress = silent, apart: bool = False) -> 
     """With `apart`, a large folder is walked in a second process."""
     require_folder(project)
     with turn(project, PICTURES, progress):
-        names, facts, problems = _find(project, apart, progress)
-        settled, loose, unknown = _compare(project.pictures, names, facts)
+        names, facts, problems = list_files(project, apart, progress)
+        offline = project.offline()  # Asked after the walk, since a drive may go during it.
+        online = (picture for picture in project.pictures if picture.root not in offline)
+        settled, loose, unknown = _compare(online, names, facts)
+        if offline:
+            unknown = [f for f in unknown if project.folders.split(f.name)[0] not in offline]
+            loose += _moved_out_of(project, offline, unknown)
 
         records = records_of(loose, project.catalog)
         files = sight(project, unknown, records, progress)
@@ -82,32 +82,28 @@ def scan(project: Project, progress: Progress = silent, apart: bool = False) -> 
         moved=sum(link.is_moved for link in found.links) + copied,
         missing=len({split_name(p.path)[0] for p in gone if _is_missing(project, p.id)}),
         problems=problems,
+        offline=tuple(sorted(offline)),
     )
 
 
 def require_folder(project: Project) -> None:
-    if not project.folder.is_dir():
+    """With further folders, one that is away is no more than offline."""
+    if not project.folders.further and not project.folder.is_dir():
         raise TagfieldError(
             f"The folder {project.folder} is not there. Is its drive plugged in? Nothing is lost."
         )
 
 
-def _find(project: Project, apart: bool, progress: Progress) -> Walk:
-    if not apart or len(project.pictures) < _APART_FROM:
-        return _walk(project.folder, progress)
-    with Child() as child:
-        return child.run(_walk, project.folder, progress=progress)
+def _moved_out_of(project: Project, offline: set[str], files: list[Found]) -> list[Picture]:
+    """Of a folder that only seems to be away, the pictures whose very files lie in another.
 
-
-def _walk(folder: Path, progress: Progress) -> Walk:
-    names: list[str] = []
-    facts, problems = [], dict[str, str]()
-    for file in walk(folder, problems.__setitem__):
-        if len(names) % 200 == 0:
-            progress("Finding pictures", len(names), 0)
-        names.append(file.name)
-        facts.append(file[1:])
-    return names, np.array(facts, np.int64), problems
+    A mere copy must not take the keywords of an original on a drive that is unplugged.
+    """
+    away = [picture for picture in project.pictures if picture.root in offline and picture.node]
+    stamps = {(picture.size, picture.modified) for picture in away}
+    alike = (file for file in files if file[1:3] in stamps)
+    found = {(*file[1:3], node_of(project.file(file.name))) for file in alike}
+    return [picture for picture in away if (picture.size, picture.modified, picture.node) in found]
 
 
 def _compare(

@@ -31,7 +31,8 @@ def sight(
         if len(sightings) % _BATCH == 0:
             progress("Checking pictures", len(sightings), len(files))
         node = node_of(project.file(file.name))
-        sightings.append(Sighting(*file, node, digests.get(file.name, ""), file.name in trusted))
+        digest, (root, _) = digests.get(file.name, ""), project.folders.split(file.name)
+        sightings.append(Sighting(*file, node, digest, file.name in trusted, root))
     return sightings
 
 

@@ -88,8 +88,14 @@ def hand_over(edit: Edit, source: int, top: int) -> None:
 
 
 def pictures_by_path(project: Project, *, missing: bool = True) -> dict[str, int]:
-    """Picture ids by path. A stacked file stands for the picture on top of its stack."""
-    pictures = [p for p in project.pictures if missing or p.status != Status.MISSING]
+    """Picture ids by path. A stacked file stands for the picture on top of its stack.
+
+    Without `missing`, those that are offline are left out too.
+    """
+    pictures = list(project.pictures)
+    if not missing:
+        offline = project.offline()
+        pictures = [p for p in pictures if p.status != Status.MISSING and p.root not in offline]
     ids = {picture.path: picture.id for picture in pictures}
     if stacked := [picture for picture in pictures if picture.status == Status.STACKED]:
         tops = {stack_name(p.path): p.id for p in pictures if p.status == Status.PRESENT}

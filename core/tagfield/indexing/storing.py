@@ -57,6 +57,8 @@ def _as_read(
     """The pictures of one file now that it has been read. A video may have gained or lost some."""
     if not extracted.frames:
         is_there = project.file(name).exists()
+        if not is_there and known[0].root in project.offline():
+            return
         status, problem = (
             (Status.UNREADABLE, extracted.problem) if is_there else (Status.MISSING, "")
         )

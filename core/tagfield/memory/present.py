@@ -9,7 +9,7 @@ import numpy as np
 
 from tagfield.arrays import Bools, Ints
 from tagfield.memory.stored import Stored
-from tagfield.names import fold
+from tagfield.names import fold, natural
 from tagfield.store.pictures import Pictures
 from tagfield.store.records import Picture, Status
 
@@ -38,24 +38,38 @@ class Present:
 
     @cached_property
     def paths(self) -> list[str]:
-        """Folded for matching, in the order of `ids`."""
-        paths = (picture.path for picture in self._pictures.values())
+        """Within their folders, folded for matching, in the order of `ids`."""
+        paths = (picture.inner_path for picture in self._pictures.values())
         return [path.lower() if path.isascii() else fold(path) for path in paths]
 
     @cached_property
     def by_name(self) -> Ints:
-        """With numbers in their natural order: 9.jpg before 10.jpg."""
+        """Folder by folder, with numbers in their natural order: 9.jpg before 10.jpg."""
         keys = [_NUMBER.sub(lambda digits: digits[0].zfill(12), path) for path in self.paths]
-        return self.ids[sorted(range(len(keys)), key=keys.__getitem__)]
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        roots = [picture.root for picture in self._pictures.values()]
+        if any(roots):
+            places = {root: at for at, root in enumerate(sorted(set(roots), key=natural))}
+            order.sort(key=lambda at: places[roots[at]])
+        return self.ids[order]
+
+    @property
+    def folders(self) -> Ints:
+        """(picture ids,) Each one's position in `directories`."""
+        return self._directories[1]
+
+    @property
+    def directories(self) -> list[tuple[str, str]]:
+        """Those that hold a picture, each as the name of its folder and its path there."""
+        return self._directories[0]
 
     @cached_property
-    def folders(self) -> Ints:
-        """(picture ids,) A number for each folder."""
-        numbers: dict[str, int] = {}
-        names = (picture.path.rpartition("/")[0] for picture in self._pictures.values())
+    def _directories(self) -> tuple[list[tuple[str, str]], Ints]:
+        numbers: dict[tuple[str, str], int] = {}
+        names = ((p.root, p.inner_path.rpartition("/")[0]) for p in self._pictures.values())
         folders = np.zeros(self.size, np.int64)
         folders[self.ids] = [numbers.setdefault(name, len(numbers)) for name in names]
-        return folders
+        return list(numbers), folders
 
     def following(self, pictures: Pictures) -> "Present | None":
         """These with their order by name, if none came, went or moved; as after most batches

@@ -62,7 +62,7 @@ class SurroundingsGatherer:
             self._table, self._changes = table, self._changes + 1
 
     def _row(self, picture: Picture) -> list[int]:
-        folder, _, name = picture.path.rpartition("/")
+        folder, name = picture.directory, picture.file_name
         series, number, wording = split_name(name)
         texts = map(self._texts.add, (picture.title, picture.caption, folder, wording))
         return [_code(folder), _code(series), number, *texts]

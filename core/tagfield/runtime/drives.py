@@ -31,6 +31,15 @@ def require_drive(folder: Path) -> None:
             raise Unplugged(each)
 
 
+def is_away(folder: Path, *, had_files: bool) -> bool:
+    """Whether a folder's drive seems to be unplugged."""
+    try:
+        is_left_behind = had_files and is_empty(folder) and not os.path.ismount(folder)
+        return is_left_behind or not folder.is_dir()
+    except OSError:  # As from a network drive that has stopped answering.
+        return True
+
+
 def is_empty(folder: Path) -> bool:
     """As is the folder that an unmounted drive leaves behind."""
     return folder.is_dir() and not any(folder.iterdir())

@@ -2,6 +2,7 @@ from .completion import Completions as Completions
 from .completion import complete as complete
 from .decided import decided_pictures as decided_pictures
 from .decided import keyword_counts as keyword_counts
+from .directories import folder_query as folder_query
 from .finding import forget_search as forget_search
 from .finding import save_search as save_search
 from .finding import search as search

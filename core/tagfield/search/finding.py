@@ -16,6 +16,7 @@ from tagfield.learning.texts import reads_text
 from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.search.decided import decided_pictures, pictures_with_any
+from tagfield.search.directories import in_folder
 from tagfield.search.facts import NEAR_KILOMETRES, kilometres_from, order_key, picture_test
 from tagfield.search.query import (
     COMPARISONS,
@@ -111,8 +112,10 @@ class _Finder:
                 return self._everything()
             case "is":
                 return self._state(_one_of(term, STATES))
-            case "folder" | "name":
-                return self._path(term)
+            case "folder":
+                return in_folder(self._project.folders, self._present, term.value)
+            case "name":
+                return self._name(term)
             case "like" | "about":
                 return self._alike(term)
             case "near":
@@ -141,12 +144,9 @@ class _Finder:
         kind = Source.BULK if state == "bulk" else State[state.upper()]
         return flags(pictures_with_any(project, kind))
 
-    def _path(self, term: Condition) -> Bools:
+    def _name(self, term: Condition) -> Bools:
         wanted, paths = fold(term.value).replace("\\", "/"), self._present.paths
-        if term.field == "folder":
-            wanted = f"/{wanted.strip('/')}/"
-            found = [wanted in f"/{path}" for path in paths]
-        elif "*" in wanted or "?" in wanted:
+        if "*" in wanted or "?" in wanted:
             pattern = re.compile(fnmatch.translate(wanted))
             found = [bool(pattern.match(path, path.rfind("/") + 1)) for path in paths]
         else:

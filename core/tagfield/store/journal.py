@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from tagfield.runtime.author import current_author
@@ -19,6 +19,8 @@ class Journal:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.stored: Callable[[], None] = lambda: None
+        """Called after each step, undo and redo, before another can begin."""
         self.author = ""
         """Signs the steps in place of the person at this computer, if it is set."""
         with database.transaction(write=False) as connection:
@@ -116,6 +118,8 @@ class Journal:
                 if self.catalog.revision != revision:
                     self._load()
                 raise
+            finally:
+                self.stored()
 
     def _load(self) -> None:
         with self._database.transaction(write=False) as connection:

@@ -1,7 +1,8 @@
 """The pictures of a project. A row is never deleted: a missing file's keywords wait for it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
+from tagfield.folders import FIRST
 from tagfield.runtime.foreground import politely
 from tagfield.store.database import Database
 from tagfield.store.records import Picture, Status
@@ -11,8 +12,11 @@ _SLOTS = ", ".join("?" * len(Picture._fields))
 
 
 class Pictures:
-    def __init__(self, database: Database) -> None:
+    """Those of a removed folder can still be had by id, but are not listed, counted or named."""
+
+    def __init__(self, database: Database, folders: Collection[str] = ()) -> None:
         self._database = database
+        self._folders = {FIRST, *folders}
         self.revision = 0
         self.reload()
 
@@ -21,27 +25,49 @@ class Pictures:
 
     def __iter__(self) -> Iterator[Picture]:
         """Every picture, whatever its status."""
-        return politely(list(self._by_id.values()))
+        pictures = list(self._by_id.values())
+        if len(self._ids) < len(pictures):
+            pictures = [picture for picture in pictures if picture.status != Status.REMOVED]
+        return politely(pictures)
 
     def __len__(self) -> int:
-        return len(self._by_id)
+        return len(self._ids)
 
     def at(self, path: str) -> Picture | None:
         picture = self._ids.get(path)
         return None if picture is None else self._by_id[picture]
 
+    def roots(self) -> set[str]:
+        """The further folders that have pictures, removed ones too."""
+        return self._roots - {FIRST}
+
+    def under(self, root: str) -> list[Picture]:
+        """The pictures of one folder, even if it was removed."""
+        return [each for each in politely(list(self._by_id.values())) if each.root == root]
+
+    def has_any(self, root: str) -> bool:
+        return root in self._roots
+
+    def follow(self, folders: Collection[str]) -> None:
+        """Show the pictures of these further folders, and of no other."""
+        before, self._folders = self._folders, {FIRST, *folders}
+        if (before ^ self._folders) & self._roots:
+            self.reload()
+
     def saved_since(self, revision: int) -> tuple[int, list[Picture]]:
         """The present revision, and at least those pictures that have changed since `revision`."""
         now, (loaded, saves) = self.revision, self._saves
         if revision < loaded:
-            return now, list(self)
+            return now, list(self._by_id.values())
         ids = {picture for save in saves[revision - loaded :] for picture in save}
         return now, [self._by_id[picture] for picture in ids]
 
     def reload(self) -> None:
         rows = self._database.rows("SELECT * FROM pictures")
-        self._by_id = {row[0]: Picture(row[0], row[1], _STATUSES[row[2]], *row[3:]) for row in rows}
-        self._ids = {row[1]: row[0] for row in rows}
+        stored = (Picture(row[0], row[1], _STATUSES[row[2]], *row[3:]) for row in rows)
+        self._by_id = {picture.id: self._as_shown(picture) for picture in stored}
+        self._ids = {p.path: p.id for p in self._by_id.values() if p.root in self._folders}
+        self._roots = {picture.root for picture in self._by_id.values()}
         self.id_limit = max(self._by_id, default=0) + 1
         """The length of an array that is indexed by picture id."""
         self._saves: tuple[int, list[list[int]]] = (self.revision + 1, [])
@@ -66,7 +92,13 @@ class Pictures:
                 self.id_limit = max(self.id_limit, picture.id + 1)
                 if (old := self._by_id.get(picture.id)) and self._ids.get(old.path) == old.id:
                     del self._ids[old.path]
-                self._by_id[picture.id], self._ids[picture.path] = picture, picture.id
+                self._by_id[picture.id] = self._as_shown(picture)
+                self._roots.add(picture.root)
+                if picture.root in self._folders:
+                    self._ids[picture.path] = picture.id
             self._saves[1].append([picture.id for picture in saved])
             self.revision += 1
         return saved
+
+    def _as_shown(self, picture: Picture) -> Picture:
+        return picture if picture.root in self._folders else picture._replace(status=Status.REMOVED)

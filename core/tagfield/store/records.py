@@ -3,6 +3,8 @@
 from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple
 
+from tagfield.folders import prefix
+
 
 class State(IntEnum):
     REJECTED = -1
@@ -67,12 +69,14 @@ class Status(StrEnum):
     MISSING = "missing"
     UNREADABLE = "unreadable"
     STACKED = "stacked"
+    REMOVED = "removed"
+    """Its folder is not in the project now. This is derived, and never stored."""
 
 
 class Picture(NamedTuple):
     id: int
     path: str
-    """Relative to the project's folder, with `/`; a keyframe's ends in `#t=SECONDS`."""
+    """Its name: `a/b.jpg`, or `N:a/b.jpg` in a further folder; a keyframe's ends in `#t=12.5`."""
     status: Status = Status.PRESENT
     size: int = 0
     modified: int = 0
@@ -102,10 +106,21 @@ class Picture(NamedTuple):
     """A stamp of the file and the sidecars that the time, the place and the rest were read from."""
     replaces: int = 0
     """The picture whose name this one took, where a scan could not tell whether they are one."""
+    root: str = ""
+    """The name of the further folder that it is in; empty in the first."""
+
+    @property
+    def inner_path(self) -> str:
+        return self.path[len(prefix(self.root)) :]
+
+    @property
+    def directory(self) -> str:
+        """`a/b`, `N:a/b` or `N:`; empty at the top of the first folder."""
+        return prefix(self.root) + self.inner_path.rpartition("/")[0]
 
     @property
     def file_name(self) -> str:
-        return self.path.rpartition("/")[2]
+        return self.inner_path.rpartition("/")[2]
 
 
 class Keyword(NamedTuple):
@@ -144,6 +159,7 @@ class StepKind(StrEnum):
     EDIT = "edit"
     IMPORT = "import"
     RESTORE = "restore"
+    REMOVE_FOLDER = "remove folder"
 
 
 class Step(NamedTuple):
@@ -154,7 +170,7 @@ class Step(NamedTuple):
     undone: bool
     kind: StepKind = StepKind.EDIT
     subject: str = ""
-    """For an import, the name of what was imported."""
+    """The name of what was imported, or of the folder that was removed."""
     author: str = ""
 
 

@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from tagfield.errors import DiskFull, TagfieldError
 from tagfield.runtime.atomic import replacing
-from tagfield.runtime.drives import require_drive
+from tagfield.runtime.drives import Unplugged, require_drive
 from tagfield.store.backups import STAMP, Backups, opened
 from tagfield.store.database import Database
 from tagfield.store.failures import Damaged, writing
@@ -23,7 +23,10 @@ def open_database(path: Path, backups: Backups) -> tuple[Database, list[str]]:
     with writing(path.parent):
         if not path.parent.exists():
             require_drive(path.parent)
-        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            path.parent.mkdir(exist_ok=True)
+        except FileNotFoundError:  # A drive can be mounted anywhere, so no parent is ever made.
+            raise Unplugged(path.parent.parent) from None
         # Of two programs that start together, only one may create or recover the file.
         with FileLock(path.with_suffix(".lock")):
             is_lost = bool(backups.files()) and not (path.exists() and path.stat().st_size)

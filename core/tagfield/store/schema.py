@@ -111,6 +111,9 @@ CREATE TABLE disagreements (
 ) WITHOUT ROWID;
 -- The keywords in a picture's file and sidecars when they were last read or written, as JSON.
 CREATE TABLE last_read (picture INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, files TEXT NOT NULL);
+-- The further folders. The pictures of one that was removed keep their rows, for an undo.
+CREATE TABLE folders (name TEXT PRIMARY KEY, place TEXT NOT NULL) WITHOUT ROWID;
+ALTER TABLE pictures ADD COLUMN root TEXT NOT NULL DEFAULT '';
 """
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

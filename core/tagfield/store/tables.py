@@ -22,6 +22,7 @@ COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "rules": (("kind", "keyword", "other"), ()),
     "distinct_pairs": (("keyword", "other"), ()),
     "searches": (("name",), ("query",)),
+    "folders": (("name",), ("place",)),
 }
 
 
