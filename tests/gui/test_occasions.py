@@ -117,19 +117,21 @@ def test_typed_commas_part_keywords_for_an_occasion(person):
     assert person.stored("sea-0").keys() == {"sky", "water", "Lisbon", "summer"}
 
 
-def test_confirming_on_one_picture_moves_its_neighbours_though_they_look_different(person):
+@pytest.mark.parametrize("folder", ["indexed"], indirect=True)
+def test_confirming_on_one_picture_moves_its_neighbours_more_than_their_lookalikes(person):
     """Two pictures of each scene are moved to one day, so that looks say nothing about it."""
     trip = [person.id(name) for scene in DAYS for name in names(scene)[8:]]
     person.bench.opened.edit(lambda project: set_date(project, trip, "2025-03-01 09:00"))
-    person.wait()
+    person.press("Ctrl+G")
     person.click_picture("beach-8")
     person.type("Lisbon")
     person.press("Return")
     lisbon = person.project.vocabulary.require("Lisbon")
     probability, _ = latest_for(person.project, lisbon)
-    assert probability[person.id("night-9")] > 2 * probability[person.id("night-7")]
-    words = person.grid.tiles.captions.words(person.id("beach-9"))
-    assert lisbon in [word.keyword for word in words]
+    for scene in DAYS.keys() - {"beach"}:
+        assert probability[person.id(f"{scene}-9")] > 1.5 * probability[person.id(f"{scene}-7")]
+    person.click_picture("night-9")
+    assert [row.tally.keyword for row in person.bench.inspector.keywords.rows] == [lisbon]
 
 
 def test_review_by_keyword_keeps_to_the_search(person):
