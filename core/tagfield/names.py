@@ -15,6 +15,8 @@ _NUMBER = re.compile(r"(\d{1,30})")
 
 def fold(text: str) -> str:
     """The form in which names match: without case, outer spaces or differences of normal form."""
+    if text.isascii():
+        return text.strip().lower()
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text.strip()).casefold())
 
 

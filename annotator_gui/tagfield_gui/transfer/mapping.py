@@ -49,7 +49,7 @@ class MappingPage(QWidget):
         return self._unknown[self.table.currentIndex().row()]
 
     def _words(self, each: Unknown) -> tuple[str, ...]:
-        nearest = ", ".join(map(_name, each.nearest))
+        nearest = ", ".join(map(self._name, each.nearest))
         return each.term, f"{each.pictures:,}", nearest, self.mapping.get(each.term, "left out")
 
     def _ask(self) -> None:
@@ -58,7 +58,7 @@ class MappingPage(QWidget):
         for at, offer in enumerate(self.offers):
             offer.setVisible(at < len(nearest))
             if at < len(nearest):
-                offer.setText(menu_text(short(_name(nearest[at]), 18)))
+                offer.setText(menu_text(short(self._name(nearest[at]), 22)))
                 offer.setToolTip(tooltip(nearest[at]))
 
     def _take_nearest(self, at: int) -> None:
@@ -76,6 +76,8 @@ class MappingPage(QWidget):
         self.table.viewport().update()
         self.table.selectRow(min(self.table.currentIndex().row() + 1, len(self._unknown) - 1))
 
-
-def _name(path: str) -> str:
-    return path.rpartition(LEVEL_SEPARATOR)[2]
+    def _name(self, path: str) -> str:
+        """With its parent where another keyword has the same name."""
+        levels = path.split(LEVEL_SEPARATOR)
+        is_shared = len(self._opened.project.vocabulary.named(levels[-1])) > 1
+        return LEVEL_SEPARATOR.join(levels[-2:]) if is_shared else levels[-1]

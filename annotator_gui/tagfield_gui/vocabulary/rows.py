@@ -88,7 +88,7 @@ class KeywordRows(QStyledItemDelegate):
             painter.drawEllipse(QPointF(right - 3, middle), 3, 3)
             right -= 12
         for icon, _ in self._properties(keyword):
-            paint_icon(painter, QRect(right - 14, box.top(), 14, box.height()), icon, "muted")
+            paint_icon(painter, QRect(right - 14, round(middle) - 7, 14, 14), icon, "muted")
             right -= 18
         if key := _shown(keyword.hotkey):
             right -= cap_width(painter.font(), key)

@@ -41,6 +41,7 @@ def _options(
 
 def main() -> None:
     atexit.register(gc.freeze)  # Collecting garbage on the way out is a tenth of a quick command.
+    gc.set_threshold(100_000)  # A large vocabulary would be examined again and again as it loads.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -67,7 +67,7 @@ def advise_on_group(confusion: Confusion) -> Advice:
         verdict = Diagnosis.FEW_EXAMPLES
     elif accuracy < _FAIR:
         verdict = Diagnosis.WEAK
-    return Advice(verdict, f"One of {count:,}: accuracy {accuracy:.0%}", confusion.in_words())
+    return Advice(verdict, f"{accuracy:.0%} accuracy as one of {count:,}", confusion.in_words())
 
 
 def _by_figures(figures: Figures) -> Advice:

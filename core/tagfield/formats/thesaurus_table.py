@@ -53,7 +53,7 @@ def find_header(rows: Rows) -> Header | None:
 def read_thesaurus(rows: Rows, header: Header, separator: str | None) -> KeywordFile:
     """A term may have several rows. A broader term without a row of its own is made."""
     titles = [as_text(cell) for cell in rows[header.row]]
-    body = [[as_text(cell) for cell in row] for row in rows[header.row + 1 :]]
+    body = [[as_text(cell).replace("\xa0", " ") for cell in row] for row in rows[header.row + 1 :]]
     table = _Table([row for row in body if row != titles], header.roles, separator)
     notes = [
         f"The column “{title}” was left out."
@@ -63,6 +63,8 @@ def read_thesaurus(rows: Rows, header: Header, separator: str | None) -> Keyword
     if header.row:
         notes.append(f"Left out above the headings: “{' '.join(map(as_text, rows[0])).strip()}”.")
     tree = as_tree(table.concepts())
+    if not tree.terms:
+        raise TagfieldError("It has the headings of a thesaurus, but no term.")
     return KeywordFile(terms=list(tree.terms.values()), notes=[*notes, *table.notes, *tree.notes])
 
 

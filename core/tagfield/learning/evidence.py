@@ -31,7 +31,8 @@ def gather_evidence(project: Project, progress: Progress = silent, model: str = 
     def surroundings() -> Surroundings | None:
         if not wants_context:
             return None
-        return project.surroundings.current(project.captures(), len(vectors.contents))
+        keywords = project.labels.modelled(project.catalog)
+        return project.surroundings.current(project.captures(), len(vectors.contents), keywords)
 
     def gather() -> Evidence:
         with project.database.lock:  # No gesture is halfway while this is held.

@@ -3,7 +3,7 @@
 import re
 import threading
 import zlib
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -39,14 +39,20 @@ class SurroundingsGatherer:
         self._lines: Memo[Surroundings] = Memo()
         self._whole: Memo[Surroundings] = Memo()
 
-    def current(self, captures: Captures, count: int) -> Surroundings:
-        """Of the first `count` picture ids. The same object until something in it has changed."""
+    def current(self, captures: Captures, count: int, keywords: Sequence[int]) -> Surroundings:
+        """Of the first `count` picture ids, with the mentions of `keywords`, which ascend.
+
+        The same object until something in it has changed.
+        """
         with self._lock:
             self._follow()
             catalog, inputs = self._project.catalog, (self._changes, captures, count)
             lines = self._lines.get(inputs, lambda: self._drawn(captures, count))
-            inputs_too = lines, catalog.revision_of("keywords"), catalog.revision_of("aliases")
-            return self._whole.get(inputs_too, lambda: replace(lines, mentions=self._found(count)))
+            names = catalog.revision_of("keywords"), catalog.revision_of("aliases")
+            inputs_too = lines, *names, tuple(keywords)
+            return self._whole.get(
+                inputs_too, lambda: replace(lines, mentions=self._found(count, keywords))
+            )
 
     def _follow(self) -> None:
         pictures = self._project.pictures
@@ -74,13 +80,12 @@ class SurroundingsGatherer:
         times = np.where(is_false_time(seconds, captures.clock[:count]), np.nan, seconds)
         return Surroundings.of(count, times, positions, folders, series, numbered)
 
-    def _found(self, count: int) -> Mentions | None:
-        vocabulary, aliases = self._project.catalog.vocabulary, defaultdict(list)
-        for alias, owner in vocabulary.folded_aliases().items():
-            aliases[owner].append(alias.rpartition("|")[2])
-        keywords, pairs, numeric = list(vocabulary), [], []
+    def _found(self, count: int, ids: Sequence[int]) -> Mentions | None:
+        vocabulary, pairs, numeric = self._project.catalog.vocabulary, [], []
+        keywords = [vocabulary[keyword] for keyword in ids if keyword in vocabulary]
         for keyword in politely(keywords):
-            found = self._texts.mentioning([keyword.name, *aliases[keyword.id]])
+            aliases = (alias.rpartition("|")[2] for alias in vocabulary.aliases(keyword.id))
+            found = self._texts.mentioning([keyword.name, *aliases])
             pairs += [(text, keyword.id) for text in found]
             numeric += [keyword.name.isdigit()] * len(found)
         if not pairs:

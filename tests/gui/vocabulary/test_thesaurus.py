@@ -109,6 +109,6 @@ def test_a_group_is_made_in_the_properties_and_quality_shows_its_confusion(perso
     view.page.table.point_at(require("ground"))
     person.wait()
     detail = view.page.detail
-    assert detail.advice.text().startswith("One of 3: accuracy 100%")
+    assert detail.advice.text().startswith("100% accuracy as one of 3")
     person.click(detail.matrix, detail.matrix.box((0, 0)).center().toPoint())
     assert view.page.behind.shown.heading == "“grass” recognised: 7 pictures"
