@@ -56,6 +56,7 @@ def index(
                     {"image": name, "cause": cause} for name, cause in report.problems.items()
                 ],
                 "offline": list(report.changes.offline),
+                "outside_edits": report.outside_edits,
                 "in_doubt": [question.picture.path for question in report.questions],
             }
         )
@@ -66,6 +67,8 @@ def index(
 def warn_of_problems(report: indexing.IndexReport) -> None:
     for name, cause in report.problems.items():
         warn(f"Cannot read {name}: {cause}")
+    if report.outside_edits:
+        warn("Another program has changed keywords. See: tagfield-cli disagreements FOLDER")
     for picture, former in report.questions:
         warn(
             f"Is {picture.path} an edit of the picture that had its name? The keywords wait with "

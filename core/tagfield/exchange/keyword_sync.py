@@ -31,6 +31,7 @@ from tagfield.project import Project
 from tagfield.runtime.atomic import NotAmendable, remove_abandoned_drafts
 from tagfield.store.exported import Difference, Ledger
 from tagfield.store.records import Picture
+from tagfield.wording import counted
 
 
 class Embedding(NamedTuple):
@@ -78,9 +79,13 @@ class KeywordSync:
 
     def run(self, format: str, progress: Progress) -> SyncResult:
         with closing(self._watch):
-            return self._run(format, progress)
+            self._run(format, progress)
+        if noticed := self._watch.noticed:
+            changed = counted(noticed, "keyword")
+            self._outcome.notes.append(f"Another program had changed {changed}. See Disagreements.")
+        return self._outcome
 
-    def _run(self, format: str, progress: Progress) -> SyncResult:
+    def _run(self, format: str, progress: Progress) -> None:
         update = {
             "xmp": self._xmp,
             "xmp-lightroom": self._lightroom_xmp,
@@ -103,7 +108,6 @@ class KeywordSync:
                 if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
                     raise
                 self._outcome.failures.append(f"{name} was left out. {error.strerror or error}.")
-        return self._outcome
 
     def _xmp(self, name: str) -> bool:
         """Into the sidecars that exist, under either name, or else a new `IMG.jpg.xmp`."""

@@ -119,7 +119,10 @@ def _waiting(record: Mapping[str, Any]) -> Waiting:
 
 def _signature(record: Mapping[str, Any]) -> tuple[str, int]:
     time = record.get("time")
-    seconds = datetime.fromisoformat(time).timestamp() if time else 0
+    try:
+        seconds = datetime.fromisoformat(time).timestamp() if time else 0
+    except ValueError as error:
+        raise TagfieldError(f"It has “{time}” where a time belongs.") from error
     return str(record.get("author") or ""), max(0, int(seconds))
 
 

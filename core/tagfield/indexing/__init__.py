@@ -61,7 +61,7 @@ class IndexReport:
             "given regions": self.regions_added,
             "unreadable": len(self.problems),
             "in doubt": len(self.questions),
-            "keywords changed elsewhere": self.outside_edits,
+            "disputed by another program": self.outside_edits,
         }
         parts = [f"{count:,} {name}" for name, count in counts.items() if count]
         parts += [f"{root or 'the first folder'} is offline" for root in self.changes.offline]

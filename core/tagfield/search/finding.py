@@ -15,7 +15,7 @@ from tagfield.learning.suggesting import latest_for, latest_peaks, refresh_score
 from tagfield.learning.texts import reads_text
 from tagfield.names import fold
 from tagfield.project import Project
-from tagfield.search.decided import decided_pictures, pictures_with_any
+from tagfield.search.decided import decided_pictures, pictures_decided_by, pictures_with_any
 from tagfield.search.directories import in_folder
 from tagfield.search.facts import NEAR_KILOMETRES, kilometres_from, order_key, picture_test
 from tagfield.search.query import (
@@ -118,6 +118,8 @@ class _Finder:
                 return self._name(term)
             case "like" | "about":
                 return self._alike(term)
+            case "by":
+                return self._present.flags(pictures_decided_by(self._project, term.value))
             case "near":
                 return self._near(term)
             case "occasion":
