@@ -15,6 +15,7 @@ from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield.store.records import Step
 from tagfield_gui.background import Outcome, Workers
+from tagfield_gui.drives import Drives
 from tagfield_gui.focus import Focus
 from tagfield_gui.learning import Learning
 from tagfield_gui.queries import Latest
@@ -73,6 +74,9 @@ class OpenProject(QObject):
         self.learning.rescored.connect(self.scores_changed)
         self.learning.failed.connect(self._report)
         self.focus = Focus(project, self._askers, self)
+        self.drives = Drives(project, self._askers, self)
+        self.history_changed.connect(self.drives.follow_folders)
+        self.drives.came.connect(self.thumbnails.forget)
         self.spotlight = Spotlight(project, self._askers, self)
         self.pictures_changed.connect(self.focus.follow_pictures)
         self.decisions_changed.connect(self.focus.follow_decisions)
@@ -184,6 +188,7 @@ class OpenProject(QObject):
         """Every edit that was asked for is stored first."""
         self._poller.stop()
         self._arriving.stop()
+        self.drives.close()
         self.spotlight.switch(False)
         for task in self.tasks:
             task.cancel()

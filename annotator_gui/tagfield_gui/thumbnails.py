@@ -59,6 +59,12 @@ class Thumbnails(QObject):
         for picture in pictures:
             self._large.get(self._key(picture, PREVIEW_SIDE), urgent=False)
 
+    def forget(self) -> None:
+        """Once a drive is back: what could not be read, and previews, which may be stand-ins."""
+        self._small.drop(QPixmap.isNull)
+        self._large.drop(lambda _: True)
+        self.arrived.emit()
+
     def close(self) -> None:
         self._small.workers.close()
         self._large.workers.close()
@@ -83,6 +89,10 @@ class _Loader:
             self._wanted.move_to_end(key, last=urgent)
             self._load_next()
         return self.kept.get(key)
+
+    def drop(self, is_unwanted: Callable[[QPixmap], bool]) -> None:
+        for key in [key for key, pixmap in self.kept.items() if is_unwanted(pixmap)]:
+            self._room += _bytes(self.kept.pop(key))
 
     def _load_next(self) -> None:
         """What is still on screen is asked for at every paint, so an old request can be dropped."""

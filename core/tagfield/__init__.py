@@ -11,11 +11,20 @@ from tagfield.runtime.privacy import switch_telemetry_off
 
 if TYPE_CHECKING:
     from tagfield.api import Collection, Suggestion, open_project, read_image
+    from tagfield.browsing.folder_tree import Folder
     from tagfield.browsing.occasions import Occasion
 
     __version__: str
 
-__all__ = ["Collection", "Occasion", "Suggestion", "TagfieldError", "open_project", "read_image"]
+__all__ = [
+    "Collection",
+    "Folder",
+    "Occasion",
+    "Suggestion",
+    "TagfieldError",
+    "open_project",
+    "read_image",
+]
 
 switch_telemetry_off()
 

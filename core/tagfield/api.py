@@ -12,6 +12,7 @@ from tagfield import indexing, times
 from tagfield.arrays import Floats, Pixels
 from tagfield.browsing.authors import decision_records, step_records
 from tagfield.browsing.facts import facts_record
+from tagfield.browsing.folder_tree import Folder, list_folders
 from tagfield.browsing.occasions import Occasion, list_occasions
 from tagfield.checking import checked, checked_methods
 from tagfield.editing import dating, keywords, pointing, tagging
@@ -81,6 +82,26 @@ class Collection:
     def index(self, features: str | None = None) -> dict[str, str]:
         """Find pictures and compute their features. Returns the cause for each unreadable file."""
         return indexing.index(self._project(), features).problems
+
+    def folders(self) -> list[Folder]:
+        """The first folder, whose name is empty, and the further ones."""
+        return list_folders(self._project())
+
+    def add_folder(self, folder: PathName, name: str | None = None) -> str:
+        """Add a folder, whose pictures `index` will name `NAME:path/in/it.jpg`. Returns NAME."""
+        return indexing.add_folder(self._project(), _path(folder), name)
+
+    def move_folder(self, name: str, path: PathName, *, anyway: bool = False) -> None:
+        """Say where a further folder is now. Unless `anyway`, a picture of it must be there."""
+        indexing.move_folder(self._project(), name, _path(path), anyway=anyway)
+
+    def remove_folder(self, name: str) -> None:
+        """Take a further folder and its pictures out of the project. No file is deleted."""
+        indexing.remove_folder(self._project(), name)
+
+    def file(self, image: PathName) -> Path:
+        """Where a picture lies, in whichever folder. `read_image` takes it."""
+        return self._project().file(self._opened.picture(fspath(image)).path)
 
     def in_doubt(self) -> dict[str, str]:
         """For each file that may be an edit of the picture whose name it took, that picture."""

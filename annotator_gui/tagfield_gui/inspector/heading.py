@@ -17,7 +17,10 @@ class Heading(QWidget):
     def __init__(self, opened: OpenProject) -> None:
         super().__init__()
         self._opened, self._preview = opened, _Preview(opened)
-        self.name, self.details = ElidedLabel("heading"), ElidedLabel("muted")
+        self.name, self.details = (
+            ElidedLabel("heading", is_path=True),
+            ElidedLabel("muted", is_path=True),
+        )
         words = vertical(spacing=2)
         words.addStretch()
         words.addWidget(self.name)
@@ -34,6 +37,7 @@ class Heading(QWidget):
         self.set_roomy(False)
         opened.focus.selection_changed.connect(self._follow)
         opened.pictures_changed.connect(self._follow)
+        opened.drives.changed.connect(self._follow)
 
     def set_roomy(self, roomy: bool) -> None:
         """With room to spare the preview is large; without, it stands beside the name."""
@@ -51,7 +55,7 @@ class Heading(QWidget):
         elif focus.current is not None:
             picture = self._opened.project.pictures[focus.current]
             self.name.setText(picture.file_name)
-            self.details.setText(_details(picture))
+            self.details.setText(_details(picture, picture.root in self._opened.drives.offline))
 
 
 class _Preview(QWidget):
@@ -68,7 +72,7 @@ class _Preview(QWidget):
                 paint_picture(painter, QRectF(self.rect()), pixmap)
 
 
-def _details(picture: Picture) -> str:
+def _details(picture: Picture, is_offline: bool) -> str:
     size = f"{picture.width} × {picture.height}" if picture.width else "Not read yet"
-    parts = (picture.problem or size, picture.path.rpartition("/")[0])
+    parts = ("Offline" if is_offline else picture.problem or size, picture.directory)
     return "  ·  ".join(filter(None, parts))

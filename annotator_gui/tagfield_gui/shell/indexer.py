@@ -43,6 +43,7 @@ class Indexer(QObject):
         """The cause for each folder that the last scan could not look into."""
 
     def begin(self, is_sample: bool) -> None:
+        self._opened.drives.came.connect(self.rescan)
         self._is_sample = is_sample
         self.rescan()
 

@@ -86,6 +86,7 @@ def _file(
     menu.addSeparator()
     if bench:
         _add(menu, "Rescan folder", bench.indexer.rescan, "Ctrl+F5", "folder-refresh-outline")
+        bench.folders.add_menus(menu)
         menu.addSeparator()
         menu.addActions(transfer_actions(bench.opened, bench))
         menu.addSeparator()

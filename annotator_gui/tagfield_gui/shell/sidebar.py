@@ -1,10 +1,12 @@
-"""The sidebar: places in the collection, saved searches, the keywords, and how eager to be."""
+"""The sidebar: places, saved searches, the folders, the keywords, and how eager to be."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSlider, QWidget
 
 from tagfield_gui.open_project import OpenProject
+from tagfield_gui.shell.folder_commands import FolderCommands
+from tagfield_gui.shell.folder_tree import FolderTree
 from tagfield_gui.shell.indexer import Indexer
 from tagfield_gui.shell.places import Places
 from tagfield_gui.vocabulary.panel import KeywordPanel
@@ -16,14 +18,14 @@ _EAGERNESS_STEPS = 20
 
 
 class Sidebar(QWidget):
-    def __init__(self, opened: OpenProject, indexer: Indexer) -> None:
+    def __init__(self, opened: OpenProject, indexer: Indexer, commands: FolderCommands) -> None:
         super().__init__()
         self.places, self.keywords = Places(opened, indexer), KeywordPanel(opened)
-        self.eagerness = Eagerness(opened)
+        self.folders, self.eagerness = FolderTree(opened, commands), Eagerness(opened)
         column = vertical(self, spacing=0, margins=(0, 6, 0, 0))
-        top = QHBoxLayout()
-        top.setContentsMargins(8, 0, 8, 0)
+        top = vertical(spacing=0, margins=(8, 0, 8, 0))
         top.addWidget(self.places)
+        top.addWidget(self.folders)
         column.addLayout(top)
         column.addWidget(self.keywords, 1)
         column.addWidget(self.eagerness)

@@ -10,6 +10,7 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences
 from tagfield_gui.shell.banner import Banner
 from tagfield_gui.shell.complaint import Complaint
+from tagfield_gui.shell.folder_commands import FolderCommands
 from tagfield_gui.shell.indexer import Indexer
 from tagfield_gui.shell.sidebar import Sidebar
 from tagfield_gui.shell.status import StatusLine
@@ -25,7 +26,8 @@ class Workbench(QWidget):
         self.banner = Banner()
         self.indexer = Indexer(opened, self.banner, self)
         self.commands = PictureCommands(opened, self)
-        self.sidebar = Sidebar(opened, self.indexer)
+        self.folders = FolderCommands(opened, self)
+        self.sidebar = Sidebar(opened, self.indexer, self.folders)
         self.views = Views(opened, preferences)
         self.inspector = Inspector(opened, self.commands.done)
         self.status = StatusLine(opened, self.indexer, preferences)

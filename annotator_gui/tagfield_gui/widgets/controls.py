@@ -22,8 +22,10 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 class ElidedLabel(QLabel):
     """One line that gives way to its neighbours, and shows the whole of itself as a tooltip."""
 
-    def __init__(self, role: str = "") -> None:
+    def __init__(self, role: str = "", *, is_path: bool = False) -> None:
+        """A path loses its middle, since its end is what tells it from others."""
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._elide = Qt.TextElideMode.ElideMiddle if is_path else Qt.TextElideMode.ElideRight
         self.setProperty("role", role)
 
     def setText(self, text: str) -> None:
@@ -34,8 +36,8 @@ class ElidedLabel(QLabel):
         return QSize(0, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        box, elide = self.contentsRect(), Qt.TextElideMode.ElideRight
-        text = self.fontMetrics().elidedText(self.text(), elide, box.width() + 1)
+        box = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), self._elide, box.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(box, self.alignment(), text)
 

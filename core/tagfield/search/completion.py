@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from tagfield import times
+from tagfield.folders import prefix
 from tagfield.names import fold, natural
 from tagfield.project import Project
 from tagfield.search.query import FACTS, FIELDS, KEYWORD_FIELDS, ORDERS, STATES, TEXT_FIELDS, quote
@@ -42,7 +43,8 @@ def _values(project: Project, field: str) -> list[str]:
     if field == "by":
         return list(project.catalog.authors())
     if field == "folder":
-        return list({path.rpartition("/")[0] for path in project.present().paths} - {""})
+        found = {fold(prefix(root) + path) for root, path in project.present().directories}
+        return list((found | {fold(prefix(root)) for root in project.folders.further}) - {""})
     if field in ("date", "near", *TEXT_FIELDS):
         present = (each for each in project.pictures if each.status == Status.PRESENT)
         return list({value for each in present for value in _facts(project, each, field)} - {""})
