@@ -120,3 +120,31 @@ def test_labels_that_the_features_do_not_show_score_at_chance(tmp_path):
     with make_zoo(tmp_path, noise=1000).project as project:
         assert cross_validate(project, folds=2).judgement.figures(None).average_precision < 0.4
         assert measure_quality(project).overall.average_precision < 0.4
+
+
+def test_figures_on_one_screen_rest_on_the_same_answers():
+    judgement = judged(
+        (17, [1, 0], [0.9, 0], False),
+        (3, [-1, 0], [0.9, 0], False),
+        (200, [0, 1], [0, 0.2], False),
+        (100, [0, 1], [0, 0.9], False),
+        (2, [0, -1], [0, 0.9], False),
+    )
+    figures = judgement.figures(None)
+    assert (figures.precision, figures.wrong, figures.suggestions) == (0.85, 3, 20)
+    assert len(judgement.cases(None, CaseKind.WRONG).pictures) == 3
+    curve = judgement.precision_recall(None)
+    assert (figures.recall_on_curve, figures.precision) == (curve.recall[-1], curve.precision[-1])
+
+
+def test_a_few_done_pictures_do_not_make_a_keyword_that_was_never_rejected_well_learned():
+    judgement = judged((25, [1], [0.9], False), (3, [-1], [0.1], True))
+    assert isnan(judgement.figures(0).precision)
+    assert advise(judgement, 0, str).headline == "Needs some rejections"
+
+
+def test_a_picture_with_only_a_rejection_is_begun(zoo):
+    before = stages(zoo.project)
+    picture = before[Stage.UNTAGGED][0]
+    tag(zoo.project, [picture], reject=["tiger"])
+    assert stages(zoo.project)[Stage.PARTLY] == [*before[Stage.PARTLY], picture]

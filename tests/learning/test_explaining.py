@@ -37,8 +37,9 @@ def test_an_untagged_picture_is_not_held_against_itself(zoo):
     field = predictor(zoo.project).field
     site = field.parts.margins.trained[keyword].site
     stand_in = int(field.landmarks.pictures.origins[site.support[site.weights[:, 0].argmin()]])
-    opposing = explain(zoo.project, stand_in, keyword).opposing
-    assert opposing
+    why = explain(zoo.project, stand_in, keyword)
+    opposing = why.opposing
+    assert opposing and why.stand_ins == [picture for picture, _ in opposing]
     assert stand_in not in dict(opposing)
 
 

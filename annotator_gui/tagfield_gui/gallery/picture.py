@@ -40,7 +40,7 @@ class PictureView(QWidget):
             "Show all pictures",
             lambda: opened.show_search(""),
         )
-        self.place, self._zoom = ElidedLabel("muted"), label("", "muted")
+        self.place, self._zoom = ElidedLabel("muted", is_path=True), label("", "muted")
         self.caption, self.forget = ElidedLabel("muted"), button("Forget it", self._forget, "link")
         self.lamp = icon_button("lightbulb-on-outline", _LAMP, self.switch_light)
         self.lamp.setCheckable(True)

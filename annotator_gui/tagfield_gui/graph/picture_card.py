@@ -22,7 +22,7 @@ class PictureCard(Card):
     def __init__(self, opened: OpenProject) -> None:
         super().__init__("The picture's energies")
         self._opened = opened
-        self.name = ElidedLabel("heading")
+        self.name = ElidedLabel("heading", is_path=True)
         self.previous = icon_button(
             "chevron-left", "Previous picture", lambda: opened.focus.step(-1)
         )

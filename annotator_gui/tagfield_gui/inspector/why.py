@@ -1,5 +1,6 @@
 """“Why?”: the computation behind one keyword's score on one picture."""
 
+from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -20,6 +21,10 @@ from tagfield_gui.widgets.wording import chance, signed
 
 _PATIENCE_MILLISECONDS = 250
 """How long the last explanation may stay up while the next is on its way."""
+_STAND_INS = (
+    "* A stand-in: nobody rejected it, but it was taken for a “no”. If it shows the keyword, "
+    "confirm it there."
+)
 _INVITATION = "Click a keyword to see what its score is made of."
 
 
@@ -142,7 +147,7 @@ class WhyPanel(QWidget):
         self.waterfall.show()
         self.neighbours.show_neighbours(answer.neighbours)
         self.supporting.show_examples(explanation.supporting)
-        self.opposing.show_examples(explanation.opposing)
+        self.opposing.show_examples(explanation.opposing, explanation.stand_ins)
         for part, text in (
             (self.note, self._caveats(answer)),
             (self.reliance, answer.reliance),
@@ -170,7 +175,13 @@ class _Examples(QWidget):
         column = vertical(self, spacing=4)
         column.addWidget(label(title, "muted"))
         column.addWidget(self.strip)
+        self.note = label(_STAND_INS, "muted", wrap=True)
+        column.addWidget(self.note)
 
-    def show_examples(self, examples: list[tuple[int, float]]) -> None:
-        self.strip.set_pictures([p for p, _ in examples], [signed(push) for _, push in examples])
+    def show_examples(
+        self, examples: list[tuple[int, float]], stand_ins: Collection[int] = ()
+    ) -> None:
+        captions = [signed(push) + "*" * (picture in stand_ins) for picture, push in examples]
+        self.strip.set_pictures([picture for picture, _ in examples], captions)
+        self.note.setVisible(bool(stand_ins))
         self.setVisible(bool(examples))

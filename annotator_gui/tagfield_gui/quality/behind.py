@@ -29,13 +29,13 @@ def behind_figure(report: QualityReport, keyword: int | None, outcome: CaseKind)
     figures, name = report.judgement.figures(keyword), _name(report, keyword)
     if {CaseKind.WRONG: figures.wrong, CaseKind.MISSED: figures.missed}.get(outcome) == 0:
         outcome = CaseKind.FOUND
-    suggestions = counted(figures.found + figures.wrong, "suggestion")
+    suggestions = counted(figures.suggestions, "suggestion")
     examples = counted(figures.examples, "example")
     heading = {
         CaseKind.CONFIRMED: f"{name}: {examples}, the most probable first",
         CaseKind.FOUND: f"{name}: {figures.found:,} found, of {examples}",
         CaseKind.MISSED: f"{name}: {figures.missed:,} missed, of {examples}",
-        CaseKind.WRONG: f"{name}: {figures.wrong:,} wrong, of {suggestions}",
+        CaseKind.WRONG: f"{name}: {figures.wrong:,} wrong, of {suggestions} judged",
         CaseKind.RANKED: f"{name}: the top of the ranking",
     }[outcome]
     return _captioned(report, keyword, heading, report.judgement.cases(keyword, outcome))

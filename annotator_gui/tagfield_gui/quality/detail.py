@@ -64,6 +64,10 @@ class Detail(QFrame):
         self.matrix.picked.connect(lambda behind: self.asked.emit(lambda: behind))
         plots, group = vertical(self._plots, spacing=4), vertical(self._group, spacing=4)
         plots.addLayout(_caption("Precision and recall", "◆ now"))
+        self.off_curve = label(
+            "Each keyword has its own bar, so ◆ may leave the line.", "muted", wrap=True
+        )
+        plots.addWidget(self.off_curve)
         plots.addWidget(self.recall, 1)
         plots.addLayout(_caption("Calibration", "dashed: ideal"))
         plots.addWidget(self.calibration, 1)
@@ -78,6 +82,7 @@ class Detail(QFrame):
         self.matrix.show_confusion(confusion)
         self._group.setVisible(confusion is not None)
         self._plots.setVisible(confusion is None)
+        self.off_curve.setVisible(keyword is None)
         self.review.setVisible(keyword is not None)
         self.back.setVisible(keyword is not None)
         goes_by = None if keyword is None else report.keywords[keyword].goes_by

@@ -114,7 +114,7 @@ class PrecisionRecallPlot(_Plot):
         wash.setAlphaF(0.14)
         across, up = np.r_[0, curve.recall], np.r_[curve.precision[0], curve.precision]
         self._curve.setData(across, up, fillLevel=0, brush=wash, antialias=True)
-        present = [] if np.isnan(now.precision) else [(now.recall, now.precision)]
+        present = [] if np.isnan(now.precision) else [(now.recall_on_curve, now.precision)]
         self._dots.setData(pos=present, symbol="d", size=12, brush=colours.text, pen=colours.panel)
 
 

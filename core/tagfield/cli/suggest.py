@@ -109,7 +109,9 @@ def _print_explanation(project: Project, why: Explanation) -> None:
     print(f"Site energy {why.energy['site']:+.2f}, edge energy {why.energy['edge']:+.2f}.")
     for title, examples in (("Most for", why.supporting), ("Most against", why.opposing)):
         if examples:
-            print(f"{title}: {', '.join(project.pictures[p].path for p, _ in examples[:3])}")
+            marks = dict.fromkeys(why.stand_ins, " (a stand-in, not rejected)")
+            names = (project.pictures[p].path + marks.get(p, "") for p, _ in examples[:3])
+            print(f"{title}: {', '.join(names)}")
     if why.reliance:
         print(
             "Relies on:", ", ".join(f"{kind} {share:.0%}" for kind, share in why.reliance.items())

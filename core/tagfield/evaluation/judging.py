@@ -20,6 +20,7 @@ _ENOUGH_DONE = 5
 """Confirmations on done pictures."""
 _LEAST_NEGATIVES = 3
 _LEAST_NEGATIVE_SHARE = 0.1
+_LEAST_UNASKED = 10
 _MOST_RANKED = 500
 
 
@@ -50,6 +51,10 @@ class Figures:
     precision: float
     recall: float
     average_precision: float
+    suggestions: int = 0
+    """Those that the precision rests on: of keywords whose wrong ones can be noticed."""
+    recall_on_curve: float = np.nan
+    """Of those same keywords, as the curve of precision against recall has it."""
 
     @property
     def missed(self) -> int:
@@ -98,15 +103,17 @@ class Judgement:
         at = self._at(keyword)
         examples, found, wrong = (count[at] for count in self._tallies)
         two_sided = self.basis[at] != Basis.CONFIRMATIONS
-        right = found[two_sided].sum()
+        right, mistakes = int(found[two_sided].sum()), int(wrong[two_sided].sum())
         known = self.average_precisions[at][~np.isnan(self.average_precisions[at])]
         return Figures(
             int(examples.sum()),
             int(found.sum()),
-            int(wrong.sum()),
-            precision=_share(right, right + wrong[two_sided].sum()),
+            mistakes,
+            precision=_share(right, right + mistakes),
             recall=_share(found.sum(), examples.sum()),
             average_precision=_share(known.sum(), len(known)),
+            suggestions=right + mistakes,
+            recall_on_curve=_share(right, examples[two_sided].sum()),
         )
 
     def precision_recall(self, keyword: int | None) -> curves.PrecisionRecall:
@@ -123,7 +130,7 @@ class Judgement:
             CaseKind.CONFIRMED: truth,
             CaseKind.FOUND: truth & suggested,
             CaseKind.MISSED: truth & ~suggested,
-            CaseKind.WRONG: ~truth & suggested,
+            CaseKind.WRONG: ~truth & suggested & self._two_sided(at),
             CaseKind.RANKED: np.ones_like(truth),
         }[outcome]
         ranked = self._ranked(at, cells & self.counted[:, at])
@@ -169,8 +176,11 @@ def judge(scores: OutOfFoldScores) -> Judgement:
     yes, no = scores.labels > 0, scores.labels < 0
     positives, done_positives = yes.sum(axis=0), (yes & scores.done).sum(axis=0)
     on_done = done_positives >= np.minimum(_ENOUGH_DONE, positives)
-    on_done &= (no & scores.done).any(axis=0)
-    answered = no.sum(axis=0) >= np.maximum(_LEAST_NEGATIVES, _LEAST_NEGATIVE_SHARE * positives)
+    on_done &= (no & scores.done).sum(axis=0) > _LEAST_NEGATIVE_SHARE * done_positives
+    rejections = (no & ~scores.done).sum(axis=0)
+    answered = rejections >= np.maximum(_LEAST_NEGATIVES, _LEAST_NEGATIVE_SHARE * positives)
+    # A few done pictures of other things are too easy a test: nobody took them for the keyword.
+    answered |= no.sum(axis=0) >= np.maximum(_LEAST_UNASKED, positives)
     basis = np.select([on_done, answered], [Basis.DONE, Basis.ANSWERS], Basis.CONFIRMATIONS)
     counted = (yes | no) & (scores.done | ~on_done)
     two_sided = counted & (basis != Basis.CONFIRMATIONS)

@@ -17,6 +17,7 @@ from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.search.decided import pictures_with_any
 from tagfield.store.records import Source, State
+from tagfield.wording import counted
 
 
 class Stage(StrEnum):
@@ -79,7 +80,7 @@ def stages(project: Project) -> dict[Stage, list[int]]:
     shown = project.present()
     decided = pictures_with_any(project, Source.HAND) | pictures_with_any(project, Source.IMPORTED)
     tagged = shown.flags(pictures_with_any(project, State.CONFIRMED))
-    reached = [shown.flags(project.catalog.done.copy()), tagged & shown.flags(decided), tagged]
+    reached = [shown.flags(project.catalog.done.copy()), shown.flags(decided), tagged]
     stage = np.select(reached, range(len(reached)), len(reached))[shown.ids]
     return {each: shown.ids[stage == at].tolist() for at, each in enumerate(Stage)}
 
@@ -87,16 +88,26 @@ def stages(project: Project) -> dict[Stage, list[int]]:
 def caveats(project: Project, judgement: Judgement) -> list[str]:
     """What a reader of the figures should know about the labels behind them."""
     scores, found = judgement.scores, []
-    taught = judgement.truth.any(axis=0)
+    taught, reached = judgement.truth.any(axis=0), stages(project)
     if partly := int((~scores.done.any(axis=1)).sum()):
         found.append(
             f"{partly:,} of {len(scores.pictures):,} labelled pictures are not marked done. "
             "A keyword that is merely absent from them counts as neither right nor wrong."
         )
+    begun, tested = {*reached[Stage.DONE], *reached[Stage.PARTLY]}, set(scores.pictures.tolist())
+    if (left_out := len(begun - tested)) and len(tested) < MAX_PICTURES:
+        found.append(f"The figures leave out {counted(left_out, 'picture')} held out or unread.")
+    if missing := len(tested - begun):
+        found.append(f"The figures count {counted(missing, 'picture')} missing from the folder.")
+    if one_sided := int((taught & (judgement.basis == Basis.CONFIRMATIONS)).sum()):
+        found.append(
+            f"Precision and the curves leave out {counted(one_sided, 'keyword')} with too few "
+            "rejections; recall counts them all."
+        )
     if (taught & (judgement.basis == Basis.ANSWERS)).any():
         found.append("Figures marked ≈ rest on single answers and not on done pictures.")
     by_hand = pictures_with_any(project, Source.HAND).intersection(scores.pictures.tolist())
-    if len(by_hand) > len(scores.pictures) / 10 and stages(project)[Stage.UNTAGGED]:
+    if len(by_hand) > len(scores.pictures) / 10 and reached[Stage.UNTAGGED]:
         found.append(
             "Pictures that you or the review queue chose are no random sample, so the rest of "
             "the collection may fare better or worse."

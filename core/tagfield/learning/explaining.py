@@ -81,6 +81,8 @@ class Explanation:
     """The edges to the same keyword on other pictures, largest first."""
     supporting: list[tuple[int, float]]
     """The training pictures that pushed most for the keyword, with how hard."""
+    stand_ins: list[int]
+    """Those of `opposing` that nobody has said "no" to. They stand in for pictures without it."""
     opposing: list[tuple[int, float]]
     reliance: dict[str, float]
     """Each kind of feature's share in the keyword's metric; empty where there is only one."""
@@ -138,6 +140,7 @@ def explain(project: Project, picture: int, keyword: int) -> Explanation:
     ranked = [(int(examples[i]), float(pushes[i])) for i in np.argsort(-pushes)]
     if not known[0, at]:  # It may stand in for a negative, but it is none of the person's examples.
         ranked = [each for each in ranked if each[0] != picture]
+    opposing = [each for each in reversed(ranked) if each[1] < 0][:_EXAMPLES_SHOWN]
     return Explanation(
         picture,
         keyword,
@@ -150,7 +153,8 @@ def explain(project: Project, picture: int, keyword: int) -> Explanation:
         edges=_edge_terms(potentials, on, known[0], keyword),
         neighbours=picture_edges(model, picture, keyword),
         supporting=[each for each in ranked if each[1] > 0][:_EXAMPLES_SHOWN],
-        opposing=[each for each in reversed(ranked) if each[1] < 0][:_EXAMPLES_SHOWN],
+        stand_ins=[other for other, _ in opposing if not _is_answered(project, other, keyword)],
+        opposing=opposing,
         reliance=model.field.reliance(model.evidence, keyword),
         stale=bool(model.field.stale(model.evidence, [keyword])),
     )
@@ -196,6 +200,7 @@ def as_record(project: Project, why: Explanation) -> dict[str, Any]:
         "energy": why.energy,
         "for": pushes(why.supporting),
         "against": pushes(why.opposing),
+        "stand_ins": [project.pictures[picture].path for picture in why.stand_ins],
         "relies_on": why.reliance,
         "stale": why.stale,
     }
@@ -265,3 +270,7 @@ def _edge_terms(
         for (owner, column), values in parts.items()
     ]
     return sorted(terms, key=lambda term: -abs(term.value))
+
+
+def _is_answered(project: Project, picture: int, keyword: int) -> bool:
+    return keyword in project.catalog.states(picture) or keyword in project.catalog.covered(picture)

@@ -18,6 +18,8 @@ _TEMPER = 0.75
 """The three ratios overlap, so each counts for less than it would alone."""
 _MEETINGS = 0.3
 """Added to the meetings seen and expected, so that two rare keywords say little."""
+_ENOUGH_OTHERS = 4
+"""A keyword with fewer other examples is improbable out of fold whether or not it is right."""
 
 
 def chance_of_mistake(
@@ -44,6 +46,7 @@ def chance_of_mistake(
     size = present.sum(axis=1)[pictures]
     crowding = np.log(sizes[size - 1] / sizes[size])
 
-    chances = np.zeros(present.shape)
-    chances[pictures, columns] = expit(logit(ERROR_RATE) + _TEMPER * (crowding - look - company))
+    trust = np.minimum((together.counts[columns] - 1) / _ENOUGH_OTHERS, 1)
+    chances, ratio = np.zeros(present.shape), _TEMPER * trust * (crowding - look - company)
+    chances[pictures, columns] = expit(logit(ERROR_RATE) + ratio) * (trust > 0)
     return chances
