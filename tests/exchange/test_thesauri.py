@@ -6,8 +6,9 @@ from tagfield.editing import keywords, merging
 from tagfield.editing.tagging import tag
 from tagfield.errors import TagfieldError
 from tagfield.exchange.exporting import export
-from tagfield.exchange.importing import apply_import, map_terms, plan_file
+from tagfield.exchange.importing import apply_import, map_terms, plan_file, plan_sidecars
 from tagfield.formats import xmp
+from tagfield.formats.embedded import read_embedded
 from tagfield.project import Project
 from tests.folders import confirmed, everything, import_text, scanned
 from tests.thesauri import PATHS, TURTLE, graph
@@ -191,6 +192,19 @@ def test_aliases_are_flat_and_go_when_they_are_not_asked_for(birds):
     levels, path = {"Animals", "Birds", "heron"}, {"Animals|Birds|heron"}
     assert sidecar(birds, aliases=True) == (levels | {"egret", "hern"}, path)
     assert sidecar(birds) == (levels, path)
+
+
+def test_a_picture_gets_aliases_but_no_category_and_nothing_private(birds):
+    on_beach(birds, "heron", "Machines|crane")
+    export(birds, "embedded")
+    change(birds, "Animals", category=True)
+    change(birds, "Machines", private=True)
+    assert export(birds, "embedded", aliases=True).failures == 0
+    held = read_embedded(file := birds.folder / "beach.jpg")
+    assert set(held.keywords) == {"Animals|Birds|heron", "egret", "hern"}
+    assert held.unlisted == {"animals"} and b"crane" not in file.read_bytes()
+    apply_import(birds, plan_sidecars(birds))
+    assert paths(birds) == PATHS
 
 
 def test_all_of_it_is_in_the_lossless_export_and_the_history(birds, tmp_path):

@@ -64,7 +64,7 @@ def confusions(vocabulary: Vocabulary, scores: OutOfFoldScores) -> dict[int, Con
     for group in (keyword for keyword in columns if vocabulary[keyword].one_of):
         children = [child for child in vocabulary.children(group) if child in columns]
         children.sort(key=lambda child: natural(vocabulary[child].name))
-        at = [columns[child] for child in children]
+        at = np.array([columns[child] for child in children])
         confirmed = scores.labels[:, at] > 0
         if len(rows := np.flatnonzero(confirmed.sum(axis=1) == 1)):
             both = (

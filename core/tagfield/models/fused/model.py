@@ -118,7 +118,7 @@ class Fused:
         return replace(model, context=context, choices=self._chosen_again(training, keywords))
 
     def _chosen_again(self, training: Training, keywords: Sequence[int]) -> dict[int, Choice]:
-        choices = {}
+        choices: dict[int, Choice] = {}
         for group, children in training.evidence.labels.groups.items():
             choice = self.choices.get(group)
             if np.isin(children, keywords).any():
