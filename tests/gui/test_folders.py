@@ -30,7 +30,7 @@ def test_two_folders_with_one_unplugged_and_moved(person, tmp_path):
     assert tree.item("").text(1) == "40"
 
     away = drive.rename(tmp_path / "another mount")
-    person.until(lambda: count() == "offline · 3")
+    person.until(lambda: tree.item("attic").text(0) == "attic (offline)")
     person.choose("Rescan")
     tree.item("attic").setExpanded(True)
     person.click_item(tree, tree.item("attic", "1962"))
@@ -53,7 +53,7 @@ def test_two_folders_with_one_unplugged_and_moved(person, tmp_path):
     (tmp_path / "wrong").mkdir()
     assert "none of the pictures" in answer(tmp_path / "wrong").problem.text()
     answer(away)
-    person.until(lambda: count() == "3" and not opened.busy)
+    person.until(lambda: tree.item("attic").text(0) == "attic" and not opened.busy)
     assert project.file("attic:1962/old-0.png").exists() and person.listed() == ["old-0"]
 
     person.click_item(tree, tree.item("attic"))

@@ -35,7 +35,7 @@ class FolderTree(TwoColumns):
         self._open: set[Directory] = set()
         self.setProperty("role", "flat")
         self.setRootIsDecorated(True)
-        self.setIndentation(14)
+        self.setIndentation(12)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.locate = action(self, "Point to a new place…", lambda: commands.move(self._root()))
         self.remove = action(self, "Remove from the project", lambda: commands.remove(self._root()))
@@ -83,10 +83,9 @@ class FolderTree(TwoColumns):
         row.setToolTip(0, tooltip(str(folder.path)))
         if folder.offline:
             row.setIcon(0, theme().icon("harddisk-remove", "warning"))
-            row.setText(1, f"offline · {folder.pictures:,}")
+            row.setText(0, f"{title} (offline)")
             away = f"{folder.path} is not there. Its pictures are shown from their thumbnails."
-            for column in (0, 1):
-                row.setToolTip(column, tooltip(away))
+            row.setToolTip(0, tooltip(away))
 
     def _add(self, parent: QTreeWidgetItem, directory: Directory, title: str) -> QTreeWidgetItem:
         count = self._shown[1].get(directory, 0)

@@ -115,7 +115,7 @@ def _view(
         menu.addSeparator()
         _add(menu, "Group by occasion", bench.views.gallery.toggle_occasions, "Ctrl+G", "calendar")
         menu.addSeparator()
-        _add_switch(menu, "Sidebar", True, bench.sidebar.setVisible)
+        _add_switch(menu, "Sidebar", True, bench.show_sidebar)
         _add_switch(menu, "Inspector", True, bench.show_inspector)
         _add(menu, "Go to the next pane", bench.focus_next_pane, "F6")
         _add(menu, "Show where, or stop", bench.views.picture.switch_light, "Ctrl+Shift+L")

@@ -1,6 +1,6 @@
 """All that is shown of an open project: sidebar, views, inspector and status line."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QSplitter, QWidget
 
@@ -31,7 +31,7 @@ class Workbench(QWidget):
         self.views = Views(opened, preferences)
         self.inspector = Inspector(opened, self.commands.done)
         self.status = StatusLine(opened, self.indexer, preferences)
-        self._wants_inspector = True
+        self._wants_inspector = self._wants_sidebar = True
         self._lay_out()
         self.complaint = Complaint(opened, self)
         self.views.changed.connect(self._follow_view)
@@ -55,6 +55,19 @@ class Workbench(QWidget):
         self.opened.close()
         self.opened.setParent(self)
         self.deleteLater()
+
+    def minimumSizeHint(self) -> QSize:
+        """Without the sidebar, which gives way on a narrow screen."""
+        return QSize(self._needed_width(), super().minimumSizeHint().height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._fit_sidebar()
+        return super().event(event)
+
+    def show_sidebar(self, shown: bool) -> None:
+        self._wants_sidebar = shown
+        self._fit_sidebar()
 
     def show_inspector(self, shown: bool) -> None:
         self._wants_inspector = shown
@@ -101,6 +114,15 @@ class Workbench(QWidget):
         column.addWidget(self.banner)
         column.addWidget(self._panes, 1)
         column.addWidget(self.status)
+
+    def _needed_width(self) -> int:
+        inspector = 0 if self.inspector.isHidden() else self.inspector.minimumWidth() + 1
+        return self.views.minimumSizeHint().width() + inspector
+
+    def _fit_sidebar(self) -> None:
+        has_room = self.width() > self._needed_width() + self.sidebar.minimumWidth()
+        if self.isVisible():
+            self.sidebar.setVisible(self._wants_sidebar and has_room)
 
     def _splitters(self) -> dict[str, QSplitter]:
         return {"panes": self._panes, "inspector": self.inspector.splitter}
