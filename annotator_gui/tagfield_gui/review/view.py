@@ -48,6 +48,8 @@ class ReviewView(QFrame):
         bar, group = horizontal(spacing=2, margins=(14, 8, 14, 0)), QButtonGroup(self)
         for switch in self.switches.values():
             switch.setCheckable(True)
+            # On a small screen they give up their padding.
+            switch.setMinimumWidth(switch.fontMetrics().horizontalAdvance(switch.text()) + 14)
             group.addButton(switch)
             bar.addWidget(switch)
         self.accept.setFocusPolicy(Qt.FocusPolicy.TabFocus)

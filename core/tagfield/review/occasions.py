@@ -139,10 +139,11 @@ def propose_for_occasion(
 
 
 def _doubts(proposals: list[Proposal], at: int) -> list[Proposal]:
-    """What it is about to get and others not, then what is least sure; in the list's order."""
+    """What it is about to get and most others not, then what is least sure; in the list's order."""
 
     def sureness(each: Proposal) -> float:
-        return -1 if each.on[at] and not each.on.all() else abs(each.probability[at] - _LIKELY)
+        is_special = each.on[at] and 2 * each.on.sum() <= len(each.on)
+        return -1 if is_special else abs(each.probability[at] - _LIKELY)
 
     undecided = sorted((each for each in proposals if not each.stored[at]), key=sureness)
     least_sure = [each for each in undecided[:DOUBTS] if sureness(each) < _LIKELY - _WORTH_OFFERING]
