@@ -53,25 +53,24 @@ def ablate(collection: LabelledCollection, features: str) -> list[list[str]]:
         for picture, column in zip(test.tolist(), chosen, strict=True):
             tag(project, [picture], confirm=[int(keywords[column])])
         after = before.under(gather_evidence(project).labels)
-
-    model, evidence, rows = before.field, before.evidence, []
-    assert isinstance(model, Fused)
-    defaults = default_weights()
-    for name, signals in WITHOUT.items():
-        if name == "text match" and evidence.texts is None:
-            continue
-        silenced = {signal: _SILENT for signal in defaults.table if signal.startswith(signals)}
-        weights = replace(defaults, table=defaults.table | silenced)
-        field = replace(model, weights=weights).weighed(evidence, silent)
-        first, then = (
-            replace(each, field=field).infer(test).probability for each in (before, after)
-        )
-        figures = (
-            mean_average_precision(truth[:, scored], first[:, scored]),
-            per_picture(truth, first, given),
-            per_picture(truth, then, given),
-        )
-        rows.append([name, *(f"{figure:.3f}" for figure in figures)])
+        model, evidence, rows = before.field, before.evidence, []
+        assert isinstance(model, Fused)
+        defaults = default_weights()
+        for name, signals in WITHOUT.items():
+            if name == "text match" and evidence.texts is None:
+                continue
+            silenced = {signal: _SILENT for signal in defaults.table if signal.startswith(signals)}
+            weights = replace(defaults, table=defaults.table | silenced)
+            field = replace(model, weights=weights).weighed(evidence, silent)
+            first, then = (
+                replace(each, field=field).infer(test).probability for each in (before, after)
+            )
+            figures = (
+                mean_average_precision(truth[:, scored], first[:, scored]),
+                per_picture(truth, first, given),
+                per_picture(truth, then, given),
+            )
+            rows.append([name, *(f"{figure:.3f}" for figure in figures)])
     return rows
 
 

@@ -65,7 +65,7 @@ def protocols(
     corel: LabelledCollection, coco: LabelledCollection, archive: LabelledCollection
 ) -> dict[str, Protocol]:
     rng = np.random.default_rng(0)
-    shuffled, in_order = rng.permutation(np.flatnonzero(~corel.is_test)), np.arange(1000)
+    shuffled = rng.permutation(np.flatnonzero(~corel.is_test))
     common = np.flatnonzero(archive.labels.sum(axis=0) >= 10)
     archive = replace(
         archive,
@@ -75,7 +75,7 @@ def protocols(
     )
     sources = {
         "Corel5k": (corel, shuffled, (0, 200, 4500)),
-        "COCO": (coco, in_order, (0, 100, 1000)),
+        "COCO": (coco, np.flatnonzero(~coco.is_test), (0, 100, 1000)),
         "archive": (archive, np.flatnonzero(~archive.is_test), (0, 100)),
     }
     return {
