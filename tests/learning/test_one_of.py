@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from tagfield.editing import keywords
-from tagfield.editing.tagging import tag
+from tagfield.editing.tagging import decide_each, tag
 from tagfield.errors import TagfieldError
 from tagfield.evaluation.quality import measure_quality
 from tagfield.learning.evidence import gather_evidence
@@ -48,6 +48,8 @@ def test_confirming_one_rejects_and_teaches_the_others(zoo):
     assert gather_evidence(project).labels.taught(rows, kinds).tolist() == [[0, 0, 0]]
     with pytest.raises(TagfieldError, match="either “tiger” or “jet”"):
         tag(project, [200], confirm=["cub", "jet"])
+    with pytest.raises(TagfieldError, match="either"):
+        decide_each(project, "Review", {(200, k): State.CONFIRMED for k in kinds.tolist()})
 
 
 def test_an_import_neither_overrules_a_person_nor_gives_a_picture_two(zoo):

@@ -94,16 +94,16 @@ def update(
         for other in vocabulary:
             if hotkey and fold(other.hotkey) == fold(hotkey):
                 edit.put_keyword(other._replace(hotkey=""))
-        properties: dict[str, Any] = {
-            "description": description and description.strip(),
-            "hotkey": hotkey,
+        texts = {"description": description and description.strip(), "hotkey": hotkey}
+        flags = {
             "suggestible": suggestible,
             "suggestible_below": suggestible_below,
             "category": category,
             "private": private,
             "one_of": one_of,
         }
-        given = {name: value for name, value in properties.items() if value is not None}
+        given: dict[str, Any] = {name: text for name, text in texts.items() if text is not None}
+        given |= {name: bool(flag) for name, flag in flags.items() if flag is not None}
         edit.put_keyword(vocabulary[keyword]._replace(**given))
         if aliases is not None:
             _set_aliases(edit, keyword, aliases)

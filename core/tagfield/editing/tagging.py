@@ -75,8 +75,13 @@ def decide_each(
 ) -> None:
     """Store a decision for each pair of picture and keyword, and mark some pictures done."""
     with project.edit(label) as edit:
+        confirmed: dict[int, list[int]] = {}
         for (picture, keyword), state in states.items():
             edit.decide(picture, resolve(edit, keyword), state, Source.HAND)
+            if state == State.CONFIRMED:
+                confirmed.setdefault(picture, []).append(keyword)
+        for keywords in confirmed.values():
+            _refuse_rivals(edit, keywords)
         edit.mark_done(done, edit.catalog.vocabulary.ids())
 
 

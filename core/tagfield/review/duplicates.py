@@ -9,6 +9,7 @@ from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.store.edit import Edit
 from tagfield.store.records import Source, State
+from tagfield.store.vocabulary import Vocabulary
 
 Copies = Mapping[int, bool]
 """A group of near-duplicates, and for each picture whether the model may train on it."""
@@ -58,14 +59,20 @@ def _is_settled(project: Project, group: Sequence[int]) -> bool:
     states = [catalog.states(picture) for picture in group]
     confirmed = {k for each in states for k, state in each.items() if state == State.CONFIRMED}
     training = sum(picture not in catalog.held_out for picture in group)
-    return training <= 1 and all(confirmed <= each.keys() for each in states)
+    shared = _uncontested(catalog.vocabulary, confirmed)
+    return training <= 1 and all(shared <= each.keys() for each in states)
+
+
+def _uncontested(vocabulary: Vocabulary, keywords: set[int]) -> set[int]:
+    """Which of two rivals is right for a third picture is for the person to say."""
+    return {k for k in keywords if not any(vocabulary.are_rivals(k, other) for other in keywords)}
 
 
 def _share_keywords(edit: Edit, pictures: list[int]) -> None:
     """Except where a keyword is decided. What was only accepted in bulk stays so."""
     decisions = [item for p in pictures for item in edit.catalog.decisions_on(p).items()]
     confirmations = [(k, d.source) for k, d in decisions if d.state == State.CONFIRMED]
-    confirmed = {keyword for keyword, _ in confirmations}
+    confirmed = _uncontested(edit.catalog.vocabulary, {keyword for keyword, _ in confirmations})
     vouched = {keyword for keyword, source in confirmations if source != Source.BULK}
     for picture in pictures:
         for keyword in sorted(confirmed - edit.catalog.states(picture).keys()):
