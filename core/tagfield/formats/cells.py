@@ -5,8 +5,9 @@ import json
 import re
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from tagfield.formats.headings import meaning
 from tagfield.formats.text import NOT_IN_XML
 from tagfield.names import LEVEL_SEPARATOR, fold
 
@@ -18,10 +19,31 @@ NO = frozenset({"", "0", "0.0", "0,0", "-1", "-1.0", "false", "no", "n", "-"})
 MARKS = YES | NO
 """What the cells of a matrix may hold."""
 
+_NUMBER = re.compile(r"([-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(%?)")
 _ITEM = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|-?\d+(?:\.\d+)?)"""
 _PYTHON_LIST = re.compile(rf"\[\s*(?:{_ITEM}(?:[\s,]+|(?=\])))*\]")
 _LABEL_STUDIO_CHOICES = re.compile(r'\{"choices": ?(\[.*\])\}')
 _NEEDS_A_LIST = re.compile(r"[,;\r\n]|^[\[{]")
+
+
+class Column(NamedTuple):
+    heading: str
+    cells: list[Cell]
+
+    @property
+    def meaning(self) -> str:
+        return meaning(self.heading)
+
+    @property
+    def marks(self) -> list[str]:
+        return [str(cell).lower() for cell in self.cells]
+
+
+def as_number(cell: Cell) -> float | None:
+    """Also with a decimal comma or a per cent sign."""
+    if not isinstance(cell, str) or not (found := _NUMBER.fullmatch(cell)):
+        return None
+    return float(found[1].replace(",", ".").replace("−", "-")) / (100 if found[2] else 1)
 
 
 def as_text(value: Any) -> str:
@@ -69,11 +91,16 @@ def split_column(cells: Sequence[Cell], separator: str | None) -> tuple[list[lis
 def join_cell(keywords: Sequence[str], unsafe_starts: tuple[str, ...]) -> str:
     """Keywords with commas between them, or a JSON list where that would not read back."""
     text = ", ".join(keywords)
-    if NOT_IN_XML.search(text):
-        return json.dumps(list(keywords))
-    if text.startswith(unsafe_starts) or any(map(_NEEDS_A_LIST.search, keywords)):
-        return json.dumps(list(keywords), ensure_ascii=False)
-    return text
+    is_unsafe = text.startswith(unsafe_starts) or NOT_IN_XML.search(text)
+    return _as_json(keywords) if is_unsafe or any(map(_NEEDS_A_LIST.search, keywords)) else text
+
+
+def join_column(lists: Sequence[Sequence[str]], unsafe_starts: tuple[str, ...]) -> list[str]:
+    """All with commas or, if one cell needs it, all as JSON lists."""
+    cells = [join_cell(keywords, unsafe_starts) for keywords in lists]
+    if not any(cell.startswith("[") for cell in cells):
+        return cells
+    return [_as_json(keywords) for keywords in lists]
 
 
 def name_cell(name: str, unsafe_starts: tuple[str, ...]) -> str:
@@ -85,6 +112,10 @@ def uncovered(flat: Sequence[str], paths: Sequence[str]) -> list[str]:
     """The flat keywords that are not already a level of one of the paths."""
     levels = {fold(level) for path in paths for level in (path, *path.split(LEVEL_SEPARATOR))}
     return [keyword for keyword in flat if fold(keyword) not in levels]
+
+
+def _as_json(keywords: Sequence[str]) -> str:
+    return json.dumps(list(keywords), ensure_ascii=any(map(NOT_IN_XML.search, keywords)))
 
 
 def _split(cell: Cell, separator: str) -> list[str]:

@@ -1,57 +1,99 @@
 """CVAT for images 1.1."""
 
+import math
+import zlib
+from collections.abc import Mapping
 from pathlib import Path
 
 from lxml import etree
 
-from tagfield.formats.records import Box, Entry, KeywordFile, Term
-from tagfield.formats.text import write_bytes
+from tagfield.errors import TagfieldError
+from tagfield.formats.records import Box, Entry, KeywordFile, Prediction, Term
+from tagfield.formats.source import Format, Source
+from tagfield.formats.text import NOT_IN_XML, write_bytes
+from tagfield.splits import split_named
+
+MAX_LABEL_LENGTH = 64
 
 
-def read_cvat(root: etree._Element) -> KeywordFile:
+def label_for(keyword: str) -> str:
+    """A path that is too long keeps its end, with a checksum that tells it from others."""
+    if len(keyword) <= MAX_LABEL_LENGTH:
+        return keyword
+    mark = f" ~{zlib.crc32(keyword.encode()) >> 8:06x}"
+    return f"…{keyword[len(mark) + 1 - MAX_LABEL_LENGTH :]}{mark}"
+
+
+def _read(source: Source) -> KeywordFile:
     """Tags and the labels of shapes. Those that a model made are not a person's decisions."""
-    entries, guesses = [], 0
-    for image in root.iterfind("image"):
-        labels = [each for each in image.iterfind("*") if each.get("label")]
-        kept = tuple(each.get("label") for each in labels if each.get("source") != "auto")
-        guesses += len(labels) - len(kept)
-        name, labelled = image.get("name", ""), bool(kept) or not labels
-        entries.append(Entry(name, kept, labelled=labelled, boxes=_boxes(image)))
+    root = source.xml
+    if root is None or root.tag != "annotations" or root.find("track") is not None:
+        raise TagfieldError("Of CVAT's formats, only that for images 1.1 can be imported.")
+    known = (*source.hints.keywords, *(each.text or "" for each in root.iterfind("meta//keyword")))
+    paths = {label_for(keyword): keyword for keyword in known}
     declared = [label for label in root.iterfind("meta//label") if label.find("parent") is None]
-    terms = [Term(name) for label in declared if (name := label.findtext("name"))]
-    notes = [f"{guesses:,} labels whose source is “auto” were left out."] if guesses else []
-    return KeywordFile(entries, terms, notes=notes)
+    terms = [Term(paths.get(name, name)) for each in declared if (name := each.findtext("name"))]
+    return KeywordFile([_entry(image, paths) for image in root.iterfind("image")], terms)
 
 
-def _boxes(image: etree._Element) -> tuple[Box, ...]:
+def _entry(image: etree._Element, paths: Mapping[str, str]) -> Entry:
     canvas = (image.get("width"), image.get("height")) if image.get("width") else None
-    return tuple(
-        Box(box.get("label", ""), tuple(map(box.get, ("xtl", "ytl", "xbr", "ybr"))), canvas)
-        for box in image.iterfind("box")
-        if box.get("source") != "auto"
+    marks = [(paths.get(k, k), each) for each in image.iterfind("*") if (k := each.get("label"))]
+    kept = [(keyword, each) for keyword, each in marks if each.get("source") != "auto"]
+    return Entry(
+        image.get("name", ""),
+        tuple(keyword for keyword, _ in kept),
+        tuple(Prediction(k, math.nan) for k, each in marks if each.get("source") == "auto"),
+        labelled=bool(kept) or not marks,
+        boxes=tuple(
+            Box(keyword, tuple(map(each.get, ("xtl", "ytl", "xbr", "ybr"))), canvas)
+            for keyword, each in kept
+            if each.tag == "box"
+        ),
+        split=split_named(image.get("subset", "")) or "",
     )
 
 
-def write_cvat(path: Path, listing: KeywordFile) -> None:
-    root = etree.Element("annotations")
+def _write(path: Path, listing: KeywordFile) -> list[str]:
+    root, notes = etree.Element("annotations"), []
     etree.SubElement(root, "version").text = "1.1"
     task = etree.SubElement(etree.SubElement(root, "meta"), "task")
     etree.SubElement(task, "size").text = str(len(listing.entries))
     etree.SubElement(task, "mode").text = "annotation"
     labels = etree.SubElement(task, "labels")
-    for term in listing.terms:
-        label = etree.SubElement(labels, "label")
-        etree.SubElement(label, "name").text = term.keyword
+    for keyword in (term.keyword for term in listing.terms):
+        label, name = etree.SubElement(labels, "label"), label_for(keyword)
+        etree.SubElement(label, "name").text = name
         etree.SubElement(label, "type").text = "tag"
         etree.SubElement(label, "attributes")
+        if name != keyword:
+            etree.SubElement(label, "keyword").text = keyword
+            notes.append(f"CVAT takes {MAX_LABEL_LENGTH} characters, so “{keyword}” is “{name}”.")
     for number, entry in enumerate(listing.entries):
         width, height = map(str, entry.size)
         image = etree.SubElement(
             root, "image", id=str(number), name=entry.name, width=width, height=height
         )
+        if entry.split:
+            image.set("subset", entry.split)
         for keyword in entry.keywords:
-            etree.SubElement(image, "tag", label=keyword, source="manual")
+            etree.SubElement(image, "tag", label=label_for(keyword), source="manual")
         for suggestion in entry.suggestions:
-            etree.SubElement(image, "tag", label=suggestion.keyword, source="auto")
+            etree.SubElement(image, "tag", label=label_for(suggestion.keyword), source="auto")
     document = etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True)
     write_bytes(path, document)
+    return notes
+
+
+FORMATS = (
+    Format(
+        "cvat",
+        "CVAT",
+        (".xml", ".zip"),
+        lambda source: source.has_root("annotations"),
+        _read,
+        _write,
+        "CVAT for images 1.1",
+        cannot_hold=NOT_IN_XML,
+    ),
+)

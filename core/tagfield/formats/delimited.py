@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tagfield.errors import TagfieldError
-from tagfield.formats.cells import as_text, join_cell, name_cell
+from tagfield.formats.cells import as_text, join_column, name_cell
 from tagfield.formats.records import Entry, KeywordFile
 from tagfield.formats.table_layout import SAMPLE_ROWS, Hints, find_layout
 from tagfield.formats.text import write_bytes
@@ -29,24 +29,33 @@ def parse_rows(text: str, hints: Hints) -> list[list[str]]:
     return list(_rows(text, delimiter))
 
 
-def table_of(entries: Sequence[Entry], unsafe_starts: tuple[str, ...] = ()) -> Iterator[list[str]]:
-    """The header and a row for each picture."""
-    width = 3 if any(entry.suggestions for entry in entries) else 2
-    yield ["file_name", "keywords", "suggestions"][:width]
-    for entry in entries:
-        yield [
-            name_cell(entry.name, unsafe_starts),
-            join_cell(entry.keywords, unsafe_starts),
-            join_cell([each.keyword for each in entry.suggestions], unsafe_starts),
-        ][:width]
+def table_of(
+    entries: Sequence[Entry], unsafe_starts: tuple[str, ...] = ()
+) -> tuple[list[Sequence[str]], list[str]]:
+    """The header and a row for each picture, and a note for each column of JSON lists."""
+    lists = {"keywords": [entry.keywords for entry in entries]}
+    if any(entry.suggestions for entry in entries):
+        lists["suggestions"] = [tuple(dict(entry.suggestions)) for entry in entries]
+    joined = {heading: join_column(each, unsafe_starts) for heading, each in lists.items()}
+    columns = {"file_name": [name_cell(entry.name, unsafe_starts) for entry in entries], **joined}
+    if any(entry.split for entry in entries):
+        columns["split"] = [entry.split for entry in entries]
+    notes = [
+        f"Every cell of “{heading}” is a JSON list, as some keyword would be misread among commas."
+        for heading, cells in joined.items()
+        if cells and cells[0].startswith("[")
+    ]
+    return [list(columns), *zip(*columns.values(), strict=True)], notes
 
 
-def write_csv(path: Path, listing: KeywordFile) -> None:
-    write_rows(path, table_of(listing.entries, FORMULA_STARTS), ",")
+def write_csv(path: Path, listing: KeywordFile, delimiter: str = ",") -> list[str]:
+    rows, notes = table_of(listing.entries, FORMULA_STARTS)
+    write_rows(path, rows, delimiter)
+    return notes
 
 
-def write_tsv(path: Path, listing: KeywordFile) -> None:
-    write_rows(path, table_of(listing.entries, FORMULA_STARTS), "\t")
+def write_tsv(path: Path, listing: KeywordFile) -> list[str]:
+    return write_csv(path, listing, "\t")
 
 
 def write_rows(path: Path, rows: Iterable[Sequence[str]], delimiter: str) -> None:

@@ -8,29 +8,38 @@ from typing import Any
 from tagfield.errors import TagfieldError
 from tagfield.formats.cells import as_text
 from tagfield.formats.matching import without_extension
-from tagfield.formats.records import Box, Entry, KeywordFile, Term
+from tagfield.formats.records import Box, Entry, KeywordFile, Prediction, Term
+from tagfield.formats.source import Format, Source
+from tagfield.splits import split_named
 from tagfield.formats.text import write_json
 
 
-def read_fiftyone(document: Mapping[str, Any]) -> KeywordFile:
-    """A label with a confidence below 1 is a model's guess, and is left out."""
+def _read(source: Source) -> KeywordFile:
+    """Null is a picture that nobody labelled, and a confidence below 1 a model's guess."""
+    document = source.json
     classes = [as_text(name) for name in document.get("classes") or ()]
-    entries, guesses = [], 0
+    splits, entries = document.get("splits", {}), []
     for name, value in document["labels"].items():
         labels = [] if value is None else value if isinstance(value, list) else [value]
-        kept = tuple(_keyword(label, classes, name) for label in labels if not _is_guess(label))
-        guesses += len(labels) - len(kept)
-        boxes = tuple(
-            Box(_keyword(label, classes, name), label["bounding_box"], (1, 1), is_sized=True)
-            for label in labels
-            if isinstance(label, dict) and label.get("bounding_box") and not _is_guess(label)
+        named = [(_keyword(label, classes, name), label) for label in labels]
+        kept = [(keyword, label) for keyword, label in named if not _is_guess(label)]
+        entry = Entry(
+            name,
+            tuple(keyword for keyword, _ in kept),
+            tuple(Prediction(k, +label["confidence"]) for k, label in named if _is_guess(label)),
+            labelled=bool(kept) or value == [],
+            boxes=tuple(
+                Box(keyword, label["bounding_box"], (1, 1), is_sized=True)
+                for keyword, label in kept
+                if isinstance(label, dict) and label.get("bounding_box")
+            ),
+            split=split_named(as_text(splits.get(name))) or "",
         )
-        entries.append(Entry(name, kept, labelled=bool(kept) or not labels, boxes=boxes))
-    notes = [f"{guesses:,} labels with a confidence below 1 were left out."] if guesses else []
-    return KeywordFile(entries, [Term(name) for name in classes], notes=notes)
+        entries.append(entry)
+    return KeywordFile(entries, [Term(name) for name in classes])
 
 
-def write_fiftyone(path: Path, listing: KeywordFile) -> None:
+def _write(path: Path, listing: KeywordFile) -> None:
     numbers = {term.keyword: number for number, term in enumerate(listing.terms)}
     stems = [without_extension(entry.name) for entry in listing.entries]
     counts = Counter(stems)
@@ -39,11 +48,15 @@ def write_fiftyone(path: Path, listing: KeywordFile) -> None:
             f"FiftyOne names pictures without their extension, so it cannot tell {shared[0]} "
             f"from {shared[1]}. Stack them, or export only one of the two."
         )
-    labels = {}
+    labels, splits = {}, {}
     for stem, entry in zip(stems, listing.entries, strict=True):
-        guesses = [{"label": numbers[k], "confidence": p} for k, p in entry.suggestions]
-        labels[stem] = [*(numbers[keyword] for keyword in entry.keywords), *guesses] or None
-    write_json(path, {"classes": list(numbers), "labels": labels})
+        guesses = [{"label": numbers[k], "confidence": min(p, 0.9999)} for k, p in entry.suggestions]
+        given = [*(numbers[keyword] for keyword in entry.keywords), *guesses]
+        labels[stem] = given if given or entry.labelled else None
+        if entry.split:
+            splits[stem] = entry.split
+    more = {"splits": splits} if splits else {}
+    write_json(path, {"classes": list(numbers), "labels": labels, **more})
 
 
 def _is_guess(label: Any) -> bool:
@@ -58,3 +71,17 @@ def _keyword(label: Any, classes: Sequence[str], picture: str) -> str:
     if not 0 <= label < len(classes):
         raise TagfieldError(f"{picture} has class {label}, but there are {len(classes)} classes.")
     return classes[label]
+
+
+FORMATS = (
+    Format(
+        "fiftyone",
+        "FiftyOne",
+        (".json",),
+        lambda source: source.has_key("labels", dict) and "image" not in source.json,
+        _read,
+        _write,
+        "FiftyOne classification labels",
+        holds_unknown=True,
+    ),
+)

@@ -16,12 +16,26 @@ KEYWORD_LISTS = frozenset(
     | {"subject", "hierarchicalsubject", "tagslist"}
 )
 KEYWORDS = ONE_KEYWORD | KEYWORD_LISTS
-VERDICTS = frozenset({"confidence", "present", "state", "change"})
+VERDICTS = frozenset({"present", "state", "change"})
 """Beside one keyword to a row, these may say that the picture does not have it."""
+SCORES = frozenset(
+    {"confidence", "confidences", "conf", "score", "scores", "probability", "probabilities"}
+    | {"prob", "proba", "likelihood", "confidencescore", "predictionscore", "certainty"}
+)
+GUESSES = frozenset(
+    {"suggestions", "prediction", "predictions", "predicted", "pred", "predlabel", "predclass"}
+    | {"predictedlabel", "predictedlabels", "predictedclass", "ypred"}
+)
+FOLDERS = (
+    *("relativepath", "subfolder", "subdirectory", "subdir", "folder", "foldername"),
+    *("folderpath", "directory", "dirname", "dir", "path", "filepath"),
+)
+"""Best first."""
+SPLITS = frozenset({"split", "splits", "subset", "set", "partition", "datasplit", "dataset"})
 COUNTERS = frozenset({"", "id", "index", "unnamed", "suggestions"})
-NOT_KEYWORDS = COUNTERS | frozenset(
+NOT_KEYWORDS = (COUNTERS | SCORES | GUESSES).union(
     {"caption", "comment", "comments", "date", "description", "height", "note", "notes"}
-    | {"rating", "score", "size", "split", "text", "title", "width"}
+    | {"rating", "size", "split", "text", "title", "width"}
 )
 
 

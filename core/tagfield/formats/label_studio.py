@@ -1,5 +1,6 @@
 """Label Studio tasks, for an `Image` named `image` and `Choices` named `keywords`."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -8,25 +9,66 @@ from statistics import fmean
 from typing import Any
 from urllib.parse import quote
 
+from lxml import etree
+
+from tagfield.folders import Folders
+from tagfield.formats.matching import as_served
+from tagfield.formats.source import Format, Source
+from tagfield.splits import split_named
+from tagfield.wording import counted
 from tagfield.formats.cells import as_text
-from tagfield.formats.records import Annotation, Box, Entry, KeywordFile
+from tagfield.formats.records import Annotation, Box, Entry, KeywordFile, Prediction
 from tagfield.formats.table_layout import Hints
-from tagfield.formats.text import write_json
+from tagfield.formats.text import NOT_IN_XML, write_bytes, write_json
 from tagfield.names import LEVEL_SEPARATOR
 
+_LOCAL = "/data/local-files/?d="
 _RECTANGLE = ("x", "y", "width", "height")
 """In percent."""
 
 
-def read_tasks(tasks: Sequence[Mapping[str, Any]], hints: Hints) -> KeywordFile:
+def _tasks(source: Source) -> list[Any]:
+    tasks = source.json if isinstance(source.json, list) else [source.json]
+    return [t for t in tasks if isinstance(t, dict) and isinstance(t.get("data"), dict)]
+
+
+def _read(source: Source) -> KeywordFile:
+    """A local file's URL begins with the name of the pictures' folder."""
+    hints, tasks = source.hints, _tasks(source)
     entries = [_entry(task, hints) for task in tasks]
-    waiting = sum(not entry.labelled for entry in entries)
-    notes = [f"{waiting:,} tasks have no annotation yet and were left out."] if waiting else []
-    return KeywordFile(entries, notes=notes)
+    names = [entry.name for entry in entries]
+    places = {place.name: place for place in reversed(hints.places)}
+    placed = []
+    for name in names:
+        folder, _, inner = as_served(name).partition("/")
+        is_ours = name.startswith(_LOCAL) and inner and folder in places
+        placed.append(hints.name_of(places[folder] / inner) or name if is_ours else name)
+    spelt = hints.likeliest([placed, names])
+    entries = [entry._replace(name=name) for entry, name in zip(entries, spelt, strict=True)]
+    overruled = sum(bool(t.get("predictions")) for t, e in zip(tasks, entries, strict=True) if e.labelled)
+    notes = [f"The predictions on {counted(overruled, 'annotated task')} were left out."]
+    return KeywordFile(entries, notes=notes * bool(overruled))
 
 
-def write_tasks(path: Path, listing: KeywordFile) -> None:
-    write_json(path, [_task(entry) for entry in listing.entries])
+def _write(path: Path, listing: KeywordFile) -> list[str]:
+    """The tasks, and beside them the labelling configuration that they fit."""
+    assert listing.places
+    places, settings = listing.places, path.with_name(f"{path.stem}.labeling-config.xml")
+    write_json(path, [_task(entry, places) for entry in listing.entries])
+    view = etree.Element("View")
+    etree.SubElement(view, "Image", name="image", value="$image", zoom="true")
+    choices = etree.SubElement(view, "Choices", name="keywords", toName="image", choice="multiple")
+    for term in listing.terms:
+        etree.SubElement(choices, "Choice", value=term.keyword)
+    write_bytes(settings, etree.tostring(view, encoding="utf-8", pretty_print=True))
+    folders = [folder for _, folder in places]
+    return [
+        f"Paste {settings.name} into the project's labelling interface. Start Label Studio with "
+        "LABEL_STUDIO_LOCAL_FILES_SERVING_ENABLED=true and "
+        f"LABEL_STUDIO_LOCAL_FILES_DOCUMENT_ROOT={places.first.parent}, and add "
+        f"{places.first} as a local storage, without syncing it.",
+        *(f"{each} too must be a storage in that root." for each in folders[1:]),
+    ]
 
 
 def _entry(task: Mapping[str, Any], hints: Hints) -> Entry:
@@ -43,7 +85,24 @@ def _entry(task: Mapping[str, Any], hints: Hints) -> Entry:
     )
     keywords = tuple(keyword for keyword, _ in named)
     signed = tuple(map(_annotation, annotations))
-    return Entry(as_text(name), keywords, labelled=bool(signed), boxes=boxes, annotations=signed)
+    return Entry(
+        as_text(name),
+        keywords,
+        () if signed else tuple(_guesses(task)),
+        labelled=bool(signed),
+        boxes=boxes,
+        annotations=signed,
+        split=split_named(as_text(data.get("split"))) or "",
+    )
+
+
+def _guesses(task: Mapping[str, Any]) -> Iterator[Prediction]:
+    """An export may list its predictions by their numbers alone."""
+    for prediction in (each for each in task.get("predictions") or () if isinstance(each, dict)):
+        for result in prediction.get("result") or ():
+            score = result.get("score", prediction.get("score"))
+            for keyword in _keywords(result):
+                yield Prediction(keyword, math.nan if score is None else +score)
 
 
 def _annotation(annotation: Mapping[str, Any]) -> Annotation:
@@ -68,8 +127,10 @@ def _keywords(result: Mapping[str, Any]) -> Iterator[str]:
             yield LEVEL_SEPARATOR.join(map(as_text, item if isinstance(item, list) else [item]))
 
 
-def _task(entry: Entry) -> dict[str, Any]:
-    task: dict[str, Any] = {"data": {"image": f"/data/local-files/?d={quote(entry.name)}"}}
+def _task(entry: Entry, places: Folders) -> dict[str, Any]:
+    root, inner = places.split(entry.name)
+    data = {"image": _LOCAL + quote(f"{places[root].name}/{inner}")}
+    task: dict[str, Any] = {"data": data | ({"split": entry.split} if entry.split else {})}
     task["annotations"] = [{"result": _result(entry.keywords)}] if entry.labelled else []
     if entry.suggestions:
         keywords, probabilities = zip(*entry.suggestions, strict=True)
@@ -81,3 +142,19 @@ def _task(entry: Entry) -> dict[str, Any]:
 def _result(keywords: Sequence[str]) -> list[dict[str, Any]]:
     control = {"from_name": "keywords", "to_name": "image", "type": "choices"}
     return [{**control, "value": {"choices": keywords}}] if keywords else []
+
+
+FORMATS = (
+    Format(
+        "label-studio",
+        "Label Studio",
+        (".json",),
+        _tasks,
+        _read,
+        _write,
+        "Label Studio tasks",
+        "A task for each picture, and beside them the labelling configuration to paste.",
+        cannot_hold=NOT_IN_XML,
+        holds_unknown=True,
+    ),
+)

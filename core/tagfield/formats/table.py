@@ -1,26 +1,24 @@
 """The keywords in rows of cells: a list per row, a row per keyword, or a 0/1 matrix."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from tagfield.errors import TagfieldError
 from tagfield.formats import headings
-from tagfield.formats.cells import MARKS, NO, YES, Cell, parse_cell, split_column, uncovered
-from tagfield.formats.headings import meaning
-from tagfield.formats.records import Entry, KeywordFile, Term
+from tagfield.formats.cells import Column, as_number, parse_cell, split_column, uncovered
+from tagfield.formats.matrix import is_index, is_matrix, may_hold_keywords, read_matrix
+from tagfield.formats.records import Entry, KeywordFile, Prediction
+from tagfield.formats.side_columns import take_folders, take_splits
 from tagfield.formats.table_layout import Hints, Rows, filled, find_layout
+from tagfield.formats.verdicts import with_verdicts
 from tagfield.names import LEVEL_SEPARATOR, fold
 
-_DENIALS = NO - {""} | {"rejected", "removed"}
-
-
-class Column(NamedTuple):
-    heading: str
-    cells: list[Cell]
+_BOX_NUMBERS = 4
 
 
 def read_table(rows: Rows, hints: Hints) -> KeywordFile:
+    """An entry for each row below the header, in their order."""
     layout = find_layout(rows, hints)
     if layout is None:
         raise TagfieldError("No column names pictures. Head that column “file”.")
@@ -35,92 +33,69 @@ def read_table(rows: Rows, hints: Hints) -> KeywordFile:
     ]
     names = [str(cell) for cell in columns.pop(layout.names).cells]
     columns = [column for column in columns if column.heading or any(column.cells)]
+    names = take_folders(names, columns, hints)
+    splits, notes = take_splits(columns, hints)
     if not header:
-        return _read_lists(names, _headless(columns), hints)
-    if hints.column is None and _is_matrix(columns):
-        return _read_matrix(names, columns)
+        listing, used = _read_headless(names, columns, hints)
+    elif any(splits) and hints.column is None and not _could_be_meant(columns):
+        listing, used = KeywordFile([Entry(name, labelled=False) for name in names]), []
+    else:
+        listing, used = _read_headed(names, columns, hints)
+    unused = [c for c in columns if c.heading and not any(c is each for each in used)]
+    if unused := [c for c in unused if not (is_index(c) and c.meaning != "id")]:
+        notes.append(f"Columns that were not used: {_listed(unused)}.")
+    pairs = zip(listing.entries, splits or [""] * len(names), strict=True)
+    entries = [entry._replace(split=split) if split else entry for entry, split in pairs]
+    return replace(listing, entries=entries, notes=[*listing.notes, *notes])
+
+
+def _read_headed(
+    names: Sequence[str], columns: Sequence[Column], hints: Hints
+) -> tuple[KeywordFile, list[Column]]:
+    if hints.column is None and is_matrix(columns):
+        return read_matrix(names, columns)
     chosen = _keyword_columns(columns, hints.column)
-    if _is_matrix(chosen):
-        return _read_matrix(names, chosen)
-    return _without_guesses(_read_lists(names, _without_denied(chosen, columns), hints), columns)
+    if is_matrix(chosen):
+        return read_matrix(names, chosen)
+    others = [column for column in columns if column not in chosen]
+    listing = _read_lists(names, chosen, hints)
+    guessed = next((c for c in others if c.meaning in headings.GUESSES), None)
+    if guessed is None:
+        listing, used = with_verdicts(listing, chosen[0], others)
+        return listing, [*chosen, *used]
+    # The scores are the guesses' then, and a row that is there only for those decides nothing.
+    guesses, used = with_verdicts(_read_lists(names, [guessed], hints), guessed, others)
+    entries = [
+        e._replace(suggestions=g.suggestions, labelled=bool(e.keywords) or not g.suggestions)
+        for e, g in zip(listing.entries, guesses.entries, strict=True)
+    ]
+    return replace(listing, entries=entries), [*chosen, guessed, *used]
 
 
-def _without_guesses(listing: KeywordFile, columns: Sequence[Column]) -> KeywordFile:
-    """A row that is there only for its suggestions does not say that there are no keywords."""
-    suggested = next((c.cells for c in columns if meaning(c.heading) == "suggestions"), None)
-    if suggested is None:
-        return listing
-    pairs = zip(listing.entries, suggested, strict=True)
-    entries = [e._replace(labelled=bool(e.keywords) or not guesses) for e, guesses in pairs]
-    return replace(listing, entries=entries)
-
-
-def _marks(column: Column) -> list[str]:
-    return [str(cell).lower() for cell in column.cells]
-
-
-def _is_index(column: Column) -> bool:
-    """Row numbers or ids, though a matrix may also have the keyword “index”."""
-    named = meaning(column.heading) in headings.COUNTERS - {""}
-    return not column.heading or (named and len(set(column.cells)) == len(column.cells))
-
-
-def _is_binary(column: Column) -> bool:
-    return not _is_index(column) and MARKS.issuperset(_marks(column))
-
-
-def _is_matrix(columns: Sequence[Column]) -> bool:
-    named = [c for c in columns if meaning(c.heading) in headings.KEYWORDS]
-    ticked = [c for c in columns if _is_binary(c) and any(c.cells)]
-    if any(column not in ticked for column in named):
-        return False
-    if named:
-        return any(meaning(c.heading) not in headings.KEYWORDS | headings.VERDICTS for c in ticked)
-    # One flag beside one column of words is no matrix, and is left for the person to settle.
-    wordy = [c for c in columns if _may_hold_keywords(c) and _is_wordy(c)]
-    return len(ticked) > len(wordy)
-
-
-def _is_wordy(column: Column) -> bool:
-    marks = _marks(column)
-    return 2 * sum(mark not in MARKS for mark in marks) > filled(marks)
-
-
-def _may_hold_keywords(column: Column) -> bool:
-    return meaning(column.heading) not in {*headings.NOT_KEYWORDS, *headings.FILES}
-
-
-def _read_matrix(names: Sequence[str], columns: Sequence[Column]) -> KeywordFile:
-    keywords: list[list[str]] = [[] for _ in names]
-    terms, notes = [], []
-    for column in columns:
-        if _is_index(column):
-            continue
-        marks = _marks(column)
-        odd = [row for row, mark in enumerate(marks) if mark not in MARKS]
-        if _is_wordy(column):
-            notes.append(f"The column “{column.heading}” was left out: it is not 0 and 1.")
-        elif odd:
-            raise TagfieldError(
-                f"The column “{column.heading}” has “{column.cells[odd[0]]}” for "
-                f"{names[odd[0]]}, where 0 or 1 belongs."
-            )
-        elif any(marks) or meaning(column.heading) not in headings.NOT_KEYWORDS - {""}:
-            terms.append(Term(column.heading))
-            for row, mark in enumerate(marks):
-                if mark in YES:
-                    keywords[row].append(column.heading)
-    entries = [Entry(name, tuple(found)) for name, found in zip(names, keywords, strict=True)]
-    return KeywordFile(entries, terms, notes=notes)
-
-
-def _headless(columns: Sequence[Column]) -> list[Column]:
+def _read_headless(
+    names: Sequence[str], columns: Sequence[Column], hints: Hints
+) -> tuple[KeywordFile, list[Column]]:
+    """Without a header, fractions are scores, and four numbers beside a word are a box."""
     columns = [column for column in columns if len(columns) == 1 or not _counts_rows(column)]
     if not columns:
         raise TagfieldError("It names pictures but has no column of keywords.")
-    if len(columns) > 1 and all(set(column.cells) <= {"0", "1"} for column in columns):
+    if len(columns) > 1 and all(set(column.cells) <= {"0", "1", "-1"} for column in columns):
         raise TagfieldError("A 0/1 matrix needs a header row that names its keywords.")
-    return columns
+    numeric = [c for c in columns if all(as_number(x) is not None for x in c.cells if x)]
+    scores = [c for c in numeric if any(0 < (as_number(x) or 0) < 1 for x in c.cells)]
+    is_boxed = len(columns) > len(numeric) >= _BOX_NUMBERS
+    wordy = [c for c in columns if c not in (numeric if is_boxed else scores)]
+    if not wordy or (len(scores) > 1 and not is_boxed):
+        raise TagfieldError("It has scores, but no header row that says of what.")
+    listing = _read_lists(names, wordy, hints)
+    if is_boxed:
+        listing = replace(listing, notes=["Its columns of numbers were not used."])
+    beside = [Column("score", each.cells) for each in scores if len(scores) == 1]
+    return with_verdicts(listing, wordy[0], beside)[0], []
+
+
+def _listed(columns: Sequence[Column]) -> str:
+    return ", ".join(f"“{column.heading}”" for column in columns)
 
 
 def _counts_rows(column: Column) -> bool:
@@ -135,7 +110,7 @@ def _keyword_columns(columns: Sequence[Column], wanted: str | None) -> list[Colu
     else:
         chosen = _evident_keyword_columns(headed)
     if not chosen:
-        listed = ", ".join(f"“{column.heading}”" for column in headed[:12]) or "no others"
+        listed = _listed(headed[:12]) or "no others"
         raise TagfieldError(
             f"Which column holds the keywords? Besides the pictures it has {listed}. "
             "Head one “keywords”, or name it with --column."
@@ -148,21 +123,15 @@ def _keyword_columns(columns: Sequence[Column], wanted: str | None) -> list[Colu
 
 def _evident_keyword_columns(headed: Sequence[Column]) -> list[Column]:
     """Those with a familiar heading, or else the only ones that can be meant."""
-    if familiar := [c for c in headed if meaning(c.heading) in headings.KEYWORDS]:
+    if familiar := [c for c in headed if c.meaning in headings.KEYWORDS]:
         return familiar
-    others = list(filter(_may_hold_keywords, headed))
-    return others if len({meaning(column.heading) for column in others}) == 1 else []
+    others = _could_be_meant(headed)
+    return others if len({column.meaning for column in others}) == 1 else []
 
 
-def _without_denied(chosen: Sequence[Column], columns: Sequence[Column]) -> Sequence[Column]:
-    verdicts = next((c for c in columns if meaning(c.heading) in headings.VERDICTS), None)
-    if verdicts is None or meaning(chosen[0].heading) not in headings.ONE_KEYWORD:
-        return chosen
-    denied = [mark in _DENIALS for mark in _marks(verdicts)]
-    return [
-        Column(heading, ["" if no else cell for cell, no in zip(cells, denied, strict=True)])
-        for heading, cells in chosen
-    ]
+def _could_be_meant(columns: Sequence[Column]) -> list[Column]:
+    guessed = [c for c in columns if c.meaning in headings.GUESSES]
+    return [c for c in columns if c.heading and may_hold_keywords(c)] or guessed
 
 
 def _read_lists(names: Sequence[str], columns: Sequence[Column], hints: Hints) -> KeywordFile:
@@ -172,11 +141,11 @@ def _read_lists(names: Sequence[str], columns: Sequence[Column], hints: Hints) -
         cells = [parse_cell(cell) if isinstance(cell, str) else cell for cell in column.cells]
         single = _one_to_a_cell(names, column, len(columns))
         lists, note = split_column(cells, hints.separator or ("\n" if single else None))
-        if not single and not hints.separator and meaning(column.heading) in headings.ONE_KEYWORD:
+        if not single and not hints.separator and column.meaning in headings.ONE_KEYWORD:
             note = note or f"The cells of “{column.heading}” were read as lists of keywords."
         if note:
             notes.append(note)
-        if meaning(column.heading) == "tagslist":  # digiKam's paths, as ExifTool lists them.
+        if column.meaning == "tagslist":  # digiKam's paths, as ExifTool lists them.
             lists = [[path.replace("/", LEVEL_SEPARATOR) for path in paths] for paths in lists]
         for found, more in zip(keywords, lists, strict=True):
             found += more
@@ -190,7 +159,7 @@ def _read_lists(names: Sequence[str], columns: Sequence[Column], hints: Hints) -
 
 def _one_to_a_cell(names: Sequence[str], column: Column, columns: int) -> bool:
     """Whether a comma in this column is part of a keyword, as it is with a row per keyword."""
-    kind = meaning(column.heading)
+    kind = column.meaning
     lists = sum("," in cell or ";" in cell for cell in column.cells)
     if columns > 1:
         return kind not in headings.KEYWORD_LISTS and 2 * lists <= max(2, filled(column.cells))

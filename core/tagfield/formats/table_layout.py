@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from tagfield.formats import headings
@@ -25,6 +26,19 @@ class Hints:
     separator: str | None = None
     language: str | None = None
     """Of a thesaurus's names."""
+    min_score: float | None = None
+    """From which a guess is taken."""
+    finds: Callable[[Sequence[str]], int] = lambda names: 0
+    """How many of these names each match one picture."""
+    name_of: Callable[[Path], str | None] = lambda path: None
+    """What the project calls a file in one of its folders."""
+    places: Sequence[Path] = ()
+    """Those folders."""
+    keywords: Sequence[str] = ()
+
+    def likeliest(self, readings: Sequence[Sequence[str]]) -> Sequence[str]:
+        """Of several ways to read a file's names, the first by which the most are found."""
+        return max(readings, key=lambda names: self.finds(names[:: len(names) // 2000 + 1]))
 
     def names_picture(self, cell: Cell) -> bool:
         if not isinstance(cell, str) or cell.lower() in headings.FILES:

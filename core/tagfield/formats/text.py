@@ -51,10 +51,31 @@ def parse_xml(data: bytes, encoding: str | None = None) -> etree._Element:
     return root
 
 
+def parse_json(text: str) -> Any:
+    """The one value in the text, or a list of the values on its lines."""
+    try:
+        return _loads(text, 0)
+    except TagfieldError as error:
+        cause = error.__cause__
+        if not (isinstance(cause, json.JSONDecodeError) and cause.msg == "Extra data"):
+            raise
+    return [_loads(line, n) for n, line in enumerate(LINE_END.split(text)) if line.strip()]
+
+
+def _loads(text: str, lines_above: int) -> Any:
+    try:
+        return json.loads(text, parse_constant=lambda nan: None)
+    except json.JSONDecodeError as error:
+        line = lines_above + error.lineno
+        raise TagfieldError(f"Line {line} is not valid JSON: {error.msg}.") from error
+    except (RecursionError, ValueError) as error:
+        raise TagfieldError("Its JSON is nested too deeply or has an endless number.") from error
+
+
 def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(data)
 
 
-def write_json(path: Path, document: Any) -> None:
-    write_bytes(path, (json.dumps(document, ensure_ascii=False) + "\n").encode())
+def write_json(path: Path, document: Any, *, ascii: bool = False) -> None:
+    write_bytes(path, (json.dumps(document, ensure_ascii=ascii) + "\n").encode())

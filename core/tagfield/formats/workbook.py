@@ -1,68 +1,48 @@
-"""Excel workbooks."""
+"""An Excel workbook: tables of pictures, a thesaurus or a list of keywords."""
 
-import datetime
-import io
-import warnings
-from pathlib import Path
-from typing import Any
-
-import openpyxl
-from lxml import etree
-from openpyxl.cell import WriteOnlyCell
+from dataclasses import replace
 
 from tagfield.errors import TagfieldError
-from tagfield.formats.cells import as_text
-from tagfield.formats.delimited import table_of
-from tagfield.formats.records import KeywordFile
-from tagfield.formats.text import write_bytes
-
-MAX_CELL_LENGTH = 32_767
-
-
-def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
-    """The rows that are not empty, by the title of each visible sheet."""
-    # openpyxl refuses XML entities only because defusedxml is installed.
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return {s.title: _rows(s) for s in book.worksheets if s.sheet_state == "visible"}
-    except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise.
-        raise TagfieldError(f"It is a damaged workbook ({error}).") from error
+from tagfield.formats.records import KeywordFile, joined
+from tagfield.formats.source import Format, Source
+from tagfield.formats.table import read_table
+from tagfield.formats.table_files import as_thesaurus, is_one_column, is_table
+from tagfield.formats.vocabulary_files import vocabulary_in
+from tagfield.formats.workbook_sheets import read_sheets, write_workbook
 
 
-def write_workbook(path: Path, listing: KeywordFile) -> None:
-    rows = list(table_of(listing.entries))
-    for row in rows:
-        if max(map(len, row)) > MAX_CELL_LENGTH:
-            raise TagfieldError(f"The keywords of {row[0]} are too long for a cell. Export CSV.")
-    book, data = openpyxl.Workbook(write_only=True), io.BytesIO()
-    sheet = book.create_sheet("Keywords")
-    sheet.freeze_panes = "A2"
-    sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 40, 60
-    try:
-        for row in rows:
-            sheet.append([_text_cell(sheet, text) for text in row])
-        book.save(data)
-    except etree.SerialisationError as error:
-        raise TagfieldError("There is no room for the workbook in the temporary folder.") from error
-    write_bytes(path, data.getvalue())
+def _read(source: Source) -> KeywordFile:
+    """Every sheet that is a table of pictures; a workbook with none may be a vocabulary."""
+    hints = source.hints
+    sheets = {title: rows for title, rows in read_sheets(source.data).items() if rows}
+    if not sheets:
+        raise TagfieldError("It is empty.")
+    if thesaurus := next(filter(None, (as_thesaurus(r, hints) for r in sheets.values())), None):
+        others = ["Only the first sheet with a thesaurus was read."] * (len(sheets) > 1)
+        return replace(thesaurus, notes=[*others, *thesaurus.notes])
+    tables = {title: rows for title, rows in sheets.items() if is_table(rows, hints)}
+    if not tables:
+        first = next(iter(sheets.values()))
+        return vocabulary_in(first) if is_one_column(first) else read_table(first, hints)
+    listings, failures = [], {}
+    for title, rows in tables.items():
+        try:
+            listings.append(read_table(rows, hints))
+        except TagfieldError as error:
+            failures[title] = error
+    if not listings:
+        raise next(iter(failures.values()))
+    return joined(listings, [f"The sheet “{t}” was left out. {e}" for t, e in failures.items()])
 
 
-def _rows(sheet: Any) -> list[list[str]]:
-    # Some programs state a sheet's size wrongly.
-    sheet.reset_dimensions()
-    rows = ([_text(value) for value in row] for row in sheet.values)
-    return [row for row in rows if any(row)]
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        value = value.date()
-    return as_text(value)
-
-
-def _text_cell(sheet: Any, text: str) -> Any:
-    """A cell that is text even if it starts with `=`, and stays so when it is edited."""
-    cell = WriteOnlyCell(sheet, text)
-    cell.data_type, cell.number_format = "s", "@"
-    return cell
+FORMATS = (
+    Format(
+        "xlsx",
+        "Excel workbook",
+        (".xlsx",),
+        lambda source: "[Content_Types].xml" in source.members,
+        _read,
+        write_workbook,
+        "Excel workbook",
+    ),
+)
