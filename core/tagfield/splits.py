@@ -3,6 +3,7 @@
 import re
 from enum import StrEnum
 
+from tagfield.errors import TagfieldError
 from tagfield.names import fold
 
 
@@ -22,6 +23,12 @@ _SPELLINGS = {
 def split_named(text: str) -> Split | None:
     """`Val`, `valid` and `val2017` are all the validation split."""
     return _SPELLINGS.get(re.sub(r"[-_ ]?(set|\d+)$", "", fold(text).strip()))
+
+
+def required_split(text: str) -> Split:
+    if split := split_named(text):
+        return split
+    raise TagfieldError(f"There is no split “{text}”. Choose from {', '.join(Split)}.")
 
 
 def split_of_folder(path: str) -> Split | None:
