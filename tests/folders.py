@@ -72,6 +72,7 @@ def everything(project):
             (name(p), k if isinstance(k, str) else path(k), *rest)
             for p, k, *rest in catalog.disagreements()
         },
+        "splits": {name(p): split for p, split in catalog.splits.items()},
         "held_out": set(map(name, catalog.held_out)),
         "dates": {name(p): catalog.get("dates", (p,)) for (p,) in catalog.keys("dates")},
         "checked": {(name(p), path(k)) for p, k in catalog.checked()},

@@ -23,6 +23,7 @@ from tagfield.project import Project
 from tagfield.store.records import Source, State
 from tests.folders import NAMES, confirmed, everything, import_text, populate, scanned
 
+NO_WAY_BACK = ("changes", "class-folders")
 AWKWARD = [
     *("Paris, Texas", 'say "cheese"', "l'été", "東京", "007", "1e5", "=SUM(A1)", "a;b", "AC/DC"),
     *("<b>&amp;", "€5", "['x']", "tab\there", "two\nlines", "back\\slash", "0", "file", "a.jpg"),
@@ -45,7 +46,7 @@ def rows(path):
 
 
 @pytest.mark.parametrize(
-    "format", [n for n, f in FORMATS.items() if n != "changes" and not f.is_vocabulary]
+    "format", [n for n, f in FORMATS.items() if n not in NO_WAY_BACK and not f.is_vocabulary]
 )
 @settings(max_examples=12)
 @given(truth=keyworded())
@@ -87,7 +88,10 @@ def test_a_selection_and_the_choice_about_bulk(project, beach, tmp_path):
         assert rows(tmp_path / "out.jsonl") == [{"file_name": "beach.jpg", "keywords": expected}]
 
 
-@pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl", "label-studio", "cvat", "fiftyone"])
+@pytest.mark.parametrize(
+    "format",
+    ["csv", "xlsx", "jsonl", "label-studio", "cvat", "fiftyone", "coco", "matrix", "parquet"],
+)
 def test_suggestions_go_out_on_request_and_never_return_as_decisions(
     project, beach, tmp_path, monkeypatch, format
 ):

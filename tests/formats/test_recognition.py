@@ -28,7 +28,10 @@ SAMPLES = {
         "categories": [{"id": 5, "name": "sea"}, {"id": 6, "name": 7}],
         "annotations": [{"image_id": 1, "category_id": c} for c in (5, 6, 5)],
     },
-    "FiftyOne": {"classes": ["7", "sea"], "labels": {"a.jpg": [1, {"label": 0}], "b.jpg": None}},
+    "FiftyOne": {
+        "classes": ["7", "sea"],
+        "labels": {"a.jpg": [1, {"label": 0}], "b.jpg": [], "c.jpg": None},
+    },
     "Label Studio": [
         {
             "data": {"image": "a.jpg"},
@@ -65,7 +68,7 @@ def test_cvat_comes_zipped_and_declares_its_labels(tmp_path):
         archive.writestr("annotations.xml", CVAT)
     listing = read_keyword_file(tmp_path / "task.zip", Hints()).listing
     assert listing.terms == [Term("dog")]
-    assert listing.notes == ["2 labels whose source is “auto” were left out."]
+    assert [len(entry.suggestions) for entry in listing.entries] == [1, 0, 1]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +96,7 @@ def test_fiftyone_without_classes(tmp_path):
 def test_an_indented_vocabulary(tmp_path, indent):
     text = "[Animals]\n\tBirds\n\t\theron\n\t\t\t{Ardea}\n\n\tcat\nParis, Texas\njet: an aircraft\n"
     assert read(tmp_path / "words.txt", text.replace("\t", indent)).listing.terms == [
-        Term("Animals"),
+        Term("Animals", category=True),
         Term("Animals|Birds"),
         Term("Animals|Birds|heron", aliases=("Ardea",)),
         Term("Animals|cat"),

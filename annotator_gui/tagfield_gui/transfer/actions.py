@@ -26,11 +26,17 @@ def actions(opened: OpenProject, parent: QWidget) -> list[QAction]:
         if name := QFileDialog.getOpenFileName(parent, "Import keywords", start, kinds)[0]:
             FileImportDialog(opened, parent, Path(name)).open()
 
+    def import_folder() -> None:
+        title, start = "Import a folder of annotation files", str(opened.project.folder)
+        if name := QFileDialog.getExistingDirectory(parent, title, start):
+            FileImportDialog(opened, parent, Path(name)).open()
+
     preview = partial(_preview, opened, parent)
     sidecars = partial(preview, "Import sidecars and embedded keywords", plan_sidecars)
     folders = partial(preview, "Import folder names as keywords", plan_folder_names)
     return [
         action(parent, "Import a keyword file…", import_file, "Ctrl+I", "file-import-outline"),
+        action(parent, "Import a data set’s annotations…", import_folder),
         action(parent, "Import sidecars and embedded keywords…", sidecars),
         action(parent, "Import folder names…", folders),
         action(

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagfield.exchange import FORMATS, ExportFormat, ExportReport, export
+from tagfield.exchange import CLASS_FOLDERS, FORMATS, ExportReport, Format, export, one_of_groups
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.transfer.rows import RowTable
@@ -25,25 +25,8 @@ from tagfield_gui.widgets.layouts import horizontal
 
 Export = Callable[..., ExportReport]
 
-_BESIDE = "A file is written beside each picture. One that exists keeps its other content."
-_THESAURUS = "Every keyword with its aliases and description, and all that a thesaurus said of it."
-_ADVICE = {
-    "xmp": _BESIDE,
-    "xmp-lightroom": f"{_BESIDE} Lightroom reads them for RAW files only.",
-    "txt": _BESIDE,
-    "embedded": "The only way that Lightroom sees a JPEG's keywords. "
-    "A file that would change in anything else is left alone.",
-    "jsonl": "Named metadata.jsonl in the pictures' folder, it makes that folder a data set.",
-    "skos": _THESAURUS,
-    "skos-xml": _THESAURUS,
-    "lightroom-keywords": "For Metadata > Import Keywords. Categories and private keywords are "
-    "marked so that Lightroom leaves them out of its exports.",
-    "changes": "One row for each keyword that was added or taken off since the last import.",
-    "tagfield": "Also holds rejections, removals, authors, done marks and the vocabulary. "
-    "For handing work to a colleague, and back.",
-}
 _OFFER = "These files are as they were. A sidecar beside each can hold its keywords instead."
-_DECISIONS_ONLY = ("changes", "tagfield")
+_DECISIONS_ONLY = ("changes", "tagfield", CLASS_FOLDERS)
 
 
 class ExportDialog(GestureDialog):
@@ -54,7 +37,7 @@ class ExportDialog(GestureDialog):
         self.format = QComboBox(maxVisibleItems=len(FORMATS))
         self.format.setAccessibleName("Format")
         for each in FORMATS.values():
-            self.format.addItem(each.title, each.name)
+            self.format.addItem(each.offered_as, each.name)
         self.format.setCurrentIndex(self.format.findData("csv"))
         self.about = label("", "muted", wrap=True)
         self.about.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
@@ -68,6 +51,9 @@ class ExportDialog(GestureDialog):
         self.bulk.setChecked(True)
         self.suggestions = QCheckBox("Suggestions that nobody has confirmed")
         self.aliases = QCheckBox("Aliases, as flat keywords")
+        self.group = QComboBox(placeholderText="No keyword is a “one of” group yet")
+        self.group.addItems(one_of_groups(opened.project))
+        self.group.setCurrentIndex(0)
         self.path = QLineEdit(str(opened.project.folder / "keywords"))
         self.path.setAccessibleName("File")
         self.browse = button("Browse…", self._browse)
@@ -83,8 +69,12 @@ class ExportDialog(GestureDialog):
         self._follow_format()
 
     @property
-    def kind(self) -> ExportFormat:
+    def kind(self) -> Format:
         return FORMATS[self.format.currentData()]
+
+    @property
+    def _has_path(self) -> bool:
+        return bool(self.kind.suffix) or self.kind.name == CLASS_FOLDERS
 
     def proceed(self) -> None:
         opened, window = self.opened, self.parentWidget()
@@ -92,7 +82,8 @@ class ExportDialog(GestureDialog):
         write = partial(
             export,
             format=self.kind.name,
-            path=self._destination() if self.kind.suffix else None,
+            path=self._destination() if self._has_path else None,
+            group=self.group.currentText() or None,
             pictures=self._pictures(),
             bulk=self.bulk.isChecked(),
             suggestions=self.suggestions.isEnabled() and self.suggestions.isChecked(),
@@ -114,7 +105,8 @@ class ExportDialog(GestureDialog):
         form.addRow("Include", self.bulk)
         form.addRow("", self.suggestions)
         form.addRow("", self.aliases)
-        form.addRow("File", self._file)
+        form.addRow("Classes", self.group)
+        form.addRow("Write to", self._file)
         form.addRow("File dates", self.update_date)
         form.addRow("Careful", self.consent)
         self.body.addLayout(form)
@@ -133,17 +125,18 @@ class ExportDialog(GestureDialog):
 
     def _follow_format(self) -> None:
         kind, path = self.kind, self._destination()
-        self.about.setText(
-            _ADVICE.get(kind.name, "One file, with each picture's confirmed keywords.")
-        )
+        self.about.setText(kind.advice)
         self.suggestions.setEnabled(kind.name not in _DECISIONS_ONLY)
         for row in (self.everything, self.searched, self.selected, self.bulk, self.suggestions):
             self._form.setRowVisible(row, not kind.is_vocabulary)
-        self._form.setRowVisible(self.aliases, not kind.suffix)
-        self._form.setRowVisible(self._file, bool(kind.suffix))
+        self._form.setRowVisible(self.aliases, not self._has_path)
+        self._form.setRowVisible(self.group, kind.name == CLASS_FOLDERS)
+        self._form.setRowVisible(self._file, self._has_path)
         for option in (self.update_date, self.consent):
             self._form.setRowVisible(option, kind.name == "embedded")
-        if kind.suffix and path.name and self.path.text().strip():
+        if kind.name == CLASS_FOLDERS:
+            self.path.setText(f"{self.opened.project.folder} by class")
+        elif kind.suffix and path.name and self.path.text().strip():
             self.path.setText(str(path.with_suffix(kind.suffix)))
         self._check()
 
@@ -153,13 +146,19 @@ class ExportDialog(GestureDialog):
         self.say_error(f"{path.name} exists, and will be replaced." if replacing else "")
         self.primary.setText("Replace" if replacing else "Export")
         allowed = kind.name != "embedded" or self.consent.isChecked()
+        allowed &= kind.name != CLASS_FOLDERS or self.group.count() > 0
         self.primary.setEnabled(allowed and not (kind.suffix and QFileInfo(path).isDir()))
 
     def _browse(self) -> None:
         kind, quietly = self.kind, QFileDialog.Option.DontConfirmOverwrite
         pattern = f"{kind.suffix[1:].upper()} files (*{kind.suffix})"
         start = str(self._destination())
-        name, _ = QFileDialog.getSaveFileName(self, "Export to", start, pattern, options=quietly)
+        if kind.suffix:
+            name = QFileDialog.getSaveFileName(self, "Export to", start, pattern, options=quietly)[
+                0
+            ]
+        else:
+            name = QFileDialog.getExistingDirectory(self, "Choose an empty folder", start)
         if name:
             self.path.setText(name if Path(name).suffix else name + kind.suffix)
 

@@ -8,7 +8,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QRadioButton, QStackedLayout, QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield.exchange import ImportPlan, apply_import, has_boxes, map_terms, plan_file, with_boxes
+from tagfield.exchange import (
+    IMPORTS,
+    ImportPlan,
+    apply_import,
+    has_boxes,
+    map_terms,
+    plan_file,
+    with_boxes,
+)
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield_gui.open_project import OpenProject
@@ -22,7 +30,13 @@ from tagfield_gui.widgets.layouts import horizontal
 
 Planner = Callable[[Project, Progress], ImportPlan]
 
-_TABLES = (".csv", ".tsv", ".xlsx")
+_OPTIONS = {
+    "with --column": "below",
+    "with --format": "the format below",
+    "give --format vocabulary": "choose the format “vocabulary” below",
+    "give --min-score": "accept guesses below",
+}
+"""How the command line's advice reads here."""
 
 
 class ImportDialog(GestureDialog):
@@ -47,6 +61,9 @@ class ImportDialog(GestureDialog):
         self.body.addWidget(self.partial)
         self.body.addWidget(self.complete)
         self.body.addWidget(self.boxes)
+        self.splits = QCheckBox("Use its splits: validation and test pictures teach nothing")
+        self.splits.setChecked(True)
+        self.body.addWidget(self.splits)
         self.body.setSpacing(6)
         self.complete.toggled.connect(self._enable)
         self.finished.connect(self._stop_reading)
@@ -69,9 +86,11 @@ class ImportDialog(GestureDialog):
         assert self.plan
         opened, plan = self.opened, replace(self.plan, complete=self.complete.isChecked())
         boxes, mapping = self.boxes.isChecked(), self.unknown.mapping if self.unknown else {}
+        splits = self.splits.isChecked()
 
         def work(project: Project, progress: Progress) -> str:
             mapped = map_terms(project, plan, mapping) if mapping else plan
+            mapped = mapped if splits else replace(mapped, splits={})
             apply_import(project, with_boxes(project, mapped) if boxes else mapped, progress)
             return f"Imported {mapped.source}: {mapped.summary()}"
 
@@ -90,6 +109,7 @@ class ImportDialog(GestureDialog):
         for choice in (self.partial, self.complete):
             choice.setVisible(bool(plan and plan.pictures))
         self.boxes.setVisible(bool(plan and has_boxes(plan)))
+        self.splits.setVisible(bool(plan and plan.splits))
         self.advice.setText(f"{plan.format}: {plan.summary()}" if plan else "")
         if plan:
             (self.complete if plan.complete else self.partial).setChecked(True)
@@ -104,12 +124,17 @@ class ImportDialog(GestureDialog):
         if plan is None:
             self.primary.setEnabled(False)
             return
-        astray = plan.unmatched and not plan.pictures
+        astray = plan.unmatched and not plan.pictures and not plan.splits
         self.say_error("None of its names matches a picture of this folder." if astray else "")
-        self.primary.setEnabled(not astray and bool(plan.pictures or plan.listing.terms))
+        self.primary.setEnabled(
+            not astray and bool(plan.pictures or plan.listing.terms or plan.splits)
+        )
 
     def _explain(self, error: TagfieldError) -> None:
-        self.empty.say("This cannot be imported", str(error).replace("with --column", "below"))
+        message = str(error)
+        for option, words in _OPTIONS.items():
+            message = message.replace(option, words)
+        self.empty.say("This cannot be imported", message)
 
     def _notice_cancelling(self) -> None:
         if self._task and self._task.ending is Ending.CANCELLED:
@@ -122,7 +147,7 @@ class ImportDialog(GestureDialog):
 
 
 class FileImportDialog(ImportDialog):
-    """For a table, the person can say how to read it where that is in doubt."""
+    """For a file or a folder. The person can say how to read it where that is in doubt."""
 
     def __init__(self, opened: OpenProject, parent: QWidget, path: Path) -> None:
         super().__init__(opened, parent, f"Import {path.name}")
@@ -134,12 +159,28 @@ class FileImportDialog(ImportDialog):
         self.separator.setFixedWidth(90)
         for hint in (self.column, self.separator):
             hint.textEdited.connect(self._offer_reading)
+        self.format = QComboBox()
+        self.format.setAccessibleName("Format")
+        self.format.addItems(["automatic", *sorted(IMPORTS)])
+        self.format.activated.connect(self._read_file)
+        self.guesses = QComboBox()
+        self.guesses.setAccessibleName("A model's guesses")
+        self.guesses.addItem("leave out")
+        for score in (0.99, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0):
+            self.guesses.addItem(f"accept from {score:g}" if score else "accept all", score)
+        self.guesses.setToolTip("They are accepted in bulk, and teach nothing.")
+        self.guesses.activated.connect(self._read_file)
         hints = QWidget()
         row = horizontal(hints, spacing=8, margins=(0, 2, 0, 6))
-        for part in (label("Keyword column"), self.column, label("Separator"), self.separator):
+        for name, part in (
+            ("Format", self.format),
+            ("Keyword column", self.column),
+            ("Separator", self.separator),
+            ("Guesses", self.guesses),
+        ):
+            row.addWidget(label(name))
             row.addWidget(part)
         self.body.insertWidget(self.body.indexOf(self.partial), hints)
-        hints.setVisible(path.suffix.lower() in _TABLES)
         self.language, self._languages = QComboBox(), QWidget()
         self.language.setAccessibleName("Language of the names")
         self.language.activated.connect(self._read_file)
@@ -178,6 +219,8 @@ class FileImportDialog(ImportDialog):
             path=self._path,
             column=column,
             separator=separator,
+            format=self.format.currentText() if self.format.currentIndex() else None,
+            min_score=self.guesses.currentData(),
             language=self.language.currentText() or None,
         )
         self.read(lambda project, progress: plan(project, progress=progress))

@@ -62,7 +62,12 @@ class SplitDialog(Dialog):
         layout.addWidget(holder)
 
     def _apply(self) -> None:
-        opened, how, listed, selected = self._opened, self.choice.value, self._listed, self._selected
+        opened, how, listed, selected = (
+            self._opened,
+            self.choice.value,
+            self._listed,
+            self._selected,
+        )
         held = self.validation.value(), self.test.value()
         seed, whole, name = self.seed.value(), self.occasions.isChecked(), self.split.currentData()
 
@@ -90,4 +95,6 @@ class SplitDialog(Dialog):
 
 def _in_words(project: Project) -> str:
     counts = split_counts(project)
-    return ", ".join(f"{counts[each]:,} {each}" for each in Split) + f", {counts['none']:,} in none."
+    return (
+        ", ".join(f"{counts[each]:,} {each}" for each in Split) + f", {counts['none']:,} in none."
+    )

@@ -10,6 +10,7 @@ _DECISION_TABLES = (
     "spots",
     "done",
     "held_out",
+    "splits",
     "checked",
     "dates",
     "settled",

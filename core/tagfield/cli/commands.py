@@ -42,6 +42,7 @@ COMMANDS = {
     "checked": Command("review:checked", "Remember that a suspect is right as it stands."),
     "accept": Command("review:accept", "Accept all suggestions above a probability."),
     "hold-out": Command("review:hold_out", "Keep pictures out of training.", takes_a_query=True),
+    "split": Command("split:split", "Make train, validation and test.", takes_a_query=True),
     "search": Command("search:search", "List the pictures that match a query.", takes_a_query=True),
     "occasions": Command("occasions:occasions", "List outings and shoots.", takes_a_query=True),
     "similar": Command("search:similar", "List the pictures that look most like one."),

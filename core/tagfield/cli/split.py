@@ -8,7 +8,7 @@ from tagfield.cli.console import emit, progress_bar, warn
 from tagfield.cli.options import Folder, Json, ProjectDirectory
 from tagfield.editing import splitting
 from tagfield.errors import TagfieldError
-from tagfield.evaluation.leaks import leak_notes, leaks
+from tagfield.evaluation.leakage import leak_notes, leaks
 from tagfield.project import Project
 from tagfield.search.finding import search
 from tagfield.splits import Split, required_split
@@ -59,6 +59,8 @@ def split(
     if as_json:
         emit({**counts, "near_duplicates": across, "notes": notes})
         return
-    print(", ".join(f"{count:,} {name}" for name, count in counts.items()).replace("none", "in none"))
+    print(
+        ", ".join(f"{count:,} {name}" for name, count in counts.items()).replace("none", "in none")
+    )
     for group in across:
         print("Alike:", ", ".join(f"{name} ({its})" for name, its in group.items()))

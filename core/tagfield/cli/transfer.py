@@ -1,5 +1,6 @@
 """`import` and `export`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -18,14 +19,28 @@ from tagfield.project import Project
 from tagfield.search.finding import search
 
 TABLES = ("csv", "tsv", "xlsx")
-"""The formats that a file's suffix names, besides `jsonl`."""
+"""The formats that a file's suffix names, besides `jsonl` and `parquet`."""
 WARNINGS_SHOWN = 20
 _SIGNS = {1: "+", -1: "-", 0: "remove"}
 
 
 def import_keywords(
     folder: Folder,
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A keyword file.")] = None,
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[PATH]", help="A keyword file, a folder of them, or YOLO's YAML."),
+    ] = None,
+    format: Annotated[
+        str | None,
+        typer.Option(metavar="F", help=f"What PATH is: {', '.join(sorted(importing.IMPORTS))}."),
+    ] = None,
+    min_score: Annotated[
+        float | None,
+        typer.Option(metavar="P", help="Accept in bulk the guesses that score at least this."),
+    ] = None,
+    splits: Annotated[
+        bool, typer.Option("--splits/--no-splits", help="Take its train, validation and test.")
+    ] = True,
     sidecars: Annotated[
         bool, typer.Option("--sidecars", help="Read XMP, IPTC and .txt in and beside the pictures.")
     ] = False,
@@ -56,7 +71,7 @@ def import_keywords(
 ) -> None:
     """Bring in keywords from a file, whose format is recognised, or from the pictures."""
     if (file is not None) + sidecars + folder_names != 1:
-        raise TagfieldError("Give one of FILE, --sidecars and --folder-names.")
+        raise TagfieldError("Give one of PATH, --sidecars and --folder-names.")
     with Project(folder, directory) as project:
         with progress_bar() as progress:
             if file is not None:
@@ -66,6 +81,8 @@ def import_keywords(
                     column=column,
                     separator=separator,
                     language=language,
+                    format=format,
+                    min_score=min_score,
                     progress=progress,
                 )
             elif sidecars:
@@ -76,6 +93,8 @@ def import_keywords(
                 plan = importing.map_terms(project, plan, dict(map(_term_and_keyword, mapped)))
             if complete is not None:
                 plan = replace(plan, complete=complete)
+            if not splits:
+                plan = replace(plan, splits={})
             if boxes:
                 plan = with_boxes(project, plan)
             if not dry_run:
@@ -117,6 +136,9 @@ def export(
     aliases: Annotated[
         bool, typer.Option("--aliases", help="Give sidecars and pictures the aliases too.")
     ] = False,
+    group: Annotated[
+        str | None, typer.Option(metavar="KEYWORD", help="For class folders: a “one of” group.")
+    ] = None,
     directory: ProjectDirectory = None,
     as_json: Json = False,
 ) -> None:
@@ -136,6 +158,7 @@ def export(
             update_date=update_date,
             or_sidecar=or_sidecar,
             aliases=aliases,
+            group=group,
             progress=progress,
         )
     for note in report.notes:
@@ -194,7 +217,7 @@ def _format_of(output: Path | None) -> str:
     ending = output.suffix.lower().removeprefix(".") if output else ""
     if ending in ("ttl", "rdf"):
         return "skos"
-    if ending not in (*TABLES, "jsonl"):
+    if ending not in (*TABLES, "jsonl", "parquet"):
         raise TagfieldError(f"Give --format: one of {', '.join(exporting.FORMATS)}.")
     return ending
 
@@ -207,7 +230,7 @@ def _print_plan(project: Project, plan: ImportPlan, dry_run: bool) -> None:
     if plan.complete and plan.pictures:
         print("The pictures count as done for these keywords; --partial leaves them open.")
         if plan.left_open:
-            print(f"{len(plan.left_open):,} stay open, since a keyword of theirs was left out.")
+            print(f"{len(plan.left_open):,} stay open, since a keyword of theirs is left unknown.")
 
 
 def _emit_plan(project: Project, plan: ImportPlan, dry_run: bool) -> None:
@@ -219,6 +242,7 @@ def _emit_plan(project: Project, plan: ImportPlan, dry_run: bool) -> None:
         "added": sum(bool(each.state) for each in plan.additions),
         "removed": sum(not each.state for each in plan.additions),
         "unchanged": plan.unchanged,
+        "splits": Counter(plan.splits.values()),
         "new_keywords": plan.new_keywords,
         "conflicts": [
             {

@@ -21,6 +21,10 @@ from .merging import merge as merge
 from .merging import remove as remove
 from .pointing import forget_spot as forget_spot
 from .pointing import point as point
+from .splitting import set_split as set_split
+from .splitting import split_at_random as split_at_random
+from .splitting import split_by_folders as split_by_folders
+from .splitting import split_counts as split_counts
 from .tagging import answer as answer
 from .tagging import copy_keywords as copy_keywords
 from .tagging import decide_each as decide_each

@@ -9,7 +9,7 @@ import scipy
 
 from tagfield.arrays import Ints, Sparse
 from tagfield.errors import TagfieldError
-from tagfield.evaluation.leaks import near_duplicates_among
+from tagfield.evaluation.leakage import near_duplicates_among
 from tagfield.models.stratification import deal, merged_groups
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
@@ -29,7 +29,9 @@ def set_split(project: Project, pictures: Sequence[int], split: Split | None) ->
 
 def split_by_folders(project: Project, pictures: Sequence[int]) -> list[str]:
     """By folders such as `train/`, `val/` and `test/`. Returns what the person should know."""
-    found = {p: split for p in pictures if (split := split_of_folder(project.pictures[p].inner_path))}
+    found = {
+        p: split for p in pictures if (split := split_of_folder(project.pictures[p].inner_path))
+    }
     if not found:
         raise TagfieldError("No picture is in a folder named train, validation or test.")
     _store(project, "Split by folders", found)
@@ -89,7 +91,7 @@ def split_counts(project: Project) -> dict[str, int]:
 def _store(project: Project, label: str, splits: Mapping[int, Split | None]) -> None:
     with project.edit(label) as edit:
         for picture, split in splits.items():
-            edit.put("splits", (picture,), split and (split.value,))
+            edit.put("splits", (picture,), (split.value,) if split else None)
 
 
 def _checked_shares(shares: Sequence[float]) -> np.ndarray:
@@ -125,7 +127,7 @@ def _occasions(project: Project, ids: Ints, present: Sparse) -> tuple[list[Ints]
     tagged = present[:, 1:].tocoo()
     homes = np.bincount(np.unique([tagged.col, numbers[tagged.row]], axis=1)[0])
     are_classes = 2 * (homes[tagged.col] == 1).sum() > tagged.nnz
-    kept = [
+    kept: list[Ints] = [
         group
         for group in groups
         if not np.isnan(occasions.clock[ids[group]]).all()

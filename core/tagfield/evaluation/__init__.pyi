@@ -7,6 +7,8 @@ from .judging import Basis as Basis
 from .judging import CaseKind as CaseKind
 from .judging import Cases as Cases
 from .judging import Figures as Figures
+from .leakage import leak_notes as leak_notes
+from .leakage import leaks as leaks
 from .quality import KeywordQuality as KeywordQuality
 from .quality import QualityMeter as QualityMeter
 from .quality import QualityReport as QualityReport

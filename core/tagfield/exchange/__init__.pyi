@@ -1,5 +1,6 @@
 from .boxes import has_boxes as has_boxes
 from .boxes import with_boxes as with_boxes
+from .class_folders import one_of_groups as one_of_groups
 from .destinations import destination as destination
 from .disagreements import Answer as Answer
 from .disagreements import keyword_of as keyword_of
@@ -7,11 +8,13 @@ from .disagreements import my_answer as my_answer
 from .disagreements import open_disagreements as open_disagreements
 from .disagreements import settle as settle
 from .disagreements import their_answer as their_answer
-from .exporting import FORMATS as FORMATS
-from .exporting import ExportFormat as ExportFormat
+from .export_formats import CLASS_FOLDERS as CLASS_FOLDERS
+from .export_formats import FORMATS as FORMATS
+from .export_formats import Format as Format
 from .exporting import ExportReport as ExportReport
 from .exporting import export as export
 from .importing import FILE_PATTERNS as FILE_PATTERNS
+from .importing import IMPORTS as IMPORTS
 from .importing import apply_import as apply_import
 from .importing import has_own_keywords as has_own_keywords
 from .importing import map_terms as map_terms

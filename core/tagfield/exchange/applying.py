@@ -67,9 +67,12 @@ def carry_out(edit: Edit, plan: ImportPlan, progress: Progress) -> None:
         for picture, by in marks:
             edit.mark_done([picture], keywords, by)
     if plan.complete:
-        covered = _with_covered_parents(vocabulary, set(ids.values()))
+        spoken = {named[text] for text in named.keys() - _only_guessed(plan.listing)}
+        covered = _with_covered_parents(vocabulary, spoken)
         for disputed, pictures in in_dispute.items():
             edit.mark_done(pictures, covered - disputed)
+    for picture, split in plan.splits.items():
+        edit.put("splits", (picture,), edit.catalog.get("splits", (picture,)) or (str(split),))
     if plan.listing.locked:
         edit.put("vocabulary", ("locked",), ("yes",))
 
@@ -172,6 +175,14 @@ def _mark(edit: Edit, picture: int, details: Details, named: Mapping[str, int]) 
     for keyword in details.checked:
         if keyword in named:
             edit.put("checked", (picture, named[keyword]), ())
+
+
+def _only_guessed(listing: KeywordFile) -> set[str]:
+    guessed = {keyword for entry in listing.entries for keyword in entry.accepted}
+    said = (k for entry in listing.entries for k in (*entry.keywords, *entry.rejected))
+    return (
+        guessed.difference(said, (term.keyword for term in listing.terms)) if guessed else guessed
+    )
 
 
 def _with_covered_parents(vocabulary: Vocabulary, keywords: set[int]) -> set[int]:

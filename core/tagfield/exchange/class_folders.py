@@ -30,7 +30,7 @@ def write_class_folders(
     group: str | None,
     progress: Progress,
 ) -> tuple[int, list[str]]:
-    """`path/[split/]class/picture`, which appears whole or not at all. Returns a count and notes."""
+    """`path/[split/]class/picture`, whole or not at all. Returns a count, and notes."""
     parent, target = _group(project, group), _new_folder(project, path)
     is_split = any(entry.split for entry in entries)
     classes = {e.name: found.pop() for e in entries if len(found := _classes(e, parent)) == 1}

@@ -1,83 +1,28 @@
 """Taking keywords out: to one file, or to files beside or inside the pictures."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tagfield.errors import TagfieldError, cannot_write
 from tagfield.exchange import gathering
 from tagfield.exchange.changes_since_import import changes_since_import
+from tagfield.exchange.class_folders import write_class_folders
 from tagfield.exchange.destinations import destination, make_folder, mirror
 from tagfield.exchange.disclosure import Disclosure
+from tagfield.exchange.export_formats import CLASS_FOLDERS, FORMATS
 from tagfield.exchange.keyword_sync import Embedding, KeywordSync
 from tagfield.exchange.own_exports import remember_export
 from tagfield.folders import Folders
-from tagfield.formats.captions import NOT_IN_CAPTIONS
 from tagfield.formats.changes import write_changes
-from tagfield.formats.cvat import write_cvat
-from tagfield.formats.delimited import write_csv, write_tsv
-from tagfield.formats.fiftyone import write_fiftyone
-from tagfield.formats.jsonl import write_jsonl
-from tagfield.formats.label_studio import write_tasks
-from tagfield.formats.lossless import write_lossless
 from tagfield.formats.records import Entry, KeywordFile
-from tagfield.formats.skos_writing import write_skos, write_skos_xml
+from tagfield.formats.source import Format
 from tagfield.formats.text import NOT_IN_XML
-from tagfield.formats.vocabulary_list import write_vocabulary
-from tagfield.formats.workbook import write_workbook
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.store.exported import open_ledger
 from tagfield.store.records import Picture, Status
 from tagfield.wording import counted
-
-
-@dataclass(frozen=True)
-class ExportFormat:
-    name: str
-    title: str
-    suffix: str = ""
-    """Of the one file that it writes; empty for keywords that go beside or into the pictures."""
-    cannot_hold: re.Pattern[str] | None = None
-    is_vocabulary: bool = False
-    """It holds the keywords themselves, and no pictures."""
-
-
-FORMATS = {
-    each.name: each
-    for each in (
-        ExportFormat("xmp", "XMP sidecars for digiKam and darktable (IMG.jpg.xmp)", "", NOT_IN_XML),
-        ExportFormat("xmp-lightroom", "XMP sidecars for Lightroom (IMG.xmp)", "", NOT_IN_XML),
-        ExportFormat("embedded", "Inside the pictures (XMP and IPTC)", "", NOT_IN_XML),
-        ExportFormat("txt", "Text captions (IMG.txt)", "", NOT_IN_CAPTIONS),
-        ExportFormat("csv", "CSV table", ".csv"),
-        ExportFormat("tsv", "Tab-separated table", ".tsv"),
-        ExportFormat("xlsx", "Excel workbook", ".xlsx"),
-        ExportFormat("jsonl", "JSON Lines (Hugging Face image folder)", ".jsonl"),
-        ExportFormat("label-studio", "Label Studio tasks", ".json"),
-        ExportFormat("cvat", "CVAT for images 1.1", ".xml", NOT_IN_XML),
-        ExportFormat("fiftyone", "FiftyOne classification labels", ".json"),
-        ExportFormat("skos", "Vocabulary as SKOS (Turtle)", ".ttl", is_vocabulary=True),
-        ExportFormat("skos-xml", "Vocabulary as SKOS (RDF/XML)", ".rdf", is_vocabulary=True),
-        ExportFormat("lightroom-keywords", "Vocabulary for Lightroom", ".txt", is_vocabulary=True),
-        ExportFormat("changes", "What changed since the last import", ".csv"),
-        ExportFormat("tagfield", "Tagfield: everything, without loss", ".json"),
-    )
-}
-_WRITERS: dict[str, Callable[[Path, KeywordFile], None]] = {
-    "csv": write_csv,
-    "tsv": write_tsv,
-    "xlsx": write_workbook,
-    "jsonl": write_jsonl,
-    "label-studio": write_tasks,
-    "cvat": write_cvat,
-    "fiftyone": write_fiftyone,
-    "skos": write_skos,
-    "skos-xml": write_skos_xml,
-    "lightroom-keywords": write_vocabulary,
-    "tagfield": write_lossless,
-}
 
 
 @dataclass(frozen=True)
@@ -110,6 +55,7 @@ def export(
     update_date: bool = False,
     or_sidecar: bool = False,
     aliases: bool = False,
+    group: str | None = None,
     progress: Progress = silent,
 ) -> ExportReport:
     """Write the confirmed keywords of `pictures`, or of every picture, in one of `FORMATS`.
@@ -118,6 +64,7 @@ def export(
     accepted in bulk. `since` names the imported file that a list of changes starts from.
     Embedding keeps each file's date unless `update_date`; with `or_sidecar`, a picture that it
     would harm gets a sidecar. `aliases` follow their keywords into sidecars and pictures.
+    `group` is the "one of" keyword whose children are the class folders.
     """
     if format not in FORMATS:
         raise TagfieldError(f"There is no format “{format}”. Choose from {', '.join(FORMATS)}.")
@@ -127,6 +74,9 @@ def export(
             "Aliases go into sidecars, pictures and vocabularies, but no other file."
         )
     try:
+        if format == CLASS_FOLDERS:
+            entries = gathering.confirmed_keywords(project, chosen, bulk, False, progress)
+            return ExportReport(*write_class_folders(project, path, entries, group, progress))
         if not kind.suffix:
             root = _sidecar_root(project, kind, path)
             disclosure = Disclosure(project.catalog, aliases)
@@ -138,8 +88,8 @@ def export(
                 project, kind, root, chosen, entries, options, disclosure, progress
             )
         path = destination(project, path, [Path(since)] if since else [])
-        if kind.is_vocabulary:
-            _WRITERS[format](path, gathering.vocabulary_alone(project))
+        if kind.is_vocabulary and kind.write:
+            kind.write(path, gathering.vocabulary_alone(project))
             return ExportReport(0, keywords=len(project.vocabulary))
         if format == "changes":
             return _export_changes(project, path, chosen, since and Path(since).name, bulk)
@@ -148,10 +98,13 @@ def export(
             remember_export(project, path)
             return report
         entries = gathering.confirmed_keywords(project, chosen, bulk, suggestions, progress)
-        # An empty row says "no keywords", so pictures that nobody has looked at get none unasked.
-        if pictures is None and format != "label-studio":
-            entries = [entry for entry in entries if entry.labelled or entry.suggestions]
-        return _export_file(project, kind, path, KeywordFile(entries, gathering.terms(project)))
+        if format == "matrix":
+            entries = gathering.with_rejections(project, chosen, entries)
+        entries, notes = (entries, []) if pictures is not None else _worth_listing(kind, entries)
+        listing = KeywordFile(
+            entries, gathering.terms(project), notes=notes, places=project.folders
+        )
+        return _export_file(project, kind, path, listing)
     except OSError as error:
         raise cannot_write(path or project.folder, error) from error
 
@@ -165,7 +118,19 @@ def _chosen(project: Project, pictures: Sequence[int] | None) -> list[Picture]:
     return sorted(chosen, key=lambda picture: picture.path)
 
 
-def _sidecar_root(project: Project, kind: ExportFormat, path: Path | None) -> Folders:
+def _worth_listing(kind: Format, entries: list[Entry]) -> tuple[list[Entry], list[str]]:
+    """An empty row says "no keywords", so pictures that nobody has looked at get none unasked."""
+    if kind.name == "label-studio":
+        return entries, []
+    kept = [e for e in entries if e.labelled or e.suggestions or (e.split and kind.holds_unknown)]
+    lost = sum(bool(entry.split) for entry in entries) - sum(bool(entry.split) for entry in kept)
+    note = (
+        f"Left out {counted(lost, 'unlabelled picture')} of the splits. JSON Lines can list them."
+    )
+    return kept, [note] * bool(lost)
+
+
+def _sidecar_root(project: Project, kind: Format, path: Path | None) -> Folders:
     if path and path.resolve() != project.folder:
         if kind.name == "embedded":
             raise TagfieldError("Embedded keywords go into the pictures themselves. Leave out -o.")
@@ -175,19 +140,19 @@ def _sidecar_root(project: Project, kind: ExportFormat, path: Path | None) -> Fo
     return project.folders
 
 
-def _export_file(
-    project: Project, kind: ExportFormat, path: Path, listing: KeywordFile
-) -> ExportReport:
-    notes: list[str] = []
+def _export_file(project: Project, kind: Format, path: Path, listing: KeywordFile) -> ExportReport:
+    assert kind.write
+    notes = list(listing.notes)
     if kind.cannot_hold:
-        entries, notes = _holdable(kind, listing.entries)
+        entries, lost = _holdable(kind, listing.entries)
+        notes += lost
         terms = [term for term in listing.terms if not kind.cannot_hold.search(term.keyword)]
-        listing = KeywordFile(entries, terms)
+        listing = replace(listing, entries=entries, terms=terms)
     if kind.name in ("xlsx", "cvat"):
         unnamed = [entry.name for entry in listing.entries if NOT_IN_XML.search(entry.name)]
         notes += [f"{name!r} was left out: its name has a control character." for name in unnamed]
         listing = replace(listing, entries=[e for e in listing.entries if e.name not in unnamed])
-    _WRITERS[kind.name](path, listing)
+    notes += kind.write(path, listing) or ()
     listed = filter(None, (project.pictures.at(entry.name) for entry in listing.entries))
     if missing := sum(picture.status == Status.MISSING for picture in listed):
         notes.append(f"The export lists {counted(missing, 'picture')} missing from the folder.")
@@ -196,7 +161,7 @@ def _export_file(
 
 def _export_beside(
     project: Project,
-    kind: ExportFormat,
+    kind: Format,
     root: Folders,
     chosen: Sequence[Picture],
     entries: Sequence[Entry],
@@ -235,7 +200,7 @@ def _export_changes(
     return ExportReport(len({row[0] for row in rows}))
 
 
-def _holdable(kind: ExportFormat, entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
+def _holdable(kind: Format, entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
     """The entries without the keywords that the format cannot hold, and a note for each."""
     used = {k for entry in entries for k in (*entry.keywords, *dict(entry.suggestions))}
     lost = {keyword for keyword in used if kind.cannot_hold and kind.cannot_hold.search(keyword)}

@@ -42,8 +42,24 @@ def confirmed_keywords(
         keywords = tuple(paths[keyword] for keyword in confirmed if keyword not in implied)
         labelled = bool(keywords) or picture.id in catalog.done
         size = (picture.width, picture.height)
-        entries.append(Entry(picture.path, keywords, suggested.get(picture.id, ()), labelled, size))
+        guesses, split = suggested.get(picture.id, ()), catalog.splits.get(picture.id, "")
+        entries.append(Entry(picture.path, keywords, guesses, labelled, size, split=str(split)))
     return entries
+
+
+def with_rejections(
+    project: Project, pictures: Sequence[Picture], entries: Sequence[Entry]
+) -> list[Entry]:
+    """Each picture's entry with all that it is known not to have, by a done mark too."""
+    catalog, paths, fuller = project.catalog, project.vocabulary.paths(), []
+    for picture, entry in zip(pictures, entries, strict=True):
+        states = dict.fromkeys(catalog.covered(picture.id), State.REJECTED)
+        states |= catalog.states(picture.id)
+        no = tuple(
+            paths[k] for k, state in states.items() if state == State.REJECTED and k in paths
+        )
+        fuller.append(entry._replace(rejected=no, labelled=entry.labelled or bool(no)))
+    return fuller
 
 
 def terms(project: Project) -> list[Term]:
@@ -99,10 +115,11 @@ def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> Key
             waiting=tuple(sorted(waiting.get(picture.id, ()))),
         )
         is_marked = details.done_for is not None or details.held_out or details.checked
-        if verdicts or is_marked or details.date or details.withdrawn or details.waiting:
+        split = str(catalog.splits.get(picture.id, ""))
+        if verdicts or is_marked or split or details.date or details.withdrawn or details.waiting:
             pointed = ((paths[k], catalog.spot(picture.id, k)) for k in decisions)
             spots = tuple((keyword, spot) for keyword, spot in pointed if spot)
-            entries.append(Entry(picture.path, details=details, spots=spots))
+            entries.append(Entry(picture.path, details=details, spots=spots, split=split))
     rules = [(paths[rule.keyword], rule.kind.value, paths[rule.other]) for rule in catalog.rules()]
     distinct = [(paths[first], paths[second]) for first, second in catalog.distinct_pairs()]
     whole = vocabulary_alone(project)

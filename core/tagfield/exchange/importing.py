@@ -10,6 +10,7 @@ from pathlib import Path
 from tagfield.errors import TagfieldError
 from tagfield.exchange.applying import carry_out
 from tagfield.exchange.former_keywords import Past
+from tagfield.exchange.guesses import check_min_score, sort_out_guesses
 from tagfield.exchange.lacking_folders import false_namesakes, with_lacking_folders
 from tagfield.exchange.own_exports import is_own_export
 from tagfield.exchange.plan import ImportPlan, locate, make_plan
@@ -17,6 +18,7 @@ from tagfield.formats.folder_matching import FolderMatcher
 from tagfield.formats.matching import Match
 from tagfield.formats.recognition import read_keyword_file
 from tagfield.formats.records import Entry, KeywordFile
+from tagfield.formats.registry import IMPORT_FORMATS, SUFFIXES
 from tagfield.formats.revision import worth_keeping
 from tagfield.formats.sidecars import Sidecars
 from tagfield.formats.table_layout import Hints
@@ -27,20 +29,12 @@ from tagfield.indexing.stacking import pictures_by_path
 from tagfield.names import LEVEL_SEPARATOR, fold
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
+from tagfield.splits import split_named
 from tagfield.store.records import Status, StepKind
 
-FILE_PATTERNS = (
-    "*.csv",
-    "*.tsv",
-    "*.txt",
-    "*.xlsx",
-    "*.json",
-    "*.jsonl",
-    "*.xml",
-    "*.ttl",
-    "*.rdf",
-    "*.zip",
-)
+FILE_PATTERNS = tuple(f"*{suffix}" for suffix in SUFFIXES)
+IMPORTS = {name: each.title for name, each in IMPORT_FORMATS.items()}
+"""The title of each format that can be named."""
 _SIDECARS = "sidecars"
 PROBE_SECONDS = 1.0
 _PROBE_BATCH = 200
@@ -53,29 +47,45 @@ def plan_file(
     column: str | None = None,
     separator: str | None = None,
     language: str | None = None,
+    format: str | None = None,
+    min_score: float | None = None,
     progress: Progress = silent,
 ) -> ImportPlan:
     """`column` heads a table's keywords and `separator` parts those in a cell, where in doubt.
 
-    `language` chooses among a thesaurus's names.
+    `language` chooses among a thesaurus's names. `path` may be a folder of annotation files, and
+    `format` settles what it is. Guesses are left out, but for those of at least `min_score`.
     """
+    check_min_score(min_score)
     matcher = FolderMatcher(_pictures(project, progress), project.folders)
     progress(f"Reading {path.name}", 0, 0)
-    title, listing = read_keyword_file(path, Hints(matcher.knows, column, separator, language))
+    hints = Hints(
+        matcher.knows,
+        column,
+        separator,
+        language,
+        min_score,
+        finds=lambda names: len({m.picture for m in matcher.match(names).values()} - {None}),
+        name_of=lambda file: project.folders.name_of(file.parent.resolve() / file.name),
+        places=[folder for _, folder in project.folders],
+        keywords=list(project.vocabulary.paths().values()),
+    )
+    title, listing = read_keyword_file(path, hints, format)
+    listing = sort_out_guesses(listing, min_score)
     matches = matcher.match(entry.name for entry in listing.entries)
     lossless = [entry for entry in listing.entries if entry.details]
     if lossless:
         matches |= false_namesakes(project, listing, matches)
         matches |= _match_contents(project, lossless, matches)
     listing, matches = with_lacking_folders(project, listing, matches)
-    complete = bool(listing.entries) and not lossless
+    complete = bool(listing.entries) and not lossless and not listing.is_partial
     if listing.is_hand_over and is_own_export(project, path):
         listing = replace(listing, is_hand_over=False)
     return make_plan(
         project.catalog,
         listing,
         matches,
-        source=path.name,
+        source=path.name or path.resolve().name,
         format=title,
         complete=complete,
         mapping=_renamed(project, listing),
@@ -109,14 +119,22 @@ def plan_sidecars(project: Project, progress: Progress = silent) -> ImportPlan:
 
 
 def plan_folder_names(project: Project, progress: Progress = silent) -> ImportPlan:
-    """`Animals/Birds/01.jpg` gets the keyword `Animals|Birds`."""
+    """`Animals/Birds/01.jpg` gets the keyword `Animals|Birds`.
+
+    If the top folders are `train`, `test` and the like, they are splits and no keywords.
+    """
     pictures = _pictures(project, progress)
     there = (each for each in project.pictures if each.status != Status.MISSING)
-    entries = [
-        Entry(each.path, (each.inner_path.rpartition("/")[0].replace("/", LEVEL_SEPARATOR),))
-        for each in there
-        if "/" in each.inner_path
-    ]
+    levels = {
+        each.path: each.inner_path.split("/")[:-1] for each in there if "/" in each.inner_path
+    }
+    tops = {split_named(folders[0]) for folders in levels.values()}
+    is_split = len(tops) > 1 and None not in tops
+    entries = []
+    for name, folders in levels.items():
+        split = split_named(folders.pop(0)) if is_split else None
+        keywords = (LEVEL_SEPARATOR.join(folders),) if folders else ()
+        entries.append(Entry(name, keywords, labelled=bool(folders), split=split or ""))
     return _plan_of_own(project, KeywordFile(entries), pictures, "folder names")
 
 
@@ -124,7 +142,7 @@ def map_terms(project: Project, plan: ImportPlan, mapping: Mapping[str, str]) ->
     """The plan once more, with each term of `mapping` taken for the keyword that it names."""
     written = [
         *(t.keyword for t in plan.listing.terms),
-        *(k for e in plan.listing.entries for k in e.keywords),
+        *(k for e in plan.listing.entries for k in (*e.keywords, *e.rejected, *e.accepted)),
     ]
     if strange := mapping and {fold(term) for term in mapping}.difference(map(fold, set(written))):
         raise TagfieldError(f"{plan.source} has no term “{min(strange)}” to map.")
@@ -142,7 +160,7 @@ def map_terms(project: Project, plan: ImportPlan, mapping: Mapping[str, str]) ->
 
 
 def apply_import(project: Project, plan: ImportPlan, progress: Progress = silent) -> None:
-    if plan.unmatched and not plan.entries and not any(e.details for e in plan.listing.entries):
+    if plan.is_astray:
         name, reason = plan.unmatched[0]
         raise TagfieldError(f"Nothing in {plan.source} matches a picture. “{name}”: {reason}.")
     if plan.format == _SIDECARS.capitalize():  # Later changes count from this reading.

@@ -13,6 +13,7 @@ from tagfield.formats import lossless, skos, thesaurus_table
 from tagfield.formats.matching import Match
 from tagfield.formats.records import Entry, KeywordFile
 from tagfield.names import LEVEL_SEPARATOR, fold, split_levels
+from tagfield.splits import Split
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Signature, State
 from tagfield.store.vocabulary import Vocabulary
@@ -53,6 +54,14 @@ class ImportPlan:
     """The terms that a locked vocabulary lacks. They are left out, unless they are mapped."""
     left_open: Collection[int]
     """The pictures that lose some of what the file says, and so are not marked done."""
+    splits: Mapping[int, str]
+    """Those that are new here, by picture."""
+
+    @property
+    def is_astray(self) -> bool:
+        """Whether none of the names in a plain file matches a picture."""
+        is_lossless = any(entry.details for entry in self.listing.entries)
+        return 0 < len(self.unmatched) == len(self.matches) and not is_lossless
 
     @property
     def pictures(self) -> int:
@@ -68,6 +77,7 @@ class ImportPlan:
         parts = [
             f"{counted(len(self.additions) - removals, 'decision')} on {pictures}",
             counted(removals, "removal") if removals else "",
+            f"a split for {counted(len(self.splits), 'picture')}" if self.splits else "",
             new if self.new_keywords else "",
             unknown,
             f"{self.unchanged:,} already here" if self.unchanged else "",
@@ -127,6 +137,9 @@ def make_plan(
         unchanged, outdated = unchanged + result.unchanged, outdated + result.outdated
         if result.has_rivals or (unknown and not paths.keys() >= set(_keywords_in(said))):
             left_open.add(picture)
+    unsure = (matches[entry.name].picture for entry in listing.entries if entry.is_open)
+    left_open.update(entries.keys() & unsure)
+    splits, on_splits = _splits(catalog, listing, matches)
     if outdated:
         problems.append(f"Left out {counted(outdated, 'answer')} withdrawn or turned down here.")
     unmatched = [Unmatched(n, _why(n, m)) for n, m in matches.items() if m.picture is None]
@@ -143,13 +156,14 @@ def make_plan(
         new_keywords=[path for path, target in by_path.items() if target.keyword is None],
         conflicts=conflicts,
         unmatched=unmatched,
-        notes=[*listing.notes, *problems, *kept],
+        notes=[*listing.notes, *problems, *kept, *on_splits],
         listing=listing,
         entries=dict(entries),
         paths=paths,
         matches=matches,
         unknown=unknown,
         left_open=left_open,
+        splits=splits,
     )
 
 
@@ -169,7 +183,29 @@ def locate(vocabulary: Vocabulary, text: str, *, exact: bool) -> Target:
 
 
 def _keywords_in(entries: Iterable[Entry]) -> Iterator[str]:
-    return (keyword for entry in entries for keyword in entry.keywords)
+    return (k for entry in entries for k in (*entry.keywords, *entry.rejected, *entry.accepted))
+
+
+def _splits(
+    catalog: Catalog, listing: KeywordFile, matches: Mapping[str, Match]
+) -> tuple[dict[int, str], list[str]]:
+    """A picture keeps the split that it has here, and gets none if the file gives it two."""
+    said: defaultdict[int, set[str]] = defaultdict(set)
+    for entry in listing.entries:
+        if entry.split and (picture := matches[entry.name].picture) is not None:
+            said[picture].add(entry.split)
+    clear = {picture: min(splits) for picture, splits in said.items() if len(splits) == 1}
+    new = {picture: split for picture, split in clear.items() if picture not in catalog.splits}
+    counts = {
+        "Pictures that it sets apart for validation or testing, and that so teach nothing": sum(
+            split != Split.TRAIN for split in new.values()
+        ),
+        "Pictures that keep the other split they have here": sum(
+            catalog.splits.get(picture, split) != split for picture, split in clear.items()
+        ),
+        "Pictures that it puts in two splits, and so in neither": len(said) - len(clear),
+    }
+    return new, [f"{what}: {count:,}." for what, count in counts.items() if count]
 
 
 def _targets(

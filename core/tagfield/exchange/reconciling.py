@@ -4,7 +4,7 @@ A colleague's file is merged three ways. Each side remembers the answers that it
 author and time, and so needs no copy of what the two once had in common.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ class Reconciled:
     outdated: int = 0
     """Their answers that have been withdrawn or turned down here."""
     has_rivals: bool = False
-    """The file gives it several of a "one of" group."""
+    """The file gives it several of a "one of" group, or says both yes and no."""
     is_reopened: bool = False
     """They have lifted the done mark that the picture has here."""
 
@@ -67,7 +67,9 @@ class Reconciler:
         doubters = dict(self._doubters(entries))
         listed = (self._targets[k] for e in entries for k in e.keywords if k in self._targets)
         rivals = rivals_among(self._catalog.vocabulary, (t for t in listed if t not in doubters))
+        rivals |= self._contradictions(entries)
         result.has_rivals = bool(rivals)
+        answers |= self._guesses(picture, entries, answers)
         is_plain = not (theirs or rivals or any(entry.annotations for entry in entries))
         if is_plain and not self._catalog.decisions_on(picture):  # As in most large imports.
             return Reconciled({target.path: decision for target, decision in answers.items()})
@@ -85,6 +87,7 @@ class Reconciler:
         said: list[tuple[str, Decision]] = []
         imported = Decision(State.CONFIRMED, Source.IMPORTED, *self._by)
         for entry in entries:
+            said += [(k, imported._replace(state=State.REJECTED)) for k in entry.rejected]
             said += [(keyword, imported) for keyword in entry.keywords]
             for author, time, keywords in reversed(entry.annotations):
                 signed = imported._replace(
@@ -95,6 +98,35 @@ class Reconciler:
                 state = State.CONFIRMED if confirmed else State.REJECTED
                 said.append((keyword, Decision._make((state, Source(source), *by))))
         return {self._targets[text]: each for text, each in said if text in self._targets}
+
+    def _named(self, texts: Iterable[str]) -> list[Target]:
+        return [self._targets[text] for text in texts if text in self._targets]
+
+    def _contradictions(self, entries: Sequence[Entry]) -> dict[str, str]:
+        """The paths that the file both gives, itself or by one below it, and denies."""
+        denied = self._named(keyword for entry in entries for keyword in entry.rejected)
+        given = self._named(k for entry in entries for k in entry.keywords) if denied else []
+        pairs = [(yes, no) for yes in given for no in denied if _is_within(yes, no)]
+        return {each.path: "the file says both yes and no" for pair in pairs for each in pair}
+
+    def _guesses(
+        self, picture: int, entries: Sequence[Entry], answers: Mapping[Target, Decision]
+    ) -> dict[Target, Decision]:
+        """Those that no decision, here or in the file, and no other guess stands against."""
+        if not (guessed := self._named(k for entry in entries for k in entry.accepted)):
+            return {}
+        catalog = self._catalog
+        decided = catalog.states(picture).keys() | catalog.covered(picture)
+        given = [target for target, each in answers.items() if each.state == State.CONFIRMED]
+        denied = answers.keys() - given
+        rivals = rivals_among(catalog.vocabulary, [*guessed, *given])
+        return {
+            target: Decision(State.CONFIRMED, Source.BULK, *self._by)
+            for target in guessed
+            if target not in answers and target.keyword not in decided and target.path not in rivals
+            if not any(_is_within(target, other) for other in denied)
+            if not opposed(catalog, picture, target, State.CONFIRMED)
+        }
 
     def _doubters(self, entries: Sequence[Entry]) -> Iterator[tuple[Target, Signature]]:
         """The keywords that only some annotations of a task have, each with one that has not."""
@@ -208,6 +240,10 @@ class Reconciler:
                 reason = f"{by.author or 'someone'} marked the picture done without it"
                 path = catalog.vocabulary.path(keyword)
                 yield Conflict(picture, path, reason, DisagreementKind.DONE, theirs)
+
+
+def _is_within(target: Target, other: Target) -> bool:
+    return f"{target.path}|".startswith(f"{other.path}|")
 
 
 def _is_news(mine: Decision | None, theirs: Decision) -> bool:

@@ -60,7 +60,9 @@ def _read(source: Source) -> KeywordFile:
         if spaced := next((c for row in rows for c in row[1:] if " " in c and "," not in c), None):
             notes.append(f"“{spaced}” was read as one keyword. A space as separator would part it.")
     if strays:
-        notes.append(f"Lines without a picture and a class: {len(strays):,}, such as “{strays[0]}”.")
+        notes.append(
+            f"Lines without a picture and a class: {len(strays):,}, such as “{strays[0]}”."
+        )
     listing = with_class_names(read_table(rows, hints), names_beside(source.path))
     return replace(listing, notes=[*listing.notes, *notes])
 

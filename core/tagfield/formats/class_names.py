@@ -1,7 +1,7 @@
 """The names of classes that a data set gives as numbers."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -88,7 +88,7 @@ def names_in(node: Any, depth: int = 0) -> Names:
 
 
 def _numbered(names: Any) -> Names:
-    pairs = enumerate(names) if isinstance(names, list) else ()
+    pairs: Iterable[tuple[Any, Any]] = enumerate(names) if isinstance(names, list) else ()
     if isinstance(names, dict) and all(map(_WHOLE.fullmatch, map(str, names))):
         pairs = names.items()
     return {int(number): name.strip() for number, name in pairs if isinstance(name, str)}
@@ -115,6 +115,8 @@ def _renamed(entry: Entry, names: Mapping[str, str]) -> Entry:
         keywords=keywords,
         labelled=entry.labelled and bool(keywords or not entry.keywords),
         rejected=tuple(names[k] for k in entry.rejected if k in names),
-        suggestions=tuple(s._replace(keyword=names[s[0]]) for s in entry.suggestions if s[0] in names),
+        suggestions=tuple(
+            s._replace(keyword=names[s[0]]) for s in entry.suggestions if s[0] in names
+        ),
         boxes=tuple(b._replace(keyword=names.get(b.keyword, b.keyword)) for b in entry.boxes),
     )

@@ -14,7 +14,9 @@ from tagfield.splits import split_named
 
 
 def _recognises(source: Source) -> bool:
-    return source.has_key("images", list) and all(isinstance(i, dict) for i in source.json["images"])
+    return source.has_key("images", list) and all(
+        isinstance(i, dict) for i in source.json["images"]
+    )
 
 
 def _read(source: Source) -> KeywordFile:
@@ -39,7 +41,9 @@ def _read(source: Source) -> KeywordFile:
 def _entry(image: dict[str, Any], objects: list[tuple[str, dict[str, Any]]]) -> Entry:
     size = (image["width"], image.get("height")) if image.get("width") else None
     sure = [(keyword, each) for keyword, each in objects if each.get("score") in (None, 1)]
-    guesses = (Prediction(k, +each["score"]) for k, each in objects if each.get("score") not in (None, 1))
+    guesses = (
+        Prediction(k, +each["score"]) for k, each in objects if each.get("score") not in (None, 1)
+    )
     boxed = ((k, each["bbox"]) for k, each in sure if each.get("bbox"))
     whole = [0, 0, *(size or ())]
     return Entry(

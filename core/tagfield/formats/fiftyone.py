@@ -1,7 +1,7 @@
 """The `labels.json` of a FiftyOne image classification data set."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,8 @@ from tagfield.formats.cells import as_text
 from tagfield.formats.matching import without_extension
 from tagfield.formats.records import Box, Entry, KeywordFile, Prediction, Term
 from tagfield.formats.source import Format, Source
-from tagfield.splits import split_named
 from tagfield.formats.text import write_json
+from tagfield.splits import split_named
 
 
 def _read(source: Source) -> KeywordFile:
@@ -50,7 +50,9 @@ def _write(path: Path, listing: KeywordFile) -> None:
         )
     labels, splits = {}, {}
     for stem, entry in zip(stems, listing.entries, strict=True):
-        guesses = [{"label": numbers[k], "confidence": min(p, 0.9999)} for k, p in entry.suggestions]
+        guesses = [
+            {"label": numbers[k], "confidence": min(p, 0.9999)} for k, p in entry.suggestions
+        ]
         given = [*(numbers[keyword] for keyword in entry.keywords), *guesses]
         labels[stem] = given if given or entry.labelled else None
         if entry.split:

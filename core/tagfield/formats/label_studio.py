@@ -12,15 +12,15 @@ from urllib.parse import quote
 from lxml import etree
 
 from tagfield.folders import Folders
-from tagfield.formats.matching import as_served
-from tagfield.formats.source import Format, Source
-from tagfield.splits import split_named
-from tagfield.wording import counted
 from tagfield.formats.cells import as_text
+from tagfield.formats.matching import as_served
 from tagfield.formats.records import Annotation, Box, Entry, KeywordFile, Prediction
+from tagfield.formats.source import Format, Source
 from tagfield.formats.table_layout import Hints
 from tagfield.formats.text import NOT_IN_XML, write_bytes, write_json
 from tagfield.names import LEVEL_SEPARATOR
+from tagfield.splits import split_named
+from tagfield.wording import counted
 
 _LOCAL = "/data/local-files/?d="
 _RECTANGLE = ("x", "y", "width", "height")
@@ -45,7 +45,9 @@ def _read(source: Source) -> KeywordFile:
         placed.append(hints.name_of(places[folder] / inner) or name if is_ours else name)
     spelt = hints.likeliest([placed, names])
     entries = [entry._replace(name=name) for entry, name in zip(entries, spelt, strict=True)]
-    overruled = sum(bool(t.get("predictions")) for t, e in zip(tasks, entries, strict=True) if e.labelled)
+    overruled = sum(
+        bool(t.get("predictions")) for t, e in zip(tasks, entries, strict=True) if e.labelled
+    )
     notes = [f"The predictions on {counted(overruled, 'annotated task')} were left out."]
     return KeywordFile(entries, notes=notes * bool(overruled))
 

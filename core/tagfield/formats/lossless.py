@@ -9,8 +9,10 @@ from tagfield import times
 from tagfield.errors import TagfieldError
 from tagfield.formats import triples
 from tagfield.formats.records import Details, Entry, KeywordFile, Term, Verdict, Waiting, Withdrawal
+from tagfield.formats.source import Format
 from tagfield.formats.text import write_json
 from tagfield.regions import Spot
+from tagfield.splits import Split
 from tagfield.wording import time_text
 
 TITLE = "Tagfield"
@@ -102,7 +104,8 @@ def _entry(picture: Mapping[str, Any], scopes: Sequence[frozenset[str]]) -> Entr
         waiting=tuple(map(_waiting, picture.get("disagreements", ()))),
     )
     spots = tuple((str(k), Spot.checked(*box)) for k, box in picture.get("spots", {}).items())
-    return Entry(str(picture["file_name"]), details=details, spots=spots)
+    split = _one_of(picture["split"], list(Split)) if picture.get("split") else ""
+    return Entry(str(picture["file_name"]), details=details, spots=spots, split=split)
 
 
 def _waiting(record: Mapping[str, Any]) -> Waiting:
@@ -150,7 +153,23 @@ def _picture(entry: Entry, details: Details, scopes: dict[frozenset[str], int]) 
         "withdrawn": list(map(_answer, details.withdrawn)),
         "disagreements": list(map(_answer, details.waiting)),
         "held_out": details.held_out,
+        "split": entry.split or None,
         "checked": details.checked,
         "date": details.date or None,
         "spots": dict(entry.spots),
     }
+
+
+FORMATS = (
+    Format(
+        MARKER,
+        TITLE,
+        (".json",),
+        lambda source: source.has_key("format", str) and source.json["format"] == MARKER,
+        lambda source: read_lossless(source.json),
+        write_lossless,
+        "Tagfield: everything, without loss",
+        "Also holds rejections, removals, authors, done marks and the vocabulary. "
+        "For handing work to a colleague, and back.",
+    ),
+)

@@ -5,7 +5,16 @@ from pathlib import Path
 
 from tagfield.errors import TagfieldError
 from tagfield.formats import headings
-from tagfield.formats.cells import NO, YES, Cell, Column, as_number, join_cell, name_cell, parse_cell
+from tagfield.formats.cells import (
+    NO,
+    YES,
+    Cell,
+    Column,
+    as_number,
+    join_cell,
+    name_cell,
+    parse_cell,
+)
 from tagfield.formats.delimited import FORMULA_STARTS, write_rows
 from tagfield.formats.records import Entry, KeywordFile, Prediction, Term
 from tagfield.formats.table_layout import is_file_name

@@ -83,6 +83,8 @@ def _read_folder(folder: Source, stated: Format | None) -> Recognised:
             listing = _read(source, kind, name.rpartition("/")[0])
             if not listing.entries:
                 raise TagfieldError("It names no picture.")
+            if listing.entries[0].details:
+                raise TagfieldError("A lossless export is imported on its own.")
         except TagfieldError as error:
             left_out.append(f"{name} was left out. {error}")
             continue

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from tagfield.folders import Folders
 from tagfield.formats.triples import Statements
 from tagfield.regions import Spot
 
@@ -11,6 +12,7 @@ from tagfield.regions import Spot
 class Prediction(NamedTuple):
     keyword: str
     probability: float
+    """NaN for a guess that came without a score."""
 
 
 class Verdict(NamedTuple):
@@ -94,6 +96,12 @@ class Entry(NamedTuple):
     boxes: tuple[Box, ...] = ()
     annotations: tuple[Annotation, ...] = ()
     """Who gave which of `keywords`."""
+    rejected: tuple[str, ...] = ()
+    accepted: tuple[str, ...] = ()
+    """Those of the `suggestions` that an import takes in bulk."""
+    is_open: bool = False
+    """It leaves some of the file's keywords unknown, so that its picture is not done."""
+    split: str = ""
 
 
 class Term(NamedTuple):
@@ -131,3 +139,17 @@ class KeywordFile:
     """Those in which the file names its terms, the commonest first."""
     folders: Mapping[str, str] = field(default_factory=dict)
     """Where each further folder was, by its name."""
+    places: Folders | None = None
+    """Where the pictures of an export are."""
+    is_partial: bool = False
+    """That it does not name a keyword says nothing."""
+
+
+def joined(listings: Sequence[KeywordFile], notes: Sequence[str]) -> KeywordFile:
+    """The pictures and keywords of several sheets or files."""
+    return KeywordFile(
+        [entry for listing in listings for entry in listing.entries],
+        list(dict.fromkeys(term for listing in listings for term in listing.terms)),
+        notes=[*notes, *dict.fromkeys(note for listing in listings for note in listing.notes)],
+        is_partial=any(listing.is_partial for listing in listings),
+    )

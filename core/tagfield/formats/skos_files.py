@@ -23,7 +23,7 @@ FORMATS = tuple(
         _read,
         write,
         f"Vocabulary as SKOS ({syntax})",
-        "The keywords alone, with all that an imported thesaurus said of them.",
+        "Every keyword with its aliases and description, and all that a thesaurus said of it.",
         is_vocabulary=True,
     )
     for name, suffix, write, syntax in (

@@ -101,7 +101,7 @@ class Source:
     @cached_property
     def files(self) -> list[Path]:
         """All in a folder and below it, but for pictures and what is hidden."""
-        found = []
+        found: list[Path] = []
         for folder, below, names in os.walk(self.path):
             below[:] = [name for name in below if not name.startswith((".", "__MACOSX"))]
             shown = (n for n in names if not n.startswith(".") and suffix(n) not in _PICTURES)

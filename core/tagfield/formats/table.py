@@ -1,6 +1,5 @@
 """The keywords in rows of cells: a list per row, a row per keyword, or a 0/1 matrix."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ from tagfield.errors import TagfieldError
 from tagfield.formats import headings
 from tagfield.formats.cells import Column, as_number, parse_cell, split_column, uncovered
 from tagfield.formats.matrix import is_index, is_matrix, may_hold_keywords, read_matrix
-from tagfield.formats.records import Entry, KeywordFile, Prediction
+from tagfield.formats.records import Entry, KeywordFile
 from tagfield.formats.side_columns import take_folders, take_splits
 from tagfield.formats.table_layout import Hints, Rows, filled, find_layout
 from tagfield.formats.verdicts import with_verdicts

@@ -53,7 +53,9 @@ def _rows(source: Source) -> Rows:
 
 def _is_thesaurus(source: Source) -> bool:
     rows = _rows(source)
-    return bool(thesaurus_table.find_header(rows)) and not (source.hints.column or lists_files(rows))
+    return bool(thesaurus_table.find_header(rows)) and not (
+        source.hints.column or lists_files(rows)
+    )
 
 
 def _read_thesaurus(source: Source) -> KeywordFile:
@@ -77,7 +79,9 @@ def _read(source: Source) -> KeywordFile:
 FORMATS = (
     Format("thesaurus", thesaurus_table.TITLE, (".csv",), _is_thesaurus, _read_thesaurus),
     Format("csv", "Table", (".csv",), _recognises, _read, write_csv, "CSV table"),
-    Format("tsv", "Table", (".tsv",), read=_read, write=write_tsv, offered_as="Tab-separated table"),
+    Format(
+        "tsv", "Table", (".tsv",), read=_read, write=write_tsv, offered_as="Tab-separated table"
+    ),
     Format(
         "matrix",
         "Table",

@@ -60,7 +60,9 @@ def is_score(column: Column) -> bool:
     if column.meaning not in headings.SCORES:
         return False
     numbers = {as_number(cell) for cell in column.cells if cell}
-    return column.meaning != "score" or numbers <= {0, 1} or not numbers <= {*range(_MOST_STARS + 1)}
+    return (
+        column.meaning != "score" or numbers <= {0, 1} or not numbers <= {*range(_MOST_STARS + 1)}
+    )
 
 
 def _scores(column: Column) -> list[list[float]]:

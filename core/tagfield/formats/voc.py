@@ -47,7 +47,9 @@ def _read(source: Source) -> KeywordFile:
         name = as_text(root.findtext("filename")) or path.stem
         beside, folder = stem.removesuffix(path.stem), as_text(root.findtext("folder"))
         names.append((beside + name, name, f"{folder}/{name}", stem))
-        entries.append(_entry(root)._replace(split=splits.get(stem) or split_of_folder(inner) or ""))
+        entries.append(
+            _entry(root)._replace(split=splits.get(stem) or split_of_folder(inner) or "")
+        )
     spelt = source.hints.likeliest(list(zip(*names, strict=True)))
     entries = [entry._replace(name=name) for entry, name in zip(entries, spelt, strict=True)]
     return KeywordFile(entries, notes=notes)

@@ -42,7 +42,8 @@ FORMATS = (
         read=_read,
         write=write_vocabulary,
         offered_as="Vocabulary for Lightroom",
-        advice="The keywords alone, indented, with their aliases.",
+        advice="For Metadata > Import Keywords. Categories and private keywords are marked so "
+        "that Lightroom leaves them out of its exports.",
         is_vocabulary=True,
     ),
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,9 @@ def _read(source: Source) -> KeywordFile:
     settings = {} if path.is_dir() else parse_yaml(_text(path))
     names = names_in(settings) or next((each.names for each in names_beside(path)), {})
     if not names:
-        raise TagfieldError("Nothing names its classes. Put its data.yaml or classes.txt beside it.")
+        raise TagfieldError(
+            "Nothing names its classes. Put its data.yaml or classes.txt beside it."
+        )
     root = (path if path.is_dir() else path.parent).resolve()
     notes: list[str] = []
     found = dict(_by_splits(root, settings, notes)) or _by_files(Source(root, source.hints))
@@ -73,7 +75,9 @@ def _by_splits(
                 pictures = [each for each in sorted(found.rglob("[!.]*")) if suffix(each) in STILLS]
             else:
                 lines = (line.strip() for line in LINE_END.split(_text(found)) if line.strip())
-                pictures = [_existing(line, [found.parent, *bases]) or root / line for line in lines]
+                pictures = [
+                    _existing(line, [found.parent, *bases]) or root / line for line in lines
+                ]
             for picture in pictures:
                 tried = (_swapped(picture, "images", "labels"), picture)
                 labels = (each.with_suffix(".txt") for each in tried)

@@ -122,7 +122,7 @@ class Link(NamedTuple):
 
 def is_decided(catalog: Catalog, picture: int) -> bool:
     """Whether a person has decided anything about the picture."""
-    has_marks = picture in catalog.done or picture in catalog.held_out
+    has_marks = any(picture in each for each in (catalog.done, catalog.held_out, catalog.splits))
     return has_marks or bool(catalog.decisions_on(picture) or catalog.get("dates", (picture,)))
 
 

@@ -83,6 +83,8 @@ def hand_over(edit: Edit, source: int, top: int) -> None:
         edit.mark_done([top], catalog.covered(source), catalog.done_by(source))
     if date := catalog.get("dates", (top,)) or catalog.get("dates", (source,)):
         edit.put("dates", (top,), date)
+    if split := catalog.get("splits", (top,)) or catalog.get("splits", (source,)):
+        edit.put("splits", (top,), split)
     if source in catalog.held_out:
         edit.put("held_out", (top,), ())
 

@@ -66,7 +66,7 @@ class LabelGatherer:
         scope[done[done < count]] = 1 + scope_of_done[done < count]
         scopes = [frozenset[int](), *(catalog.scopes[each] for each in used.tolist())]
         trainable = ready.copy()
-        trainable[[picture for picture in catalog.held_out if picture < count]] = False
+        trainable[[picture for picture in catalog.set_apart() if picture < count]] = False
         return Labels(decided, scope, scopes, trainable, relatives, groups=groups)
 
     def _decided(self, catalog: Catalog, keyword: int, count: int) -> Decided:

@@ -102,7 +102,7 @@ class Labels:
     @cached_property
     def labelled(self) -> Ints:
         """The trainable pictures with a decision or a done mark, in a fixed random order."""
-        return self.pool[self._has_label[self.pool]]
+        return self.pool[self.has_label[self.pool]]
 
     @cached_property
     def pool(self) -> Ints:
@@ -110,10 +110,10 @@ class Labels:
 
         The order depends on row numbers alone, so that samples are stable between corrections.
         """
-        rest = np.flatnonzero(self.trainable & ~self._has_label)
+        rest = np.flatnonzero(self.trainable & ~self.has_label)
         if len(rest) > POOL_UNLABELLED:
             rest = rest[np.argpartition(scramble(rest), POOL_UNLABELLED)[:POOL_UNLABELLED]]
-        rows = np.concatenate([np.flatnonzero(self.trainable & self._has_label), rest])
+        rows = np.concatenate([np.flatnonzero(self.trainable & self.has_label), rest])
         return rows[np.argsort(scramble(rows))]
 
     def pool_labels(self, keyword: int) -> Ints:
@@ -196,7 +196,7 @@ class Labels:
         return np.array([np.isin(self.keywords, list(scope)) for scope in self.scopes], bool)
 
     @cached_property
-    def _has_label(self) -> Bools:
+    def has_label(self) -> Bools:
         has_label = self.scope > 0
         for decided in self.decided.values():
             has_label[decided.confirmed] = has_label[decided.rejected] = True

@@ -7,7 +7,16 @@ from tagfield import times
 from tagfield.folders import prefix
 from tagfield.names import fold, natural
 from tagfield.project import Project
-from tagfield.search.query import FACTS, FIELDS, KEYWORD_FIELDS, ORDERS, STATES, TEXT_FIELDS, quote
+from tagfield.search.query import (
+    FACTS,
+    FIELDS,
+    KEYWORD_FIELDS,
+    ORDERS,
+    SPLITS,
+    STATES,
+    TEXT_FIELDS,
+    quote,
+)
 from tagfield.store.records import Picture, Status
 
 _LAST_TERM = re.compile(r'(?:(\w+):)?("[^"]*|[^\s()"<>:-][^\s()"<>:]*|)$')
@@ -42,6 +51,8 @@ def _values(project: Project, field: str) -> list[str]:
         return [project.vocabulary.label(keyword) for keyword in project.vocabulary.ids()]
     if field == "by":
         return list(project.catalog.authors())
+    if field == "split":
+        return list(SPLITS)
     if field == "folder":
         found = {fold(prefix(root) + path) for root, path in project.present().directories}
         return list((found | {fold(prefix(root)) for root in project.folders.further}) - {""})

@@ -24,6 +24,7 @@ from tagfield.search.query import (
     FACT_ORDERS,
     FACTS,
     ORDERS,
+    SPLITS,
     STATES,
     All,
     AnyOf,
@@ -34,6 +35,7 @@ from tagfield.search.query import (
     quote,
 )
 from tagfield.search.similar import likeness_to_picture, likeness_to_text
+from tagfield.splits import split_named
 from tagfield.store.records import Source, State
 
 MOST_ALIKE = 200
@@ -120,6 +122,8 @@ class _Finder:
                 return self._alike(term)
             case "by":
                 return self._present.flags(pictures_decided_by(self._project, term.value))
+            case "split":
+                return self._split(term)
             case "near":
                 return self._near(term)
             case "occasion":
@@ -154,6 +158,12 @@ class _Finder:
         else:
             found = [wanted in path and wanted in path.rpartition("/")[2] for path in paths]
         return self._present.flags(self._present.ids[np.array(found, bool)].tolist())
+
+    def _split(self, term: Condition) -> Bools:
+        wanted, splits = split_named(term.value), self._project.catalog.splits.copy()
+        if wanted is None and _one_of(term, SPLITS):
+            return ~self._present.flags(splits)
+        return self._present.flags(picture for picture, its in splits.items() if its == wanted)
 
     def _alike(self, term: Condition) -> Bools:
         try:

@@ -13,6 +13,7 @@ MAX_LENGTH = 4000
 MAX_DEPTH = 50
 
 STATES = ("untagged", "confirmed", "suggested", "rejected", "done", "bulk", "held-out")
+SPLITS = ("train", "validation", "test", "none")
 TEXT_FIELDS = ("camera", "lens", "title", "caption")
 FACTS = ("date", "place", "rating", *TEXT_FIELDS)
 FACT_FIELDS = ("date", "rating", "has", *TEXT_FIELDS)
@@ -21,7 +22,7 @@ ORDERS = ("name", *FACT_ORDERS, "occasion", "probability", "uncertainty", "simil
 KEYWORD_FIELDS = ("confirmed", "suggested", "rejected")
 _LIKENESS_FIELDS = ("like", "about", "near", "occasion")
 _NAME_FIELDS = ("folder", "name", "by")
-FIELDS = ("is", *KEYWORD_FIELDS, *_NAME_FIELDS, *_LIKENESS_FIELDS, *FACT_FIELDS, "sort")
+FIELDS = ("is", *KEYWORD_FIELDS, *_NAME_FIELDS, *_LIKENESS_FIELDS, *FACT_FIELDS, "split", "sort")
 COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
 _GRAMMAR = r"""

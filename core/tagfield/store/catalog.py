@@ -12,6 +12,7 @@ from collections.abc import Iterable, Sequence
 
 from tagfield.regions import Spot
 from tagfield.runtime.foreground import give_way
+from tagfield.splits import Split
 from tagfield.store.records import (
     Decision,
     Disagreement,
@@ -53,6 +54,7 @@ class Catalog:
         self.done: dict[int, int] = {}
         """The scope of each picture that is marked done."""
         self.held_out: set[int] = set()
+        self.splits: dict[int, Split] = {}
         self.revision = self._loaded = next(_clock)
         """Grows with every change, and across reloads."""
         self._revisions: dict[str | int, int] = {}
@@ -118,6 +120,11 @@ class Catalog:
     def is_locked(self) -> bool:
         """Whether the vocabulary takes no new keyword."""
         return self.get("vocabulary", ("locked",)) is not None
+
+    def set_apart(self) -> set[int]:
+        """The pictures that teach nothing: held out, or for validation or testing."""
+        splits = self.splits.copy().items()
+        return self.held_out | {picture for picture, split in splits if split != Split.TRAIN}
 
     def covered(self, picture: int) -> frozenset[int]:
         """The keywords for which a picture is done, so that unknown counts as "no"."""
@@ -229,6 +236,10 @@ class Catalog:
                 del self.done[subject]
             case "done", (scope, _, _):
                 self.done[subject] = scope
+            case "splits", None:
+                del self.splits[subject]
+            case "splits", (split,):
+                self.splits[subject] = Split(split)
             case "held_out", None:
                 self.held_out.remove(subject)
             case "held_out", _:

@@ -114,6 +114,8 @@ CREATE TABLE last_read (picture INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, fil
 -- The further folders. The pictures of one that was removed keep their rows, for an undo.
 CREATE TABLE folders (name TEXT PRIMARY KEY, place TEXT NOT NULL) WITHOUT ROWID;
 ALTER TABLE pictures ADD COLUMN root TEXT NOT NULL DEFAULT '';
+-- 'train', 'validation' or 'test'.
+CREATE TABLE splits (picture INTEGER PRIMARY KEY, split TEXT NOT NULL);
 """
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

@@ -16,6 +16,7 @@ COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "spots": (("picture", "keyword"), ("x0", "y0", "x1", "y1")),
     "done": (("picture",), ("scope", "author", "time")),
     "held_out": (("picture",), ()),
+    "splits": (("picture",), ("split",)),
     "checked": (("picture", "keyword"), ()),
     "dates": (("picture",), ("taken",)),
     "settled": (("picture", "former"), ()),
