@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QWidget
 
 from tagfield.evaluation import Calibration, Diagnosis, PrecisionRecall, QualityReport
 from tagfield_gui.open_project import OpenProject
@@ -15,6 +15,7 @@ from tagfield_gui.quality.plots import CalibrationPlot, PrecisionRecallPlot
 from tagfield_gui.widgets.controls import ElidedLabel, icon_button, label
 from tagfield_gui.widgets.layouts import horizontal, vertical
 
+_OWN_BARS = "Each keyword has its own bar, so ◆ may leave the line."
 _TALLIES = {
     Diagnosis.GOOD: "well learned",
     Diagnosis.FAIR: "getting there",
@@ -60,19 +61,20 @@ class Detail(QFrame):
         column.addLayout(row)
         column.addWidget(self.advice)
         column.addWidget(self.goes_by)
-        self.matrix, self._plots, self._group = ConfusionMatrix(), QWidget(), QWidget()
+        self.matrix, page, self._group = ConfusionMatrix(), QWidget(), QWidget()
+        self._plots = QScrollArea(widgetResizable=True)  # For a low screen.
+        self._plots.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._plots.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._plots.setMinimumWidth(self.recall.minimumWidth() + 14)
         self.matrix.picked.connect(lambda behind: self.asked.emit(lambda: behind))
-        plots, group = vertical(self._plots, spacing=4), vertical(self._group, spacing=4)
+        plots, group = vertical(page, spacing=4), vertical(self._group, spacing=4)
         plots.addLayout(_caption("Precision and recall", "◆ now"))
-        self.off_curve = label(
-            "Each keyword has its own bar, so ◆ may leave the line.", "muted", wrap=True
-        )
-        plots.addWidget(self.off_curve)
         plots.addWidget(self.recall, 1)
         plots.addLayout(_caption("Calibration", "dashed: ideal"))
         plots.addWidget(self.calibration, 1)
         group.addLayout(_caption("Confusion", "a row is the truth"))
         group.addWidget(self.matrix, 1)
+        self._plots.setWidget(page)
         column.addWidget(self._plots, 1)
         column.addWidget(self._group, 1)
 
@@ -82,12 +84,11 @@ class Detail(QFrame):
         self.matrix.show_confusion(confusion)
         self._group.setVisible(confusion is not None)
         self._plots.setVisible(confusion is None)
-        self.off_curve.setVisible(keyword is None)
         self.review.setVisible(keyword is not None)
         self.back.setVisible(keyword is not None)
         goes_by = None if keyword is None else report.keywords[keyword].goes_by
-        self.goes_by.setText(goes_by.words if goes_by else "")
-        self.goes_by.setVisible(goes_by is not None)
+        self.goes_by.setText(goes_by.words if goes_by else _OWN_BARS)
+        self.goes_by.setVisible(goes_by is not None or keyword is None)
         if keyword is None:
             verdicts = Counter(each.advice.verdict for each in report.keywords.values())
             tallies = (f"{verdicts[v]:,} {words}" for v, words in _TALLIES.items() if verdicts[v])

@@ -133,7 +133,7 @@ class FolderTree(TwoColumns):
     def _follow_current(self) -> None:
         row = self.currentItem()
         for each in (self.locate, self.remove):
-            each.setVisible(bool(self._root()) and row.parent() is None)
+            each.setVisible(bool(row and self._root() and row.parent() is None))
 
     def _go(self, row: QTreeWidgetItem) -> None:
         self._opened.focus.set_keyword(None)
