@@ -67,10 +67,14 @@ def run(
 
 
 def figures(runs: Sequence[Answers]) -> list[str]:
-    """mAP; and of what is shown at 30% or more, the mean percentage and the share that is right."""
+    """mAP; and of what is shown at 30% or more, the mean percentage and the share that is right.
+
+    All are over the keywords that occur both among the scored pictures and among the others.
+    """
 
     def each(answers: Answers) -> list[float]:
         shown = answers.probability >= SHOWN_FROM
+        shown &= np.isin(np.arange(shown.shape[1]), answers.collection.in_both_splits())
         said, right = answers.probability[shown].mean(), answers.truth[shown].mean()
         return [answers.mean_average_precision(), said, right]
 

@@ -310,3 +310,15 @@ def test_the_setting_is_reached_from_the_command_line_and_from_python(trips):
     with tagfield.open_project(folder) as collection:
         collection.use_context()
     assert has_neighbours()
+
+
+def test_long_after_all_decisions_a_keyword_that_goes_by_time_may_have_lapsed(make):
+    trips = make(lambda at: dated(at) | ({"taken": "2031-06-01T12:00:00"} if at == 239 else {}))
+    trips.finish(LABELLED & (DAY < 23))
+
+    def lapse(picture, name):
+        return explain(trips.project, picture, trips.keyword(name)).site.get("lapse", 0)
+
+    assert lapse(240, "utah") < -0.4
+    assert lapse(240, "bird") > -0.2
+    assert lapse(75, "utah") == 0

@@ -14,7 +14,7 @@ from tagfield.learning.inference import predictor
 from tagfield.learning.neighbours import picture_edges
 from tagfield.models.accounting import account_for
 from tagfield.models.context.channels import MENTION
-from tagfield.models.context.context import SPREAD, PictureEdge
+from tagfield.models.context.context import LAPSE, SPREAD, PictureEdge
 from tagfield.models.field import Potentials
 from tagfield.models.icm import icm_sweeps
 from tagfield.models.predictor import Predictor
@@ -30,6 +30,7 @@ PART_TITLES = {
     "prior": "how common it is",
     "mention": "its caption or name",
     "spread": "how it is spread",
+    "lapse": "far off in time",
     "time": "near in time",
     "place": "near in place",
     "folder": "same folder",
@@ -248,7 +249,7 @@ def _predictor_for(project: Project, picture: int) -> Predictor:
 def _site_parts(potentials: Potentials, column: int) -> dict[str, float]:
     """Without the edges to other pictures, which inference takes as part of the site."""
     parts = {name: float(values[0, column]) for name, values in potentials.sites.items()}
-    silent = [name for name in (MENTION, SPREAD) if parts.get(name) == 0]
+    silent = [name for name in (MENTION, SPREAD, LAPSE) if parts.get(name) == 0]
     return {name: value for name, value in parts.items() if name not in (*LINES, *silent)}
 
 

@@ -13,9 +13,13 @@ from tagfield.models.context.sampling import Unseen, keyword_sample, scored_toge
 from tagfield.models.context.selection import restrained
 from tagfield.models.context.trials import Trials, keyword_share, keyword_trials
 from tagfield.models.field import Evidence
+from tagfield.models.surroundings import LINES
 from tagfield.progress import Progress
 
 _NEW_SHARE = 0.05
+_LAPSE = 0.5
+"""For a keyword that goes wholly by its neighbours. Projects end and people move, and no decision
+can tell of a time beyond them all, so this is not fitted: it is even odds."""
 _REFIT_SHARE = 0.15
 """A reach is fitted again once the keyword's decisions, or the done pictures, change by this."""
 
@@ -33,6 +37,8 @@ class Carry:
     """Its decisions and the done pictures, when the reach was fitted."""
     surroundings: int = 0
     """Their stamp at that time."""
+    lapse: float = 0.0
+    """The chance that it is out of use at a time that is far from all its decisions."""
 
     @classmethod
     def untaught(cls, shared: Reach) -> Self:
@@ -45,7 +51,10 @@ class Carry:
     ) -> "Carry":
         reach = restrained(shared.fitted(trials, OWN), trials, evidence, keyword, unseen)
         stamp = evidence.voters.surroundings.stamp(keyword)
-        return cls(reach, 0, 0, reach.lifts(trials), _counts(evidence, keyword), stamp)
+        lifts = reach.lifts(trials)
+        by_edges = lifts[1 : 1 + len(LINES)].sum() / max(lifts.sum(), 1e-9)
+        lapse = _LAPSE * float(by_edges) * trials.compared
+        return cls(reach, 0, 0, lifts, _counts(evidence, keyword), stamp, lapse)
 
     def serves(self, evidence: Evidence, keyword: int) -> bool:
         """Whether so little has changed that a new fit would come out much the same."""

@@ -17,11 +17,18 @@ from tagfield.models.context.reach import SHARED, Reach, pooled
 from tagfield.models.context.sampling import Unseen
 from tagfield.models.field import Evidence, Potentials
 from tagfield.models.labels import scramble
+from tagfield.models.surroundings import TIME
 from tagfield.progress import Progress, silent
 
 SPREAD = "spread"
 """The site part that holds `Reach.shift`."""
+LAPSE = "lapse"
+"""The site part for a picture that was taken long before or after all the decided ones."""
 
+_NEAR = 0.1
+"""Remoteness is exp(-the strength of all edges at the longest reach in time), less this."""
+_SUREST = 3.0
+"""Log-odds beyond which `LAPSE` takes no more, so that it never undoes strong evidence."""
 _AT_ONCE = 400
 """Keywords whose trials are held together. The most used that many fit the project's prior."""
 
@@ -99,13 +106,21 @@ class Context:
             found = surroundings.mentions.on(rows, keywords)
             sites[MENTION] = (found * weights[of_kind(MENTION), None]).sum(axis=0)
         in_use = evidence.voters.in_use(keywords)
+        remote = np.zeros((len(rows), len(keywords)), np.float32)
         for kind in surroundings.lines:
             own = weights[of_kind(kind)]
             if len(at := np.flatnonzero(in_use & own.any(axis=0))):
                 links = find_links(evidence, kind, rows, keywords[at], self.usual)
-                said = log_ratios(tally(kind, links, len(rows), len(at)), share[at])
+                totals = tally(kind, links, len(rows), len(at))
+                said = log_ratios(totals, share[at])
+                if kind == TIME:
+                    remote[:, at] = np.exp(-totals[:, -1].sum(axis=0)) - _NEAR
+                    remote[surroundings.lines[TIME].rank[rows] < 0] = 0
                 sites[kind] = np.zeros((len(rows), len(keywords)), np.float32)
                 sites[kind][:, at] = np.einsum("scrk,ck->rk", said, own[:, at])
+        if remote.clip(min=0, out=remote).any():
+            lapses = np.array([self.carry(k).lapse for k in keywords.tolist()], np.float32)
+            sites[LAPSE] = _lapsed(sum(sites.values(), np.float32(0)), remote * lapses)
         edges = {}
         for name, each in alone.edges.items():
             factor = looks[keywords.searchsorted(each.site)]
@@ -139,3 +154,9 @@ class Context:
         rows = [(*c.reach.weights, c.share, c.reach.looks, c.reach.shift) for c in carries]
         table = np.array(rows, np.float32).reshape(len(keywords), len(self.shared.strengths) + 3).T
         return table[:-3], table[-3], table[-2], table[-1]
+
+
+def _lapsed(score: Floats, chance: Floats) -> Floats:
+    """What takes the log-odds `score` to those of its probability times 1 - `chance`."""
+    change: Floats = np.log(1 - chance) - np.log(1 + chance * np.exp(score.clip(max=_SUREST)))
+    return change

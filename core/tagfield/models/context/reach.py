@@ -116,7 +116,7 @@ class Reach:
         give a usual picture, and lower the rest only as the confirmations grow many.
         """
         no = trials.weights * ~trials.answers
-        leeway = _LEEWAY * (no @ ~trials.untouched / max(no.sum(), 1e-9)) ** 2
+        leeway = _LEEWAY * trials.compared**2
         usual = (no * trials.untouched) @ trials.signals @ self.weights / max(no.sum(), 1e-9)
         many = np.log1p(trials.weights @ trials.answers / _MANY)
         least_shift = min(self.shift, -usual - many - leeway)

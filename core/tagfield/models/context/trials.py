@@ -44,6 +44,12 @@ class Trials:
     """Whether the picture is done for the keyword. Others are no random sample."""
     untouched: Bools
 
+    @property
+    def compared(self) -> float:
+        """The share of the pictures without the keyword that a person has looked at."""
+        no = self.weights * ~self.answers
+        return float(no @ ~self.untouched / max(no.sum(), 1e-9))
+
 
 def keyword_share(labels: Labels, keyword: int) -> float:
     """Of the labelled pictures, with a few more imagined so that a first decision is not all."""
