@@ -29,6 +29,9 @@ from tagfield.models.labels import Labels
 from tagfield.progress import Progress
 from tagfield.runtime.parallel import blocks, in_parallel
 
+CLEARANCE = 2.0
+"""Set. The log-odds by which, at no eagerness, the bar clears an unrelated picture's score."""
+
 
 @dataclass(frozen=True)
 class Fused:
@@ -194,7 +197,14 @@ class Fused:
         positives = np.array([each.positives for each in self.counted(keywords)], float)
         scarcity = np.where(positives > 0, 1 / np.sqrt(1 + positives.clip(min=3)), 0.25)
         lowered = eagerness * (constants.EAGERNESS + constants.SCARCE_EAGERNESS * scarcity)
-        cutoffs: Floats = scipy.special.expit(constants.STRICTEST_CUTOFF - lowered)
+        # Until pictures are done, an unrelated picture's score is a guess, and can reach that bar.
+        counts = self.counted(keywords)
+        own = traits(counts, self.parts.presence(keywords))
+        unrelated = self.weights.coefficients((), own, keywords)[OFFSET]
+        least = unrelated + (1 - eagerness) * CLEARANCE
+        least[[each.done > 0 for each in counts]] = -np.inf
+        bars = np.maximum(constants.STRICTEST_CUTOFF - lowered, least)
+        cutoffs: Floats = scipy.special.expit(bars)
         return cutoffs
 
     def influences(self, evidence: Evidence, row: int, keyword: int) -> tuple[Ints, Floats]:
