@@ -11,7 +11,8 @@ from PIL import Image
 
 from tagfield.editing.tagging import tag
 from tagfield.features.kinds import KINDS
-from tagfield.indexing import index
+from tagfield.imaging.digest import digest_of
+from tagfield.indexing import scan
 from tagfield.project import Project
 from tagfield.regions import Spot, packed
 
@@ -76,7 +77,9 @@ def make_garden(folder, twig=0.0, regions=True):
     for number in range(PICTURES):
         Image.new("RGB", (72, 48), (100 + number, 200, 150)).save(folder / name(number))
     project = Project(folder)
-    index(project, "classic")
+    scan(project)
+    read = [p._replace(content=digest_of(folder / p.path)) for p in project.pictures]
+    project.pictures.save(picture._replace(width=72, height=48) for picture in read)
     garden = Garden(project, *made_up_regions(twig))
     contents = [project.picture(name(number)).content for number in range(PICTURES)]
     project.cache.put_vectors("dinov2", zip(contents, map(_vector, range(PICTURES)), strict=True))

@@ -4,7 +4,10 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
+from tagfield.exchange import plan_file
 from tagfield.learning.training import train
+from tagfield_gui.transfer.importing import ImportDialog
+from tests.folders import everything
 from tests.garden import is_within, make_garden, name, place_of
 
 LEFT = Qt.MouseButton.LeftButton
@@ -46,7 +49,7 @@ def test_the_light_leaves_the_keyword_as_it_is_and_dims_the_rest(person, garden)
     view, _ = show(person, 60, "bird")
     bird, where = garden.places[60], person.bench.inspector.why.where
     assert green(view.canvas, bird) == pytest.approx(200, abs=2)
-    assert 90 < green(view.canvas, (bird + 12) % 24) < 150
+    assert 110 < green(view.canvas, (bird + 12) % 24) < 175
     assert where.picture.isVisible()
     person.press("Ctrl+Shift+L")
     assert green(view.canvas, (bird + 12) % 24) == pytest.approx(200, abs=2)
@@ -104,3 +107,18 @@ def test_a_sheet_zooms_each_picture_to_the_spot(person, garden):
     assert not sheet.grab().isNull()
     person.type("m")
     assert not any(tile.frame for tile in sheet.tiles)
+
+
+def test_the_import_dialog_offers_a_files_boxes(person, tmp_path):
+    path, opened = tmp_path / "boxes.jsonl", person.bench.opened
+    path.write_text(
+        '{"file_name": "61.png", "keywords": ["fox"], "boxes": [["fox", 0, 0, 36, 12]]}'
+    )
+    dialog = ImportDialog(opened, person.window, "Import")
+    dialog.show()
+    dialog.read(lambda project, _: plan_file(project, path))
+    person.until(dialog.boxes.isVisible)
+    dialog.boxes.click()
+    dialog.primary.click()
+    person.wait()
+    assert everything(person.project)["spots"] == {("61.png", "fox"): (0, 0, 0.5, 0.25)}

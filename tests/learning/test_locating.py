@@ -1,14 +1,17 @@
 import sqlite3
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from tagfield.editing import add_keywords, point
+from tagfield.editing import add_keywords, point, tag
 from tagfield.learning import Basis, explain, gather_evidence, locate
 from tagfield.learning.suggesting import suggest
 from tagfield.learning.training import stale_keywords, train
 from tagfield.memory import regions
+from tagfield.models.fused.regions import Regions
 from tagfield.project import Project
+from tagfield.regions import region_vectors
 from tests.garden import DONE, PICTURES, is_within, make_garden, place_of
 
 NEW = range(DONE, PICTURES)
@@ -113,3 +116,29 @@ def test_a_damaged_record_counts_as_none_and_is_made_again(garden):
     with Project(garden.project.folder) as project:
         assert not locate(project, [garden.id(DONE)], garden.keyword("bird"))[0].is_lit
         assert content not in project.cache.regions.described("dinov2")
+
+
+def test_a_keyword_of_one_occasion_goes_by_context(garden):
+    project = garden.project
+    pictures = [project.pictures[garden.id(n)] for n in range(PICTURES)]
+    days = np.random.default_rng(0).permutation(PICTURES) // 6
+    project.pictures.save(
+        picture._replace(taken=f"2024-05-{1 + 2 * day:02}T10:{n % 60:02}:00")
+        for n, (picture, day) in enumerate(zip(pictures, days, strict=True))
+    )
+    project.configure(context=True)
+    tag(project, [garden.id(n) for n in range(DONE) if days[n] in (2, 7, 11)], confirm=["trip"])
+    tag(project, [garden.id(n) for n in range(DONE)], done=True)
+    train(project, everything=True)
+    assert {(each.basis, each.is_lit) for each in located(garden, "trip")} == {
+        (Basis.CONTEXT, False)
+    }
+    assert located(garden, "bird", [DONE])[0].is_lit
+
+
+def test_a_text_finds_its_region_with_no_example(garden):
+    evidence, rows = gather_evidence(garden.project), np.array([garden.id(DONE)])
+    text = 0.1 * region_vectors(garden.records[0])[garden.places[0]]
+    evidence = replace(evidence, texts={7: np.pad(text, (0, 144))})
+    (scores,) = Regions().by_region(evidence, evidence.regions.read(rows), 7).values()
+    assert scores.argmax() == garden.places[DONE]

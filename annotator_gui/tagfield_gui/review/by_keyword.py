@@ -23,7 +23,7 @@ _COLUMNS = 6
 _TALL = 760
 """From this height on there is room for a fourth row."""
 _HEADING = ("By keyword", "Find every picture of one thing, a sheet at a time.")
-_KEYS = ((".", "yes up to here"), ("0", "none or all"), ("PgDn", "next keyword"))
+_KEYS = ((".", "yes up to here"), ("0", "none or all"), ("M", "zoom"), ("PgDn", "next keyword"))
 
 
 class ByKeyword(SheetPage):

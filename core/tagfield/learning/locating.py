@@ -21,6 +21,8 @@ BLUR = 0.7
 """In patches."""
 FALL = 1.8
 """A region that scores this many spreads below the best is e times as dim."""
+CENTRED = 0.25
+"""Between places that score alike, the more central wins: an edge is dimmer by about this share."""
 FAINT, CLEAR = 1.5, 4.0
 """The rise, in spreads, at which a picture begins to light up, and at which it is fully lit."""
 MOST_LIT = 0.6
@@ -108,6 +110,7 @@ def _location(
     fine = cells.repeat(FINE, axis=0).repeat(FINE, axis=1)
     # Nothing shines in from beyond the edges, so a wide region peaks in its middle.
     smooth = scipy.ndimage.gaussian_filter(fine, BLUR * FINE, mode="constant")
+    smooth *= np.outer(*(np.exp(-CENTRED * np.linspace(-1, 1, n) ** 2) for n in fine.shape))
     strength = float(np.clip((rise - FAINT) / (CLEAR - FAINT), 0, 1))
     if basis is Basis.REGIONS and strength and (cells >= 0.5).mean() > MOST_LIT:
         basis = Basis.WHOLE

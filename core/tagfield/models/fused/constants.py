@@ -63,8 +63,10 @@ REGION_SOFTNESS, REGION_TEXT_SOFTNESS = 0.05, 0.01
 """Validated on COCO. Regions whose scores differ by this much count e times apart."""
 REGION_ROUNDS, REGION_MEMORY = 3, 0.5
 """From a prototype that looked at COCO's test pictures. A round keeps this much of the last."""
+REGION_OFF_CENTRE = 0.1
+"""Validated on COCO. While learning, a region at an edge must score this much more to count."""
 REGION_POINTED = 1.5
-"""Set. The target at a person's spot, against 1 where the place is a guess."""
+"""Validated on COCO. The target at a person's spot, against 1 where the place is a guess."""
 REGION_TEXT_MIDDLE, REGION_TEXT_SPREAD = 0.028, 0.011
 """Measured on COCO: a text's match with the best regions of a picture that does not show it."""
 FAINT_REGION = 2.0

@@ -14,6 +14,8 @@ from tagfield.models.fused.constants import (
     REGION_RANDOM,
     REGION_REJECTED,
     REGION_SEARCHED,
+    STAND_INS,
+    STAND_INS_PER_DONE,
 )
 from tagfield.regions import Spot
 
@@ -24,7 +26,7 @@ class Candidates(NamedTuple):
     positives: Ints
     rejected: Ints
     negatives: Ints
-    """The other ones. Unknown pictures follow them where they are too few."""
+    """The other ones. Unknown pictures follow them while few pictures are done."""
     spots: dict[int, Spot]
 
     @classmethod
@@ -38,14 +40,11 @@ class Candidates(NamedTuple):
         positives, negatives = labels.pool[column == 1], labels.pool[column == -1][:REGION_SEARCHED]
         if spots:
             positives = positives[np.argsort(~np.isin(positives, list(spots)), kind="stable")]
-        if len(negatives) < REGION_RANDOM + REGION_HARD:
-            negatives = np.append(negatives, labels.pool[column == 0])[
-                : REGION_RANDOM + REGION_HARD
-            ]
-        positives, rejected = (
-            positives[:REGION_POSITIVES],
-            labels.pool[column == -2][:REGION_REJECTED],
-        )
+        done = np.array([keyword in scope for scope in labels.scopes])[labels.scope[labels.pool]]
+        lacking = max(1 - done.sum() * STAND_INS_PER_DONE / STAND_INS, 0)
+        stand_ins = labels.pool[column == 0][: int(lacking * (REGION_RANDOM + REGION_HARD))]
+        positives, negatives = positives[:REGION_POSITIVES], np.append(negatives, stand_ins)
+        rejected = labels.pool[column == -2][:REGION_REJECTED]
         pointed = {at: spots[row] for at, row in enumerate(positives.tolist()) if row in spots}
         return cls(positives, rejected, negatives, pointed)
 

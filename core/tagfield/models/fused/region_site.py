@@ -13,6 +13,7 @@ import scipy
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.fused.constants import (
     REGION_MEMORY,
+    REGION_OFF_CENTRE,
     REGION_PENALTY,
     REGION_POINTED,
     REGION_ROUNDS,
@@ -34,7 +35,8 @@ def fit_direction(records: np.ndarray, labels: Bools, spots: dict[int, Spot]) ->
     """`spots` are where a person pointed, by position among the examples."""
     codes, scales = records["codes"], records["scales"]
     pointed = {at: _at_spot(records[at], spot) for at, spot in spots.items()}
-    vectors = _weighted_sums(codes, scales / scales.shape[1])
+    handicaps = REGION_OFF_CENTRE * _off_centre(records)
+    vectors = _weighted_sums(codes, shares(-handicaps) * scales)
     variance = max(1 - float(np.square(vectors.mean(axis=0)).sum()), 0.01)  # Of unit vectors.
     targets = labels.astype(np.float32)
     targets[list(pointed)] = REGION_POINTED
@@ -46,7 +48,7 @@ def fit_direction(records: np.ndarray, labels: Bools, spots: dict[int, Spot]) ->
         directions = _scaled(REGION_MEMORY * directions + _scaled(fitted))
         scores = _products(codes, directions[1:]) * scales / variance**0.5
         if left:
-            vectors = _weighted_sums(codes, shares(scores) * scales)
+            vectors = _weighted_sums(codes, shares(scores - handicaps) * scales)
     directions /= variance**0.5
     # Each left-out direction has an intercept of its own.
     intercepts = (directions[0] - directions[1:]) @ vectors.mean(axis=0)
@@ -75,6 +77,17 @@ def pooled(scores: Floats, softness: float = REGION_SOFTNESS) -> Floats:
 def shares(scores: Floats) -> Floats:
     """Each region's part in `pooled`, which is its gradient."""
     return np.exp((scores - pooled(scores)[:, None]) / REGION_SOFTNESS)
+
+
+def _off_centre(records: np.ndarray) -> Floats:
+    """(pictures, regions) The mean squared distance of its cells from the middle; an edge is 1."""
+    shape, (rows, columns) = records["scales"].shape, records["grid"].T[:, :, None].astype(np.int32)
+    down, across = np.divmod(np.arange(records["cells"].shape[1], dtype=np.int32), columns)
+    squares = ((2 * down + 1) / rows - 1) ** 2 + ((2 * across + 1) / columns - 1) ** 2
+    regions = (records["cells"] + shape[1] * np.arange(len(records))[:, None])[down < rows]
+    sums = np.bincount(regions, squares[down < rows], shape[0] * shape[1])
+    areas = np.bincount(regions, minlength=len(sums)).clip(min=1)
+    return (sums / areas).reshape(shape).astype(np.float32)
 
 
 def _at_spot(record: np.ndarray, spot: Spot) -> Floats:
