@@ -1,7 +1,7 @@
 """Why a keyword has its score on a picture. The parts are the computation, so they add up."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -82,12 +82,12 @@ class Explanation:
     """The edges to the same keyword on other pictures, largest first."""
     supporting: list[tuple[int, float]]
     """The training pictures that pushed most for the keyword, with how hard."""
-    stand_ins: list[int]
-    """Those of `opposing` that nobody has said "no" to. They stand in for pictures without it."""
     opposing: list[tuple[int, float]]
     reliance: dict[str, float]
     """Each kind of feature's share in the keyword's metric; empty where there is only one."""
     stale: bool
+    stand_ins: Sequence[int] = ()
+    """Those of `opposing` that nobody has said "no" to. They stand in for pictures without it."""
 
     @property
     def site_score(self) -> float:
