@@ -1,7 +1,7 @@
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-wheel
+.PHONY: run test test-wheel test-peers
 
 run: .venv/installed
 	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; then \
@@ -23,6 +23,9 @@ test: .venv/installed-dev
 test-wheel:
 	@sh scripts/system-packages.sh test
 	sh scripts/test-wheel.sh
+
+test-peers: .venv/installed-dev
+	sh scripts/test-peers.sh
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable .

@@ -1,7 +1,7 @@
 """The Python interface. Pictures and keywords go by name, and results are plain values."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date as Date
 from datetime import timedelta
 from os import PathLike, fspath
@@ -15,8 +15,10 @@ from tagfield.browsing.facts import facts_record
 from tagfield.browsing.folder_tree import Folder, list_folders
 from tagfield.browsing.occasions import Occasion, list_occasions
 from tagfield.checking import checked, checked_methods
-from tagfield.editing import dating, keywords, pointing, tagging
+from tagfield.editing import dating, keywords, pointing, splitting, tagging
 from tagfield.errors import TagfieldError
+from tagfield.evaluation.leakage import leaks
+from tagfield.evaluation.records import evaluation_records
 from tagfield.exchange import disagreements, exporting, importing
 from tagfield.exchange.boxes import with_boxes
 from tagfield.imaging import decode
@@ -26,6 +28,7 @@ from tagfield.project import Project
 from tagfield.regions import Spot
 from tagfield.runtime.author import checked_name
 from tagfield.search.finding import search
+from tagfield.splits import required_split
 
 PathName = str | PathLike[str]
 
@@ -120,16 +123,32 @@ class Collection:
         boxes: bool = False,
         language: str | None = None,
         mapping: dict[str, str] | None = None,
+        format: str | None = None,
+        column: str | None = None,
+        min_score: float | None = None,
+        splits: bool = True,
     ) -> dict[str, str]:
         """Read a keyword file or a thesaurus. Returns the reason for each name that matched no
         picture, and for each term that a locked vocabulary left out.
 
         With `boxes`, each keyword's largest box in a picture is taken as by `point`. `language`
         chooses among a thesaurus's names, and `mapping` gives the keyword for a term of the file.
+
+        `path` may be a folder of annotation files or YOLO's YAML. `format` settles what it is, and
+        `column` which holds the keywords. A model's guesses are left out, but those that score at
+        least `min_score` are accepted in bulk. Its splits are taken unless `splits` is false.
         """
-        plan = importing.plan_file(self._project(), _path(path), language=language)
+        plan = importing.plan_file(
+            self._project(),
+            _path(path),
+            column=column,
+            language=language,
+            format=format,
+            min_score=min_score,
+        )
         if mapping:
             plan = importing.map_terms(self._opened, plan, mapping)
+        plan = plan if splits else replace(plan, splits={})
         importing.apply_import(self._opened, with_boxes(self._opened, plan) if boxes else plan)
         unknown = {each.term: "the locked vocabulary has no such keyword" for each in plan.unknown}
         return dict(plan.unmatched) | unknown
@@ -229,6 +248,52 @@ class Collection:
         shift = times.parse_shift(by) if isinstance(by, str) else times.Shift(0, by.total_seconds())
         return dating.shift_date(self._project(), self._ids(images), shift)
 
+    def set_split(self, images: PathName | Iterable[PathName], split: str | None) -> None:
+        """Put pictures in "train", "validation" or "test", or with None in no split.
+
+        Validation and test pictures teach nothing. `search("split:test")` lists a split.
+        """
+        chosen = None if split is None else required_split(split)
+        splitting.set_split(self._project(), self._ids(images), chosen)
+
+    def split(
+        self,
+        shares: Sequence[float] = (80, 10, 10),
+        *,
+        seed: int = 0,
+        query: str = "",
+        by_occasion: bool = True,
+    ) -> dict[str, int]:
+        """Deal the pictures that match `query` into splits, and return how many each then has.
+
+        `shares` are of training, validation and test, or of the first and the last. Each split gets
+        its share of every keyword. Near-duplicates stay together, and `by_occasion` occasions too.
+        """
+        project = self._project()
+        pictures = search(project, query, rescore=True).tolist()
+        splitting.split_at_random(project, pictures, shares, seed, by_occasion=by_occasion)
+        return splitting.split_counts(project)
+
+    def split_by_folders(self) -> dict[str, int]:
+        """As `split`, going by folders such as `train/`, `val/` and `test/`."""
+        project = self._project()
+        splitting.split_by_folders(project, project.present().ids.tolist())
+        return splitting.split_counts(project)
+
+    def duplicates_across_splits(self) -> list[list[str]]:
+        """The groups of near-duplicates that lie in more than one split."""
+        project = self._project()
+        return [[project.pictures[picture].path for picture in group] for group in leaks(project)]
+
+    def evaluate(self, split: str | None = None, *, model: str | None = None) -> dict[str, Any]:
+        """Score the "validation" or "test" pictures, or else cross-validate those in training.
+
+        Returns the last row of `tagfield-cli evaluate --json`, with the others as `by_keyword` and
+        its warnings as `notes`.
+        """
+        rows, summary, _, notes = evaluation_records(self._project(), split, model)
+        return summary | {"by_keyword": rows, "notes": notes}
+
     def history(self, image: PathName | None = None) -> list[dict[str, Any]]:
         """The steps taken, or a picture's decisions, as `tagfield-cli history --json` has them."""
         project = self._project()
@@ -316,12 +381,13 @@ class Collection:
         update_date: bool = False,
         or_sidecar: bool = False,
         aliases: bool = False,
+        group: str | None = None,
     ) -> None:
         """Write the keywords of `images`, or of all. Formats beside the pictures take no `path`.
 
         `embedded` keeps each file's date unless `update_date`. It leaves alone a picture that
         writing would harm, and with `or_sidecar` gives that an XMP sidecar. `aliases` follow
-        their keywords into sidecars and pictures.
+        their keywords into sidecars and pictures. `group` is the "one of" of `class-folders`.
         """
         report = exporting.export(
             self._project(),
@@ -331,6 +397,7 @@ class Collection:
             update_date=update_date,
             or_sidecar=or_sidecar,
             aliases=aliases,
+            group=group,
         )
         if report.failures:
             raise TagfieldError(f"{report.summary()} {report.notes[-1]}")

@@ -1,8 +1,6 @@
 """Other programs read what we write, and we read what they write."""
 
 import json
-import os
-import subprocess
 
 import pytest
 
@@ -14,11 +12,6 @@ from tests.folders import confirmed, scanned
 
 KEYWORDS = ["Places|Lyon", "Paris, Texas", "東京 & <co>"]
 FLAT = ["Places", "Lyon", "Paris, Texas", "東京 & <co>"]
-LOAD_IMAGE_FOLDER = """
-import json, sys, datasets
-rows = datasets.load_dataset("imagefolder", data_dir=sys.argv[1], split="train")
-print(json.dumps([(row["image"].size, row["keywords"]) for row in rows]))
-"""
 
 
 def tags_of(path):
@@ -69,19 +62,3 @@ def test_we_read_what_exiftool_writes(tmp_path):
             **{name: {"café", "1962"} for name in ["iptc.jpg", "iptc.tif"]},
             "long.jpg": {long},
         }
-
-
-def test_hugging_face_datasets_loads_our_image_folder(project, beach, tmp_path):
-    if not (python := os.environ.get("TAGFIELD_DATASETS_PYTHON")):
-        pytest.skip("set TAGFIELD_DATASETS_PYTHON to a Python that has `datasets` and Pillow")
-    tag(project, [project.picture("IMG_0003.JPG").id], done=True)
-    tag(project, [project.picture("trips/café 01.jpg").id], confirm=KEYWORDS)
-    export(project, "jsonl", project.folder / "metadata.jsonl")
-    loaded = subprocess.run(
-        [python, "-c", LOAD_IMAGE_FOLDER, project.folder],
-        env={**os.environ, "HF_HOME": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"},
-        cwd=tmp_path,
-        check=True,
-        capture_output=True,
-    )
-    assert json.loads(loaded.stdout) == [[[24, 16], []], [[24, 16], KEYWORDS]]

@@ -12,6 +12,7 @@ from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import action, separator
 from tagfield_gui.widgets.date_dialog import DateDialog
+from tagfield_gui.widgets.split_dialog import SplitDialog
 
 
 class PictureCommands(QObject):
@@ -28,10 +29,14 @@ class PictureCommands(QObject):
         )
         self.done = action(self, "Done: every keyword is on it", self._toggle_done, "Ctrl+D")
         self.held_out = action(self, "Keep out of training", self._toggle_held_out)
+        self.split = action(
+            self, "Train, validation and test…", lambda: SplitDialog(opened, parent).open()
+        )
         self.actions = [
             self.accept,
             self.done,
             self.held_out,
+            self.split,
             action(
                 self, "Set or shift the date…", self._edit_date, "Ctrl+Shift+T", "calendar-edit"
             ),
@@ -59,6 +64,7 @@ class PictureCommands(QObject):
         selection, catalog = self._focus.selection, self._project.catalog
         for each in self.actions:
             each.setEnabled(self._applies and bool(selection))
+        self.split.setEnabled(True)
         self.accept.setEnabled(self._applies and len(selection) == 1)
         self.done.setChecked(bool(selection) and all(map(catalog.done.__contains__, selection)))
         self.held_out.setChecked(bool(selection) and catalog.held_out.issuperset(selection))

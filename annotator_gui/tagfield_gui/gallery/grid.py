@@ -254,6 +254,8 @@ class Grid(QListView):
         lines += [f"Stacked with {name}" for name in self.tiles.stacks.get(picture, ())]
         lines += ["Done"] * (picture in project.catalog.done)
         lines += ["Kept out of training"] * (picture in project.catalog.held_out)
+        if split := project.catalog.splits.get(picture):
+            lines.append(f"In the {split} split")
         return "\n".join(lines)
 
     def _recaption(self) -> None:

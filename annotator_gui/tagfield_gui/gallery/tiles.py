@@ -93,12 +93,12 @@ class Tiles(QStyledItemDelegate):
     def _paint_badges(self, painter: QPainter, box: QRectF, picture: int) -> None:
         catalog = self._opened.project.catalog
         badge = QRectF(box.right() - 22, box.top() + 4, 18, 18)
-        for icon, holders in (
-            ("check-all", catalog.done),
-            ("flask-outline", catalog.held_out),
-            ("layers-outline", self.stacks),
+        for icon, is_shown in (
+            ("check-all", picture in catalog.done),
+            ("flask-outline", not catalog.teaches(picture)),
+            ("layers-outline", picture in self.stacks),
         ):
-            if picture in holders:
+            if is_shown:
                 painter.drawImage(badge.topLeft(), _badge(icon, self._view.devicePixelRatioF()))
                 badge.translate(-22, 0)
 

@@ -1,10 +1,12 @@
 """The Quality view: when to measure, and what to say while there is no fresh report."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
 from tagfield.errors import TagfieldError
 from tagfield.evaluation import Stage, stages
+from tagfield.splits import Split
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.quality.page import ReportPage
 from tagfield_gui.quality.summary import Summary
@@ -17,6 +19,7 @@ from tagfield_gui.widgets.pages import Pages
 _QUICK_SECONDS = 2
 """A measurement that took no longer is repeated unasked when the view is shown."""
 _METHOD = "Each labelled picture is scored as if the model had not seen it. Click any figure."
+_SPLIT_METHOD = "These pictures have taught the model nothing. Click any figure."
 
 
 class QualityView(QWidget):
@@ -30,10 +33,21 @@ class QualityView(QWidget):
         self.summary, self.empty = Summary(), EmptyState("chart-bell-curve-cumulative")
         self.notes = label("", "muted", wrap=True)
         self.notes.setContentsMargins(14, 5, 10, 5)
+        self.scored = QComboBox()
+        self.scored.setAccessibleName("Pictures to score on")
+        self.scored.addItem("On training pictures")
+        for split in (Split.VALIDATION, Split.TEST):
+            self.scored.addItem(f"On {split} pictures", split.value)
+        self.scored.activated.connect(self._choose_split)
+        self.scored.hide()
+        method = QWidget()
+        row = horizontal(method, spacing=0, margins=(0, 0, 10, 0))
+        row.addWidget(self.notes, 1)
+        row.addWidget(self.scored, 0, Qt.AlignmentFlag.AlignRight)
         self._stack = Pages()
         self._stack.addWidget(self.empty)
         column = vertical(self, spacing=0)
-        for part in (self._banner(), self.summary, self.notes, self._stack):
+        for part in (self._banner(), self.summary, method, self._stack):
             column.addWidget(part, part is self._stack)
         self._counting = opened.latest(self, self._counted)
         self.summary.stage_clicked.connect(self._list_stage)
@@ -96,13 +110,21 @@ class QualityView(QWidget):
             self._measuring.ended.connect(self._show)
             self._show()
 
+    def _choose_split(self) -> None:
+        name = self.scored.currentData()
+        self._opened.quality.split = Split(name) if name else None
+        self._measure()
+
     def _fail(self, error: TagfieldError) -> None:
         self._problem = str(error)
         self._show()
 
     def _show(self) -> None:
         project, report = self._opened.project, self._opened.quality.latest
-        usable = report is not None and report.overall.examples > 0
+        split = self._opened.quality.split
+        usable = report is not None and report.overall.examples > 0 and report.split == split
+        self.scored.setVisible(bool(project.catalog.splits or split))
+        self.scored.setEnabled(not self._running)
         self.banner.setVisible(usable and report is not None and report.is_stale(project))
         self.notes.setVisible(usable)
         if report is None or not usable:
@@ -114,7 +136,7 @@ class QualityView(QWidget):
         stale = "Measuring again…" if self._running else self._problem
         self.staleness.setText(f"These figures are from before your last changes. {stale}")
         self.again.setEnabled(not self._running)
-        self.notes.setText(" ".join([_METHOD, *report.caveats]))
+        self.notes.setText(" ".join([_SPLIT_METHOD if split else _METHOD, *report.caveats]))
         if self.page is None or self.page.report is not report:
             self.page = self.page or ReportPage(self._opened, report, self._stack)
             self.page.show_report(report)
@@ -127,7 +149,9 @@ class QualityView(QWidget):
 
     def _explain_absence(self) -> None:
         say, ending = self.empty.say, self._measuring.ending if self._measuring else None
-        if self._running:
+        if self._running and self._opened.quality.split:
+            say("Measuring…", "The model is learned from the training pictures alone.")
+        elif self._running:
             say("Measuring…", "Each keyword is learned five times, with some pictures hidden.")
         elif not self._opened.project.settings.features:
             say("No picture has been read yet", "Quality can be measured once some are.")

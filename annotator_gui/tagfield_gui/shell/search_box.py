@@ -16,7 +16,7 @@ _SYNTAX = """<table cellspacing=4>
 <tr><td><b>tiger&gt;80%</b></td><td>by probability</td></tr>
 <tr><td><b>suggested:tiger</b></td><td>also confirmed: and rejected:</td></tr>
 <tr><td><b>is:untagged</b></td><td>also done, suggested, bulk, held-out</td></tr>
-<tr><td><b>by:NAME</b></td><td>by who decided</td></tr>
+<tr><td><b>by:NAME split:test</b></td><td>by who decided; by split</td></tr>
 <tr><td><b>folder:2024 name:IMG*</b></td><td>by folder or file name</td></tr>
 <tr><td><b>date:2024-05 rating&gt;=3</b></td><td>also a range: date:2019..2021</td></tr>
 <tr><td><b>camera:nikon caption:harbour</b></td><td>also lens:, title: and near:PICTURE</td></tr>

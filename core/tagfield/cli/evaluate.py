@@ -1,18 +1,14 @@
 """`evaluate`."""
 
-import math
 from typing import Annotated, Any
 
-import numpy as np
 import typer
 
 from tagfield.cli.console import emit, print_table, progress_bar, warn
 from tagfield.cli.options import Folder, Json, ProjectDirectory
-from tagfield.evaluation.cross_validation import CrossValidation, cross_validate
-from tagfield.evaluation.groups import Confusion, confusions
+from tagfield.evaluation.groups import Confusion
 from tagfield.evaluation.judging import Basis
-from tagfield.evaluation.quality import caveats
-from tagfield.names import natural
+from tagfield.evaluation.records import evaluation_records
 from tagfield.project import Project
 
 _WIDEST_MATRIX = 12
@@ -30,17 +26,18 @@ def evaluate(
         int | None,
         typer.Option(min=1, metavar="K", help="Give each picture K keywords, not those suggested."),
     ] = None,
+    split: Annotated[
+        str | None,
+        typer.Option(metavar="validation|test", help="Score these pictures, and make no folds."),
+    ] = None,
     directory: ProjectDirectory = None,
     as_json: Json = False,
 ) -> None:
-    """Cross-validate a model on the labelled pictures, leaving the project as it is."""
+    """Cross-validate a model, or score it on a split, leaving the project as it is."""
     with Project(folder, directory) as project, progress_bar() as progress:
-        result = cross_validate(project, model, folds, top, progress)
-        rows, summary = _keyword_rows(project, result), _summary(result)
-        groups = confusions(project.vocabulary, result.judgement.scores)
-        named = {project.vocabulary.path(group): each for group, each in groups.items()}
-        summary["groups"] = [_group_row(*each) for each in named.items()]
-        notes = caveats(project, result.judgement)
+        rows, summary, named, notes = evaluation_records(
+            project, split, model, folds, top, progress
+        )
     for note in notes:
         warn(note)
     if as_json:
@@ -53,22 +50,13 @@ def evaluate(
     precision, recall, f1, mean = (
         _figure(summary[name]) for name in ("precision", "recall", "f1", "map")
     )
+    scored = f"{summary['split']} split" if summary["split"] else f"{folds} folds"
     print(
-        f"\n{result.model}, context {'on' if result.context else 'off'}, {folds} folds, "
+        f"\n{summary['model']}, context {'on' if summary['context'] else 'off'}, {scored}, "
         f"{summary['pictures']:,} pictures, "
         f"{len(rows):,} keywords\nprecision {precision}, recall {recall}, F1 {f1}, mAP {mean}, "
         f"N+ {summary['n_plus']}, {summary['annotation_length']:.2f} keywords a picture"
     )
-
-
-def _group_row(path: str, confusion: Confusion) -> dict[str, Any]:
-    return {
-        "keyword": path,
-        "pictures": len(confusion.pictures),
-        "accuracy": confusion.accuracy,
-        "children": confusion.names,
-        "confusion": confusion.matrix(),
-    }
 
 
 def _print_group(path: str, confusion: Confusion) -> None:
@@ -78,50 +66,9 @@ def _print_group(path: str, confusion: Confusion) -> None:
         print_table(("is \\ taken for", *confusion.names), ([name, *row] for name, row in rows))
 
 
-def _keyword_rows(project: Project, result: CrossValidation) -> list[dict[str, Any]]:
-    judged, quality, rows = result.judgement, result.quality(result.taught), []
-    two_sided = result.two_sided
-    for at, column in enumerate(np.flatnonzero(result.taught)):
-        keyword = int(judged.scores.keywords[column])
-        rows.append(
-            {
-                "keyword": project.vocabulary.path(keyword),
-                "examples": judged.figures(keyword).examples,
-                "basis": Basis(judged.basis[column]).name.lower(),
-                "precision": float(quality.precisions[at]) if two_sided[column] else None,
-                "recall": float(quality.recalls[at]),
-                "f1": float(quality.f1s[at]) if two_sided[column] else None,
-                "average_precision": _known(judged.average_precisions[column]),
-            }
-        )
-    return sorted(rows, key=lambda row: (-row["examples"], natural(row["keyword"])))
-
-
-def _summary(result: CrossValidation) -> dict[str, Any]:
-    every, two_sided = result.quality(result.taught), result.quality(result.two_sided)
-    precise = result.two_sided.any()
-    return {
-        "model": result.model,
-        "context": result.context,
-        "folds": result.folds,
-        "pictures": len(result.judgement.scores.pictures),
-        "keywords": int(result.taught.sum()),
-        "precision": two_sided.precision if precise else None,
-        "recall": every.recall,
-        "f1": two_sided.f1 if precise else None,
-        "n_plus": every.recalled,
-        "annotation_length": every.length,
-        "map": _known(result.judgement.figures(None).average_precision),
-    }
-
-
 def _cells(row: dict[str, Any]) -> list[object]:
     rough = "≈" if row["basis"] == Basis.ANSWERS.name.lower() else ""
     return [row["keyword"], row["examples"], *(rough + _figure(row[name]) for name in _FIGURES)]
-
-
-def _known(value: float) -> float | None:
-    return None if math.isnan(value) else float(value)
 
 
 def _figure(value: float | None) -> str:

@@ -5,10 +5,11 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from tagfield.cli.console import emit, print_result, progress_bar
+from tagfield.cli.console import emit, print_result, progress_bar, warn
 from tagfield.cli.options import Folder, Image, Json, ProjectDirectory
 from tagfield.editing.keywords import keywords_on
 from tagfield.errors import TagfieldError
+from tagfield.evaluation.leakage import is_leak, leak_notes
 from tagfield.project import Project
 from tagfield.review.duplicates import near_duplicates
 from tagfield.search import finding
@@ -73,4 +74,7 @@ def duplicates(folder: Folder, directory: ProjectDirectory = None, as_json: Json
             groups = near_duplicates(project, progress)
         for group in groups:
             paths = sorted(project.pictures[picture].path for picture in group)
-            print_result({"images": paths}, "\t".join(paths), as_json)
+            marked = {"across_splits": True} if is_leak(project, group) else {}
+            print_result({"images": paths, **marked}, "\t".join(paths), as_json)
+        for note in leak_notes([group for group in groups if is_leak(project, group)]):
+            warn(f"{note} `tagfield-cli split` lists them.")

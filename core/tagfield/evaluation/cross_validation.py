@@ -8,6 +8,7 @@ from tagfield.arrays import Bools, Ints
 from tagfield.errors import TagfieldError
 from tagfield.evaluation.judging import Basis, Judgement, judge
 from tagfield.evaluation.metrics import AnnotationQuality, annotation_quality, top_k
+from tagfield.evaluation.split_scores import score_split
 from tagfield.learning.evidence import gather_evidence, project_rules
 from tagfield.learning.out_of_fold import MAX_PICTURES, OutOfFoldScores, score_as_untagged
 from tagfield.learning.training import model_named
@@ -17,12 +18,14 @@ from tagfield.models.likeness import near_duplicate_groups
 from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
+from tagfield.splits import Split
 
 
 @dataclass(frozen=True)
 class CrossValidation:
     model: str
-    folds: int
+    folds: int | None
+    """None where a split was scored."""
     judgement: Judgement
     context: bool
     """Whether the model went by other pictures, captions and names too."""
@@ -80,6 +83,21 @@ def cross_validate(
     if top:
         scores = replace(scores, suggested=top_k(scores.probability, top))
     return CrossValidation(model, folds, judge(scores), evidence.surroundings is not None)
+
+
+def evaluate_split(
+    project: Project,
+    split: Split,
+    model: str | None = None,
+    top: int | None = None,
+    progress: Progress = silent,
+) -> CrossValidation:
+    """As `cross_validate`, with the validation or the test pictures as the only fold."""
+    scores, fitted = score_split(project, split, progress, model)
+    if top:
+        scores = replace(scores, suggested=top_k(scores.probability, top))
+    context = fitted.evidence.surroundings is not None
+    return CrossValidation(model or project.settings.model, None, judge(scores), context)
 
 
 def deal_folds(rows: Ints, twins: list[list[int]], folds: int) -> list[Ints]:

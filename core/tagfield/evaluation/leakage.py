@@ -18,13 +18,19 @@ def near_duplicates_among(project: Project, pictures: Ints, progress: Progress) 
     return near_duplicate_groups(evidence.space, mean_distances(evidence), rows, progress)
 
 
+def is_leak(project: Project, group: list[int]) -> bool:
+    """A picture in no split teaches, and so counts as training."""
+    return len({project.catalog.splits.get(picture, Split.TRAIN) for picture in group}) > 1
+
+
 def leaks(project: Project, progress: Progress = silent) -> list[list[int]]:
-    """The groups that lie in more than one split. A picture in none counts as training."""
-    splits = project.catalog.splits.copy()
-    if not project.settings.features or set(splits.values()) <= {Split.TRAIN}:
+    """The groups of near-duplicates that lie in more than one split."""
+    if not project.settings.features or set(project.catalog.splits.copy().values()) <= {
+        Split.TRAIN
+    }:
         return []
     groups = near_duplicates_among(project, project.present().ids, progress)
-    return [group for group in groups if len({splits.get(p, Split.TRAIN) for p in group}) > 1]
+    return [group for group in groups if is_leak(project, group)]
 
 
 def leak_notes(groups: list[list[int]]) -> list[str]:

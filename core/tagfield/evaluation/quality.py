@@ -9,6 +9,8 @@ import numpy as np
 from tagfield.evaluation.advice import Advice, advise, advise_on_group
 from tagfield.evaluation.groups import Confusion, confusions
 from tagfield.evaluation.judging import Basis, Figures, Judgement, judge
+from tagfield.evaluation.leakage import leak_notes, leaks
+from tagfield.evaluation.split_scores import score_split
 from tagfield.learning.inference import predictor
 from tagfield.learning.neighbours import LOOKS, GoesBy, goes_by
 from tagfield.learning.out_of_fold import MAX_PICTURES, out_of_fold_scores
@@ -16,6 +18,7 @@ from tagfield.memory.memo import Memo
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.search.decided import pictures_with_any
+from tagfield.splits import Split
 from tagfield.store.records import Source, State
 from tagfield.wording import counted
 
@@ -56,6 +59,8 @@ class QualityReport:
     caveats: list[str]
     seconds: float
     made_from: tuple[object, ...]
+    split: Split | None = None
+    """What was scored, if not the training pictures out of fold."""
 
     def is_stale(self, project: Project) -> bool:
         return self.made_from != _circumstances(project)
@@ -66,13 +71,15 @@ class QualityMeter:
 
     def __init__(self) -> None:
         self._report = Memo[QualityReport]()
+        self.split: Split | None = None
 
     @property
     def latest(self) -> QualityReport | None:
         return self._report.latest
 
     def measure(self, project: Project, progress: Progress = silent) -> QualityReport:
-        return self._report.get(_circumstances(project), lambda: measure_quality(project, progress))
+        inputs = _circumstances(project), (split := self.split)
+        return self._report.get(inputs, lambda: measure_quality(project, progress, split))
 
 
 def stages(project: Project) -> dict[Stage, list[int]]:
@@ -85,7 +92,7 @@ def stages(project: Project) -> dict[Stage, list[int]]:
     return {each: shown.ids[stage == at].tolist() for at, each in enumerate(Stage)}
 
 
-def caveats(project: Project, judgement: Judgement) -> list[str]:
+def caveats(project: Project, judgement: Judgement, split: Split | None = None) -> list[str]:
     """What a reader of the figures should know about the labels behind them."""
     scores, found = judgement.scores, []
     taught, reached = judgement.truth.any(axis=0), stages(project)
@@ -95,6 +102,13 @@ def caveats(project: Project, judgement: Judgement) -> list[str]:
             "A keyword that is merely absent from them counts as neither right nor wrong."
         )
     begun, tested = {*reached[Stage.DONE], *reached[Stage.PARTLY]}, set(scores.pictures.tolist())
+    splits = project.catalog.splits.copy()
+    if apart := {p for p in begun if splits.get(p, Split.TRAIN) != (split or Split.TRAIN)}:
+        begun -= apart
+        if split is None:
+            found.append(f"Validation and test pictures ({len(apart):,}) are scored apart.")
+    if split:
+        found += leak_notes(leaks(project))
     if (left_out := len(begun - tested)) and len(tested) < MAX_PICTURES:
         found.append(f"The figures leave out {counted(left_out, 'picture')} held out or unread.")
     if missing := len(tested - begun):
@@ -117,11 +131,20 @@ def caveats(project: Project, judgement: Judgement) -> list[str]:
     return found
 
 
-def measure_quality(project: Project, progress: Progress = silent) -> QualityReport:
-    """From out-of-fold scores. It takes about as long as training."""
+def measure_quality(
+    project: Project, progress: Progress = silent, split: Split | None = None
+) -> QualityReport:
+    """From out-of-fold scores, or those of a split. It takes about as long as training."""
     started, made_from = time.perf_counter(), _circumstances(project)
-    scores = out_of_fold_scores(project, lambda _, *count: progress("Measuring quality", *count))
-    judgement, field = judge(scores), predictor(project).field
+
+    def told(stage: str, done: int, total: int) -> None:
+        progress("Measuring quality", done, total)
+
+    if split:
+        scores, model = score_split(project, split, told)
+    else:
+        scores, model = out_of_fold_scores(project, told), predictor(project)
+    judgement, field = judge(scores), model.field
     with project.database.lock:
         names = {
             k: project.vocabulary.label(k) for k in judgement.columns if k in project.vocabulary
@@ -142,16 +165,18 @@ def measure_quality(project: Project, progress: Progress = silent) -> QualityRep
         for keyword, column in judgement.columns.items()
         if keyword in names
     }
-    overall, notes = judgement.figures(None), caveats(project, judgement)
+    overall, notes = judgement.figures(None), caveats(project, judgement, split)
     if any(each.goes_by and each.goes_by.shares.get(LOOKS, 0) < 0.5 for each in keywords.values()):
         notes.append(
             "Context is on: each picture is scored beside its labelled neighbours. On a new day "
             "or in a new folder, keywords that go by them will fare worse."
         )
+    elif split:
+        notes.append(f"Context is {'off' if model.evidence.surroundings is None else 'on'}.")
     seconds = time.perf_counter() - started
-    return QualityReport(judgement, keywords, overall, notes, seconds, made_from)
+    return QualityReport(judgement, keywords, overall, notes, seconds, made_from, split)
 
 
 def _circumstances(project: Project) -> tuple[object, ...]:
-    tables = ("decisions", "done", "held_out", "keywords", "rules", "dates", "aliases")
+    tables = ("decisions", "done", "held_out", "splits", "keywords", "rules", "dates", "aliases")
     return (*map(project.catalog.revision_of, tables), project.pictures.revision, project.settings)

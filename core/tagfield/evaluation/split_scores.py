@@ -1,9 +1,11 @@
-"""Scoring the validation or test pictures with the model that the others have taught."""
+"""Scoring the validation or test pictures with a model that the others have taught."""
 
 import numpy as np
 
 from tagfield.errors import TagfieldError
+from tagfield.learning.evidence import gather_evidence, project_rules
 from tagfield.learning.out_of_fold import MAX_PICTURES, OutOfFoldScores, score_as_untagged
+from tagfield.learning.training import model_named
 from tagfield.models.labels import scramble
 from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress
@@ -12,14 +14,24 @@ from tagfield.splits import Split
 
 
 def score_split(
-    project: Project, model: Predictor, split: Split, progress: Progress
-) -> OutOfFoldScores:
-    """Its labelled pictures, or a sample of them, each as if it were untagged."""
+    project: Project, split: Split, progress: Progress, model: str | None = None
+) -> tuple[OutOfFoldScores, Predictor]:
+    """Its labelled pictures, or a sample of them, each as if it were untagged.
+
+    The model is fitted for the purpose, since the project's own may be from before the split.
+    """
     if split == Split.TRAIN:
         raise TagfieldError("Training pictures are cross-validated. Choose validation or test.")
+    settings = project.settings
+    model = model or settings.model
+    kind, parameters = model_named(model), settings.parameters if model == settings.model else {}
+    evidence = gather_evidence(project, progress, model)
     members = [picture for picture, its in project.catalog.splits.copy().items() if its == split]
-    rows = np.intersect1d(model.evidence.rows, np.array(members, np.int64))
-    rows = rows[model.evidence.labels.has_label[rows]]
+    rows = np.intersect1d(evidence.rows, np.array(members, np.int64))
+    rows = rows[evidence.labels.has_label[rows]]
     if not len(rows):
         raise TagfieldError(f"No labelled picture is in the {split} split.")
-    return score_as_untagged(model, rows[np.argsort(scramble(rows))][:MAX_PICTURES], progress)
+    field, rules = kind.fit(evidence, parameters, progress), project_rules(project, evidence.labels)
+    fitted = Predictor(field, evidence, rules, settings.eagerness)
+    sample = rows[np.argsort(scramble(rows))][:MAX_PICTURES]
+    return score_as_untagged(fitted, sample, progress), fitted

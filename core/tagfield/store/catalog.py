@@ -55,6 +55,7 @@ class Catalog:
         """The scope of each picture that is marked done."""
         self.held_out: set[int] = set()
         self.splits: dict[int, Split] = {}
+        self._apart: tuple[object, set[int]] = None, set()
         self.revision = self._loaded = next(_clock)
         """Grows with every change, and across reloads."""
         self._revisions: dict[str | int, int] = {}
@@ -121,10 +122,17 @@ class Catalog:
         """Whether the vocabulary takes no new keyword."""
         return self.get("vocabulary", ("locked",)) is not None
 
+    def teaches(self, picture: int) -> bool:
+        """Not if it is held out, or for validation or testing."""
+        return picture not in self.held_out and self.splits.get(picture, Split.TRAIN) == Split.TRAIN
+
     def set_apart(self) -> set[int]:
-        """The pictures that teach nothing: held out, or for validation or testing."""
-        splits = self.splits.copy().items()
-        return self.held_out | {picture for picture, split in splits if split != Split.TRAIN}
+        """The pictures that teach nothing. Found anew only when they have changed."""
+        inputs = self.revision_of("held_out"), self.revision_of("splits")
+        if self._apart[0] != inputs:
+            marked = self.held_out | self.splits.copy().keys()
+            self._apart = inputs, {picture for picture in marked if not self.teaches(picture)}
+        return self._apart[1]
 
     def covered(self, picture: int) -> frozenset[int]:
         """The keywords for which a picture is done, so that unknown counts as "no"."""

@@ -42,7 +42,7 @@ def keyword_sample(evidence: Evidence, keyword: int) -> Sample:
     touched = np.zeros(len(pool), bool)
     touched[labels.in_pool(labels.labelled[labels.scope[labels.labelled] == 0])] = True
     worth = np.where(unknown, _PASSED_OVER * touched, said != 0)
-    others = worth[said <= 0].sum() - len(labels.decided[keyword].rejected)
+    others = worth[said <= 0].sum() - len(labels.in_pool(labels.decided[keyword].rejected))
     if (untouched := unknown & ~touched).any():
         worth[untouched] = max(_LEAST_OTHERS - max(others, 0), 0) / untouched.sum()
     # Most of what there is to learn lies beside the confirmed pictures, and few pictures do.

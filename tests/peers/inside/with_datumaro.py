@@ -1,0 +1,24 @@
+"""Reads CVAT, COCO and class folders with Datumaro, and writes the first two back."""
+
+import json
+import sys
+from pathlib import Path
+
+from datumaro import AnnotationType, Dataset
+
+out, back = map(Path, sys.argv[1:])
+said = {}
+for name, path, format in (
+    ("cvat", "cvat.xml", "cvat"),
+    ("coco", "coco.json", "coco_instances"),
+    ("classes", "classes", "imagenet_with_subset_dirs"),
+):
+    dataset = Dataset.import_from(str(out / path), format)
+    labels = dataset.categories()[AnnotationType.label]
+    said[name] = [
+        [item.id, item.subset, sorted(labels[each.label].name for each in item.annotations)]
+        for item in dataset
+    ]
+    if name != "classes":
+        dataset.export(str(back / name), format)
+print(json.dumps(said))
