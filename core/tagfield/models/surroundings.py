@@ -163,7 +163,7 @@ def _sequence_line(groups: Ints, numbers: Floats, by_name: Ints) -> Line | None:
 
 
 def _mixed(*columns: Ints) -> Ints:
-    mixed = np.zeros(len(columns[0]), np.uint64)
+    mixed: Ints = np.zeros(len(columns[0]), np.uint64)
     for column in columns:
         mixed = scramble(mixed ^ column.astype(np.uint64))
     return mixed

@@ -6,13 +6,16 @@ pictures are searched apart, or a run of decisions about one keyword would hide 
 """
 
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
-from tagfield.models.labels import Labels, scramble
+from tagfield.models.labels import Decided, Labels, scramble
 from tagfield.models.surroundings import Line, Surroundings
+
+_ACCEPTED = Decided._fields.index("accepted")
 
 
 class Roll(NamedTuple):
@@ -51,8 +54,7 @@ class Voters:
 
     def covers(self, keywords: Ints) -> Bools:
         """(scopes, keywords)"""
-        wanted = keywords.tolist()
-        return np.array([[k in scope for k in wanted] for scope in self.labels.scopes], bool)
+        return self._covers[:, self.labels.keywords.searchsorted(keywords)]
 
     def in_use(self, keywords: Ints) -> Bools:
         """(keywords,) Whether a picture that trains has a decision about it."""
@@ -65,7 +67,7 @@ class Voters:
         done = np.flatnonzero(self._is_done)
         by_scope = np.zeros(len(labels.scopes), np.uint64)
         np.add.at(by_scope, labels.scope[done], self._picture_stamps(done))
-        by_scope = by_scope[:, None] * (self.covers(labels.keywords) + np.uint64(1))
+        by_scope = by_scope[:, None] * (self._covers + np.uint64(1))
         stamps: Ints = own + by_scope.sum(axis=0) * (own != 0)
         if mentions := self.surroundings.mentions:
             stamps += mentions.stamps[labels.keywords]
@@ -76,29 +78,46 @@ class Voters:
         return (self.labels.scope > 0) & self.labels.trainable
 
     @cached_property
-    def _decision_stamps(self) -> Ints:
+    def _decisions(self) -> tuple[Ints, Ints, Ints]:
+        """Each one's row, column and index in `Decided`, in the order of the columns."""
         labels = self.labels
-        groups = [rows for k in labels.keywords.tolist() for rows in labels.decided[k]]
-        rows = np.concatenate([np.empty(0, np.int64), *groups])
-        column, state = np.divmod(np.arange(len(groups)).repeat([len(g) for g in groups]), 3)
+        groups = list(
+            chain.from_iterable(map(labels.decided.__getitem__, labels.keywords.tolist()))
+        )
+        sizes = np.fromiter(map(len, groups), np.int64, len(groups))
+        column, state = np.divmod(np.arange(len(groups)).repeat(sizes), 3)
+        return np.concatenate([np.empty(0, np.int64), *groups]), column, state
+
+    @cached_property
+    def _decision_stamps(self) -> Ints:
+        rows, column, state = self._decisions
         # A bulk acceptance matters only where it takes back a done picture's "no".
-        counts = np.where(state == 2, self._is_done[rows], labels.trainable[rows])
-        stamps = np.zeros(len(labels.keywords), np.uint64)
+        counts = np.where(state == _ACCEPTED, self._is_done[rows], self.labels.trainable[rows])
+        stamps = np.zeros(len(self.labels.keywords), np.uint64)
         each = scramble(self._picture_stamps(rows) + state.astype(np.uint64))
         np.add.at(stamps, column, each * counts)
         return stamps
+
+    @cached_property
+    def _covers(self) -> Bools:
+        keywords = self.labels.keywords.tolist()
+        return np.array([[k in scope for k in keywords] for scope in self.labels.scopes], bool)
+
+    @cached_property
+    def _loose_decisions(self) -> tuple[Ints, Ints, Ints]:
+        """Each one's row, keyword and vote."""
+        labels, (rows, column, state) = self.labels, self._decisions
+        keep = (state != _ACCEPTED) & labels.trainable[rows]
+        keep &= ~self._covers[labels.scope[rows], column]
+        return rows[keep], labels.keywords[column[keep]], (1 - 2 * state[keep]).astype(np.int8)
 
     def _picture_stamps(self, rows: Ints) -> Ints:
         return scramble(rows) ^ self.surroundings.stamps[rows]
 
     def _loose_roll(self, line: Line, keywords: Ints) -> Roll:
-        labels = self.labels
-        groups = [rows for k in keywords.tolist() for rows in labels.decided[k][:2]]
-        rows = np.concatenate([np.empty(0, np.int64), *groups])
-        column, rejected = np.divmod(np.arange(len(groups)).repeat([len(g) for g in groups]), 2)
-        covered = self.covers(keywords)[labels.scope[rows], column]
-        keep = labels.trainable[rows] & ~covered & (line.rank[rows] >= 0)
-        ranks, column, rejected = line.rank[rows[keep]], column[keep], rejected[keep]
-        order = np.lexsort((ranks, column))
-        starts = column.searchsorted(np.arange(len(keywords) + 1))
-        return Roll(ranks[order], starts, (1 - 2 * rejected[order]).astype(np.int8))
+        rows, about, votes = self._loose_decisions
+        keep = np.isin(about, keywords) & (line.rank[rows] >= 0)
+        ranks, about = line.rank[rows[keep]], about[keep]
+        order = np.lexsort((ranks, about))
+        starts = np.append(about.searchsorted(keywords), len(about))
+        return Roll(ranks[order], starts, votes[keep][order])

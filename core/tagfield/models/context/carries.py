@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -55,6 +56,12 @@ class Carry:
         by_edges = lifts[1 : 1 + len(LINES)].sum() / max(lifts.sum(), 1e-9)
         lapse = _LAPSE * float(by_edges) * trials.compared
         return cls(reach, 0, 0, lifts, _counts(evidence, keyword), stamp, lapse)
+
+    @cached_property
+    def figures(self) -> Floats:
+        """The channels' weights, then the share, the looks, the shift and the lapse."""
+        reach = self.reach
+        return np.array([*reach.weights, self.share, reach.looks, reach.shift, self.lapse], "f")
 
     def serves(self, evidence: Evidence, keyword: int) -> bool:
         """Whether so little has changed that a new fit would come out much the same."""

@@ -11,7 +11,7 @@ import scipy
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.context.carries import Carry, trials_of, wanted_stamp
-from tagfield.models.context.channels import MENTION, of_kind
+from tagfield.models.context.channels import CHANNELS, MENTION, of_kind
 from tagfield.models.context.links import find_links, log_ratios, pair_distances, tally
 from tagfield.models.context.reach import SHARED, Reach, pooled
 from tagfield.models.context.sampling import Unseen
@@ -98,8 +98,8 @@ class Context:
         if (surroundings := evidence.surroundings) is None:
             return alone
         keywords = alone.keywords
-        weights, share, looks, shift = self._table(keywords)
-        sites = {name: part * looks for name, part in alone.sites.items()}
+        weights, share, looks, shift, lapses = self._table(keywords)
+        sites: dict[str, Floats] = {name: part * looks for name, part in alone.sites.items()}
         sites["prior"] += (1 - looks) * scipy.special.logit(share)
         sites[SPREAD] = np.broadcast_to(shift, (len(rows), len(keywords)))
         if surroundings.mentions:
@@ -119,8 +119,9 @@ class Context:
                 sites[kind] = np.zeros((len(rows), len(keywords)), np.float32)
                 sites[kind][:, at] = np.einsum("scrk,ck->rk", said, own[:, at])
         if remote.clip(min=0, out=remote).any():
-            lapses = np.array([self.carry(k).lapse for k in keywords.tolist()], np.float32)
-            sites[LAPSE] = _lapsed(sum(sites.values(), np.float32(0)), remote * lapses)
+            # A caption that names the keyword shows that it is still in use.
+            unwritten = (part for name, part in sites.items() if name != MENTION)
+            sites[LAPSE] = _lapsed(sum(unwritten, np.zeros_like(remote)), remote * lapses)
         edges = {}
         for name, each in alone.edges.items():
             factor = looks[keywords.searchsorted(each.site)]
@@ -130,7 +131,7 @@ class Context:
     def edges(self, evidence: Evidence, row: int, keyword: int) -> list[PictureEdge]:
         """`joined`'s parts for the kinds of edge, shared out among the neighbours by strength."""
         rows, keywords = np.array([row]), np.array([keyword])
-        weights, share, _, _ = self._table(keywords)
+        weights, share, *_ = self._table(keywords)
         parts: defaultdict[tuple[int, bool], dict[str, float]] = defaultdict(dict)
         for kind in evidence.voters.surroundings.lines if evidence.voters.in_use(keywords) else ():
             links = find_links(evidence, kind, rows, keywords, self.usual)
@@ -148,12 +149,11 @@ class Context:
     def _untaught(self) -> Carry:
         return Carry.untaught(self.shared)
 
-    def _table(self, keywords: Ints) -> tuple[Floats, Floats, Floats, Floats]:
-        """The weights (channels, keywords), and the shares, looks and shifts (keywords,)."""
-        carries = map(self.carry, keywords.tolist())
-        rows = [(*c.reach.weights, c.share, c.reach.looks, c.reach.shift) for c in carries]
-        table = np.array(rows, np.float32).reshape(len(keywords), len(self.shared.strengths) + 3).T
-        return table[:-3], table[-3], table[-2], table[-1]
+    def _table(self, keywords: Ints) -> tuple[Floats, ...]:
+        """The weights (channels, keywords), and the rest of `Carry.figures`, each (keywords,)."""
+        rows = [self.carry(keyword).figures for keyword in keywords.tolist()]
+        table = np.array(rows, np.float32).reshape(len(keywords), len(CHANNELS) + 4).T
+        return table[: len(CHANNELS)], *table[len(CHANNELS) :]
 
 
 def _lapsed(score: Floats, chance: Floats) -> Floats:
