@@ -4,7 +4,7 @@ import inspect
 import os
 import reprlib
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import wraps
 from numbers import Integral, Real
@@ -82,7 +82,7 @@ def _conformed(value: Any, annotation: Any) -> Any:
             with suppress(_Mismatch):
                 return _conformed(value, option)
         raise _Mismatch
-    if origin is Iterable:
+    if origin in (Iterable, Sequence):
         if isinstance(value, str | bytes) or not np.iterable(value):
             raise _Mismatch
         return [_conformed(each, get_args(annotation)[0]) for each in value]
@@ -104,6 +104,6 @@ def _in_words(annotation: Any) -> str:
     origin = get_origin(annotation) or annotation
     if origin in (Union, UnionType):
         return " or ".join(map(_in_words, get_args(annotation)))
-    if origin is Iterable:
+    if origin in (Iterable, Sequence):
         return f"a list of {_in_words(get_args(annotation)[0])}"
     return _ACCEPTED[origin][1] if origin in _ACCEPTED else f"a {origin.__name__}"

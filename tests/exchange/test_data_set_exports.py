@@ -91,7 +91,9 @@ def test_a_folder_inside_one_of_its_name_comes_back_from_label_studio(tmp_path):
 
 
 def test_each_split_folder_gets_its_metadata_but_no_other_is_replaced(data):
-    export(data, "jsonl", data.folder / "metadata.jsonl")
+    assert (
+        "test/ has no keywords" in export(data, "jsonl", data.folder / "metadata.jsonl").notes[-1]
+    )
     lines = (data.folder / "test/metadata.jsonl").read_text().splitlines()
     found = {row["file_name"]: row["keywords"] for row in map(json.loads, lines)}
     assert found == {"b.jpg": [], "open.jpg": None}
@@ -123,3 +125,9 @@ def test_class_folders(data, tmp_path):
     for place, cause in ((tmp_path / "out", "not an empty"), (data.folder / "out", "outside")):
         with pytest.raises(TagfieldError, match=cause):
             export(data, "class-folders", place)
+
+
+def test_coco_has_the_sizes_of_pictures_that_were_never_indexed(data, tmp_path):
+    export(data, "coco", tmp_path / "out.json")
+    document = json.loads((tmp_path / "out.json").read_text())
+    assert {tuple(each["bbox"]) for each in document["annotations"]} == {(0, 0, 24, 16)}

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.skipif(not PEERS, reason="`make test-peers` installs th
 LONG = "Places|Europe|France|Auvergne-Rhône-Alpes|Métropole de Lyon|Croix-Rousse"
 TRUTH = {
     "train/été 2024/a, b.jpg": ["Animals|heron", "Paris, Texas"],
-    "train/été 2024/#1 & 2%.jpg": ["Animals|élan", LONG],
+    "train/été 2024/#1 & 2+3.jpg": ["Animals|élan", LONG],
     "train/plain.jpg": [],
     "test/sub/c.jpg": ["Animals|heron", "東京 & <co>"],
     "test/sub/d.jpg": ["Animals|élan"],
@@ -43,7 +43,7 @@ QUIET = {
 FILES = {
     "label-studio": "tasks.json",
     "fiftyone": "fiftyone.json",
-    "coco": "coco.json",
+    "coco": "annotations/instances_all.json",
     "cvat": "cvat.xml",
     "parquet": "table.parquet",
     "class-folders": "classes",
@@ -117,7 +117,7 @@ def test_datumaro(out):
 
 
 def test_pycocotools(out):
-    assert run("pycocotools", out, "coco.json") == TRUTH
+    assert run("pycocotools", out, FILES["coco"]) == TRUTH
 
 
 def test_datasets(out):

@@ -101,6 +101,11 @@ def export(
         if format == "matrix":
             entries = gathering.with_rejections(project, chosen, entries)
         entries, notes = (entries, []) if pictures is not None else _worth_listing(kind, entries)
+        if kind.needs_sizes:
+            entries = gathering.with_sizes(project, entries, progress)
+            unsized = [entry.name for entry in entries if not entry.size[0]]
+            notes += [f"{name} was left out: its size cannot be read." for name in unsized]
+            entries = [entry for entry in entries if entry.size[0]]
         listing = KeywordFile(
             entries, gathering.terms(project), notes=notes, places=project.folders
         )

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from tagfield.errors import TagfieldError
 from tagfield.exchange.terms import kept_statements
 from tagfield.formats.records import (
     Details,
@@ -15,6 +17,7 @@ from tagfield.formats.records import (
     Waiting,
     Withdrawal,
 )
+from tagfield.imaging.decode import decode
 from tagfield.learning.suggesting import suggest
 from tagfield.progress import Progress
 from tagfield.project import Project
@@ -60,6 +63,18 @@ def with_rejections(
         )
         fuller.append(entry._replace(rejected=no, labelled=entry.labelled or bool(no)))
     return fuller
+
+
+def with_sizes(project: Project, entries: Sequence[Entry], progress: Progress) -> list[Entry]:
+    """A picture that has not been indexed is read for its size. One that cannot be keeps 0."""
+    sized = list(entries)
+    for number, entry in enumerate(entries):
+        if not entry.size[0]:
+            progress("Measuring pictures", number, len(entries))
+            with suppress(TagfieldError):
+                picture = decode(project.file(entry.name), 32)
+                sized[number] = entry._replace(size=(picture.width, picture.height))
+    return sized
 
 
 def terms(project: Project) -> list[Term]:

@@ -88,5 +88,6 @@ FORMATS = (
         _write,
         "COCO annotations",
         "An annotation for each keyword, whose box is the whole picture.",
+        needs_sizes=True,
     ),
 )

@@ -95,5 +95,6 @@ FORMATS = (
         _write,
         "CVAT for images 1.1",
         cannot_hold=NOT_IN_XML,
+        needs_sizes=True,
     ),
 )

@@ -37,6 +37,15 @@ def write_by_split(
     notes = [f"Also wrote {', '.join(files)}, where Hugging Face looks for each split's keywords."]
     if outside := len(records) - sum(map(len, files.values())):
         notes.append(f"Pictures outside those folders, which it will not load: {outside:,}.")
+    # It infers a type for each file, and refuses the folder if they differ or a split is empty.
+    folders = {f"{each.name}/" for each in path.parent.iterdir() if each.is_dir()}
+    is_typed = path.suffix == ".parquet"
+    for folder in sorted({*filter(_split_folder, folders), *parts}):
+        if not any(is_typed or record["keywords"] for record in parts.get(folder, ())):
+            notes.append(
+                f"{folder} has no keywords, so it will load the data set only if you split by "
+                "folders and export metadata.parquet instead."
+            )
     return notes
 
 

@@ -133,6 +133,7 @@ class Format:
     """It holds the keywords themselves, and no pictures."""
     holds_unknown: bool = False
     """It can list a picture without saying that it has no keywords."""
+    needs_sizes: bool = False
 
     @property
     def suffix(self) -> str:

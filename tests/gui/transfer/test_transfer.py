@@ -76,7 +76,7 @@ def test_an_import_is_previewed_and_then_is_one_step(import_file, opened, press)
     assert decisions(opened, "sea/sea-8.png") == {}
     press(ENTER)
     assert decisions(opened, "sea/sea-8.png") == {"boat": (1, Source.IMPORTED)}
-    assert decisions(opened, "sea/sea-9.png")["sun"].state == State.REJECTED
+    assert decisions(opened, "sea/sea-9.png")["sun"][0] == State.REJECTED
     assert refused in opened.project.catalog.done
     opened.undo()
     press()
@@ -188,3 +188,31 @@ def test_a_backup_is_made_and_restored(choose, opened, press, qtbot):
     opened.edit(lambda project: remove(project, project.vocabulary.ids()))
     press(ENTER)
     assert set(decisions(opened, "sea/sea-0.png")) == {"sky", "water"}
+
+
+def test_a_refused_file_can_be_called_a_vocabulary(import_file, opened, press):
+    dialog = import_file("epochs: 3\nseed: 1\n", "run.yaml")
+    assert dialog.plan is None and not dialog.primary.isEnabled()
+    dialog.format.setCurrentText("vocabulary")
+    dialog.format.activated.emit(dialog.format.currentIndex())
+    press()
+    assert dialog.plan.new_keywords == ["epochs", "seed"]
+
+
+def test_a_folder_of_annotations_with_guesses_and_splits(
+    choose, opened, press, tmp_path, monkeypatch
+):
+    (tmp_path / "set").mkdir()
+    (tmp_path / "set/test.csv").write_text("file,label,score\nsea/sea-9.png,boat,0.93")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "set"))
+    dialog = choose("Import a data set")
+    assert not dialog.plan.additions and dialog.splits.isVisible()
+    dialog.guesses.setCurrentText("accept from 0.9")
+    dialog.guesses.activated.emit(dialog.guesses.currentIndex())
+    press()
+    dialog.primary.click()
+    press()
+    project = opened.project
+    picture, boat = project.picture("sea/sea-9.png").id, project.vocabulary.require("boat")
+    assert project.catalog.decision(picture, boat).source == Source.BULK
+    assert project.catalog.splits == {picture: "test"}

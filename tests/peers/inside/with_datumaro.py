@@ -7,10 +7,12 @@ from pathlib import Path
 from datumaro import AnnotationType, Dataset
 
 out, back = map(Path, sys.argv[1:])
+(out / "images").mkdir()
+(out / "images" / "all").symlink_to(out / "my pictures")  # Where it wants those of COCO.
 said = {}
 for name, path, format in (
     ("cvat", "cvat.xml", "cvat"),
-    ("coco", "coco.json", "coco_instances"),
+    ("coco", "annotations/instances_all.json", "coco_instances"),
     ("classes", "classes", "imagenet_with_subset_dirs"),
 ):
     dataset = Dataset.import_from(str(out / path), format)

@@ -31,7 +31,11 @@ def write(exporter, name, samples, **options):
 
 found = {
     "fiftyone": read(data.FiftyOneImageClassificationDatasetImporter, "fiftyone.json"),
-    "coco": read(coco.COCODetectionDatasetImporter, "coco.json", label_types="detections"),
+    "coco": read(
+        coco.COCODetectionDatasetImporter,
+        "annotations/instances_all.json",
+        label_types="detections",
+    ),
 }
 boxes = {path: label or fo.Detections() for path, label in found["coco"].items()}
 classes = sorted({word for label in boxes.values() for word in words(label)})
