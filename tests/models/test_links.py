@@ -8,6 +8,8 @@ import pytest
 from tagfield.memory.surroundings import split_name
 from tagfield.models.context import channels
 from tagfield.models.context.links import find_links, log_ratios, tally
+from tagfield.models.context.sampling import keyword_sample
+from tagfield.models.context.trials import keyword_trials
 from tagfield.models.labels import Decided, Labels
 from tagfield.models.surroundings import Surroundings
 from tests.scenes import evidence_of, scenes
@@ -92,3 +94,19 @@ def test_the_log_ratios_are_a_beta_prior_s_update():
 )
 def test_a_name_is_a_series_and_a_number(name, series, number):
     assert split_name(name)[:2] == (series, number)
+
+
+def test_a_keyword_is_also_tried_as_on_a_new_day_unless_it_has_only_one():
+    """Ten pictures on each of fifteen days. Keyword 0 has two of the days, and keyword 1 one."""
+    day = np.arange(COUNT) // 10
+    labels = Labels.from_matrix(np.stack([np.isin(day, [3, 9]), day == 5], axis=1), day >= 0)
+    around = Surroundings.of(COUNT, day * 30 * channels.DAY + np.arange(COUNT) % 10 * 60)
+    evidence = replace(evidence_of(scenes(COUNT)[0], labels), surroundings=around)
+    twice, once = (
+        keyword_trials(evidence, k, sample := keyword_sample(evidence, k), sample.weights * 0, 1)
+        for k in (0, 1)
+    )
+    within_the_hour = twice.signals[twice.answers, 0]
+    assert (within_the_hour[twice.as_it_lies[twice.answers]] > 1).all()
+    assert within_the_hour[~twice.as_it_lies[twice.answers]] == pytest.approx([0] * 40, abs=1e-3)
+    assert once.as_it_lies[once.answers].all() and not once.as_it_lies.all()
