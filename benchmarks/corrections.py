@@ -22,7 +22,7 @@ class Corrector:
         self._events: queue.Queue[tuple[float, Event]] = queue.Queue()
         self._live = LiveTraining(project, lambda e: self._events.put((time.perf_counter(), e)))
         self.visible: list[float] = []
-        """Seconds from the gesture until the pictures on screen have new scores."""
+        """Seconds from the gesture until the keyword has new scores on the pictures on screen."""
         self.whole: list[float] = []
         """Until the keyword has them on every picture."""
 

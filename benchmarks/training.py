@@ -70,6 +70,7 @@ def measure(collection: LabelledCollection, model: str) -> list[tuple[str, str]]
             "Correction",
             f"{milliseconds(corrector.whole)}; {faster:.0f} times as fast as retraining",
         ),
+        ("The same, on screen", milliseconds(corrector.visible)),
         (f"mAP after {CORRECTIONS}", f"{live:.4f}, and {fresh:.4f} trained afresh"),
     ]
 

@@ -165,3 +165,23 @@ def test_with_threads_a_correction_is_learned_beside_a_refit_and_closing_stops_i
     assert threaded.can_cancel and not threaded.wait(0)
     threaded.close()
     assert fitting(zoo) == before
+
+
+def test_a_corrected_keyword_reaches_the_screen_before_anything_else(zoo):
+    jet, (first, on_screen, elsewhere) = zoo.keyword("jet"), zoo.having("jet")[:3]
+    seen = []
+
+    def listen(event):
+        if isinstance(event, Rescored):
+            seen.append(latest_for(zoo.project, jet)[0][[on_screen, elsewhere]])
+
+    live = LiveTraining(zoo.project, listen, synchronous=True)
+    assert live.wait()
+    before = latest_for(zoo.project, jet)[0][[on_screen, elsewhere]]
+    seen.clear()
+    live.watch([on_screen])
+    live.changed(tag(zoo.project, [first], reject=[jet]))
+    assert live.wait()
+    live.close()
+    assert (seen[0] < before).tolist() == [True, False]
+    assert seen[0][0] == pytest.approx(seen[-1][0], abs=0.02)

@@ -44,14 +44,17 @@ class Jobs:
         return Readiness.OUTGROWN if self._trainer.needs_refit(evidence) else Readiness.CURRENT
 
     def correct(self, keywords: Sequence[int], on_screen: Sequence[int], stop: Stop) -> None:
-        """Retrain these sites. Then score the screen in full, and those sites everywhere."""
+        """Retrain these sites. Score them on the screen, then all of it, then them everywhere."""
         if self._trainer.trained is None:  # Another model was chosen since the look.
             return
         evidence = gather_evidence(self._project)
         existing = [keyword for keyword in keywords if keyword in evidence.labels.decided]
         retrained = self._trainer.retrain(evidence, existing, silent)
         model, before = predictor(self._project), self._suggested(retrained)
-        self._scores.settle(model, model.evidence.rows[np.isin(model.evidence.rows, on_screen)])
+        screen = model.evidence.rows[np.isin(model.evidence.rows, on_screen)]
+        if self._scores.preview(model, np.array(retrained, np.int64), screen):
+            self._listen(Rescored())
+        self._scores.settle(model, screen)
         self._listen(Rescored())
         if retrained:
             with suppress(Cancelled):  # The sites were learned all the same.

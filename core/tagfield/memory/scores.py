@@ -87,6 +87,18 @@ class Scores:
             sheet.keyword_stamps[asked] = stamps[asked]
             return True
 
+    def preview(self, predictor: Predictor, keywords: Ints, rows: Ints) -> bool:
+        """Update a few keywords on a few pictures, which is far quicker than settling them."""
+        with self._lock:
+            sheet = self._shaped_for(predictor)
+            rows = rows[sheet.picture_stamps[rows] != 0]
+            if len(rows) == 0 or len(keywords) in (0, len(sheet.keywords)):
+                return False
+            self._unsaved, sites = True, np.sort(keywords)
+            policy = predictor.policy_among(predictor.rules.around(sites))
+            _sweep_block(sheet, predictor, policy, sites, rows)
+            return True
+
     def decide_again(self, predictor: Predictor, progress: Progress = silent) -> bool:
         """Follow a change of eagerness, rules or hierarchy, without running the model."""
         with self._lock:

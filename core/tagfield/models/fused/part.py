@@ -29,12 +29,18 @@ class Training:
 
     def taught(self, keywords: Ints | int) -> Ints:
         """(landmarks,) or (landmarks, keywords): +1, -1, or 0 for unknown."""
-        return self._taught[self.evidence.labels.keywords.searchsorted(keywords)].T
+        labels, (pooled, at) = self.evidence.labels, self._pooled
+        taught = np.zeros((np.size(keywords), len(self.rows)), np.int8)
+        for column, keyword in zip(taught, np.ravel(keywords).tolist(), strict=True):
+            column[pooled] = labels.pool_labels(keyword)[at]
+        return taught.reshape(*np.shape(keywords), len(self.rows)).T
 
     @cached_property
-    def _taught(self) -> Ints:
-        taught = self.evidence.labels.taught(self.rows.clip(min=0)) * (self.rows >= 0)[:, None]
-        return np.ascontiguousarray(taught.T)
+    def _pooled(self) -> tuple[Ints, Ints]:
+        """The landmarks that are in the labels' pool, and where. The others have no labels."""
+        labels = self.evidence.labels
+        pooled = np.flatnonzero(np.isin(self.rows, labels.pool))
+        return pooled, labels.in_pool(self.rows[pooled])
 
 
 @dataclass(frozen=True)
