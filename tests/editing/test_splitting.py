@@ -14,6 +14,7 @@ from tagfield.evaluation.quality import measure_quality
 from tagfield.evaluation.records import evaluation_records
 from tagfield.evaluation.split_scores import score_split
 from tagfield.indexing import index
+from tagfield.learning.training import train
 from tagfield.models.stratification import deal, merged_groups
 from tagfield.progress import silent
 from tagfield.search.finding import search
@@ -86,6 +87,14 @@ def test_test_pictures_are_scored_and_teach_nothing(walks):
     with pytest.raises(TagfieldError, match="No labelled picture is in the validation split"):
         evaluation_records(project, "val")
     project.journal.undo()
+
+
+def test_a_model_that_has_seen_a_test_picture_is_fitted_anew(walks):
+    project, days = walks
+    set_split(project, days.ravel().tolist(), None)
+    train(project)
+    set_split(project, [int(days[0, 1])], Split.TEST)
+    assert train(project).refitted and not train(project).refitted
 
 
 @pytest.mark.parametrize("folders", [("cat", "dog", "elk", "fox"), ("",) * 4])

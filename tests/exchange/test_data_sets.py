@@ -226,6 +226,8 @@ def test_a_guess_never_overrules_a_decision(two):
         ),
         ("file,label,present\na.jpg,cat,yes\na.jpg,cat,no\nb.jpg,cat,maybe", "", ""),
         ("2\ncat dog\na.jpg  1 -1\nb.jpg -1  1", "+cat done", "+dog done"),
+        ("Path,Sex,Age,cat,dog\na.jpg,Male,61,1,-1\nb.jpg,Female,7,0,0", "+cat", "done"),
+        ("file,label,score\na.jpg,cat,1\nb.jpg,,0.4", "+cat", ""),
         ("file,label\na.jpg,3\nb.jpg,-1", "+3 done", ""),
     ],
 )

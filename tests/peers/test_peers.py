@@ -78,13 +78,14 @@ def run(peer, out, *paths):
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def assert_comes_back(out, path, splits=None):
+def assert_comes_back(out, path, splits=None, lost=()):
     """Into a new project, which knows only the one keyword that CVAT cannot spell out."""
+    kept = {name: set(words) for name, words in TRUTH.items() if name not in lost}
     with Project(out / "my pictures", out / f"{path.replace('/', ' ')} project") as project:
         keywords.add_keywords(project, [LONG])
         apply_import(project, plan_file(project, out / path))
-        assert confirmed(project) == {name: set(words) for name, words in TRUTH.items() if words}
-        assert len(project.catalog.done) == len(TRUTH), path
+        assert confirmed(project) == {name: words for name, words in kept.items() if words}, path
+        assert {project.pictures[p].path for p in project.catalog.done} == set(kept), path
         found = {project.pictures[p].path: split for p, split in project.catalog.splits.items()}
         assert splits is None or found == splits
 
@@ -99,8 +100,11 @@ def test_label_studio(out):
 
 def test_fiftyone(out):
     assert run("fiftyone", out, "my pictures", "", "back") == {"fiftyone": TRUTH, "coco": TRUTH}
-    for path in ("fiftyone/labels.json", "coco", "voc", "cvat/labels.xml", "yolo/dataset.yaml"):
-        assert_comes_back(out, f"back/{path}")
+    # It writes null for no keywords, and leaves "&" bare in XML, so those are kept from it.
+    bare = [name for name, words in TRUTH.items() if "&" in f"{name}{words}"]
+    lost = {"fiftyone": ["train/plain.jpg"], "voc": bare, "cvat": bare, "coco": (), "yolo": ()}
+    for folder, names in lost.items():
+        assert_comes_back(out, f"back/{folder}", lost=names)
 
 
 def test_datumaro(out):

@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -57,10 +58,9 @@ def _entry(image: etree._Element, paths: Mapping[str, str]) -> Entry:
 def _write(path: Path, listing: KeywordFile) -> list[str]:
     root, notes = etree.Element("annotations"), []
     etree.SubElement(root, "version").text = "1.1"
-    task = etree.SubElement(etree.SubElement(root, "meta"), "task")
-    etree.SubElement(task, "size").text = str(len(listing.entries))
-    etree.SubElement(task, "mode").text = "annotation"
-    labels = etree.SubElement(task, "labels")
+    subsets = [entry.split or "default" for entry in listing.entries]
+    is_split = any(entry.split for entry in listing.entries)
+    labels = etree.SubElement(_meta(root, Counter(subsets), is_split), "labels")
     for keyword in (term.keyword for term in listing.terms):
         label, name = etree.SubElement(labels, "label"), label_for(keyword)
         etree.SubElement(label, "name").text = name
@@ -74,8 +74,8 @@ def _write(path: Path, listing: KeywordFile) -> list[str]:
         image = etree.SubElement(
             root, "image", id=str(number), name=entry.name, width=width, height=height
         )
-        if entry.split:
-            image.set("subset", entry.split)
+        if is_split:
+            image.set("subset", subsets[number])
         for keyword in entry.keywords:
             etree.SubElement(image, "tag", label=label_for(keyword), source="manual")
         for suggestion in entry.suggestions:
@@ -83,6 +83,22 @@ def _write(path: Path, listing: KeywordFile) -> list[str]:
     document = etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True)
     write_bytes(path, document)
     return notes
+
+
+def _meta(root: etree._Element, sizes: Counter[str], is_split: bool) -> etree._Element:
+    """A task or, since only that has subsets, a project with a task for each."""
+    whole = etree.SubElement(etree.SubElement(root, "meta"), "project" if is_split else "task")
+    if not is_split:
+        etree.SubElement(whole, "size").text = str(sizes.total())
+        etree.SubElement(whole, "mode").text = "annotation"
+        return whole
+    etree.SubElement(whole, "subsets").text = "\n".join(sizes)
+    tasks = etree.SubElement(whole, "tasks")
+    for subset, size in sizes.items():
+        task = etree.SubElement(tasks, "task")
+        for tag, text in (("size", str(size)), ("mode", "annotation"), ("subset", subset)):
+            etree.SubElement(task, tag).text = text
+    return whole
 
 
 FORMATS = (

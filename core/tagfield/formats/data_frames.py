@@ -24,14 +24,15 @@ def _records(source: Source) -> list[dict[str, Any]]:
         is_named = any(meaning(key) in (*FILES, "images", "files") for key in document)
         rows = [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
         return rows if is_named else []
-    if not all(isinstance(each, dict) and each.keys() == values[0].keys() for each in values):
+    if not all(isinstance(each, dict) for each in values):
         return []
     if all(map(str.isdigit, document)):
         return _indexed(document)
-    is_by_row = all(map(str.isdigit, values[0])) or any(map(hints.names_picture, values[0]))
+    is_by_row = any(map(str.isdigit, values[0])) or any(map(hints.names_picture, values[0]))
     if not is_by_row or list(document) == ["labels"]:  # FiftyOne's, without classes.
         return []
-    return _indexed({row: {key: document[key][row] for key in document} for row in values[0]})
+    index = dict.fromkeys(row for column in values for row in column)
+    return _indexed({row: {key: document[key].get(row) for key in document} for row in index})
 
 
 def _indexed(rows: dict[Any, dict[str, Any]]) -> list[dict[str, Any]]:

@@ -52,7 +52,9 @@ def is_matrix(columns: Sequence[Column]) -> bool:
     wordy = [c for c in columns if may_hold_keywords(c) and _is_wordy(c)]
     if any(c.meaning in headings.GUESSES and _is_wordy(c) for c in columns):
         return False
-    return sum(c.meaning not in headings.SCORES for c in ticked) > len(wordy)
+    flags = [c for c in ticked if c.meaning not in headings.SCORES]
+    is_graded = len(flags) > 1 and any(_UNCERTAIN in map(value_of, set(c.cells)) for c in flags)
+    return is_graded or len(flags) > len(wordy)
 
 
 def may_hold_keywords(column: Column) -> bool:

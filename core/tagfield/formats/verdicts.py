@@ -48,6 +48,8 @@ def with_verdicts(
         elif is_guessed or by in _MACHINES:
             guesses = _paired(entry, values if score else [math.nan])
             entries.append(Entry(entry.name, (), guesses, labelled=False))
+        elif not entry.keywords:  # That a model found nothing is no decision either.
+            entries.append(entry._replace(labelled=set(values) <= {1}))
         else:
             entries.append(_sorted_out(entry, _paired(entry, values), zero_denies))
     is_partial = any(entry.rejected or entry.suggestions or not entry.labelled for entry in entries)

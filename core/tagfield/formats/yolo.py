@@ -17,7 +17,7 @@ from tagfield.splits import split_named, split_of_folder
 from tagfield.wording import counted
 
 _YAML = (".yaml", ".yml")
-_NAMES = re.compile(r"^[ \t]*names *:", re.MULTILINE)
+_NAMES = re.compile(r"(^|[\r\n])[ \t]*names *:")
 _BOX = re.compile(r"\s*\d+(\.0+)?([ \t]+[\d.,eE+-]+){4,}\s")
 _NO_LABELS = ("classes", "class_names", "readme")
 

@@ -5,13 +5,19 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from tagfield.arrays import Ints
+from tagfield.memory.memo import Memo
 from tagfield.memory.stored import Stored
 from tagfield.models.field import Evidence, Field
 from tagfield.models.fused.constants import RECENT
 from tagfield.models.fused.model import Fused
+from tagfield.models.labels import scramble
 from tagfield.models.mmcrf.model import Mmcrf
 from tagfield.models.plsa_crf.model import PlsaCrf
 from tagfield.progress import Progress
+from tagfield.splits import Split
 from tagfield.store.snapshots import load_snapshot, save_snapshot
 
 MODELS: dict[str, type[Field]] = {"fused": Fused, "mmcrf": Mmcrf, "plsa-crf": PlsaCrf}
@@ -45,6 +51,8 @@ class Fitting:
     labels: int
     pictures: int
     regions: bool
+    tested: int = 0
+    """A stamp of the validation and test pictures, of which nothing may linger."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +71,7 @@ class Trainer:
         self._trained: Trained | None = None
         self._saved: Trained | None = None
         self._sought: ModelKey | None = None
+        self._tested = Memo[Ints]()
 
     @property
     def trained(self) -> Trained | None:
@@ -88,13 +97,16 @@ class Trainer:
             or abs(labels - fitting.labels) >= enough
             or len(evidence.rows) > 1.5 * fitting.pictures
             or fitting.regions != (evidence.regions is not None)
+            or fitting.tested != self._tested_stamp(evidence)
         )
 
     def refit(self, evidence: Evidence, progress: Progress) -> Trained:
         """Fit all sites and what they share. `retrain` may run meanwhile, on the old model."""
         key, parameters = self._key(), self._project.settings.parameters
         sizes = evidence.labels.size, len(evidence.rows), evidence.regions is not None
-        fitting = Fitting(secrets.randbits(62), key, parameters, *sizes)
+        fitting = Fitting(
+            secrets.randbits(62), key, parameters, *sizes, self._tested_stamp(evidence)
+        )
         trained = Trained(fitting, MODELS[key.model].fit(evidence, parameters, progress))
         with self._lock:
             self._trained, self._sought = trained, key
@@ -115,6 +127,18 @@ class Trainer:
         if (trained := self._trained) is not self._saved:
             save_snapshot(self._path, trained)
             self._saved = trained
+
+    def _tested_stamp(self, evidence: Evidence) -> int:
+        """Evidence from before the latest split has another."""
+        catalog, trainable = self._project.catalog, evidence.labels.trainable
+
+        def tested() -> Ints:
+            splits = catalog.splits.copy().items()
+            return np.array([picture for picture, its in splits if its != Split.TRAIN], np.int64)
+
+        rows = self._tested.get(catalog.revision_of("splits"), tested)
+        rows = rows[rows < len(trainable)]
+        return int(scramble(rows[~trainable[rows]]).sum()) >> 2
 
     def _key(self) -> ModelKey:
         settings = self._project.settings

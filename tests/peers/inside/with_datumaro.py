@@ -8,7 +8,8 @@ from datumaro import AnnotationType, Dataset
 
 out, back = map(Path, sys.argv[1:])
 (out / "images").mkdir()
-(out / "images" / "all").symlink_to(out / "my pictures")  # Where it wants those of COCO.
+for name, place in (("all", ""), ("train", "train"), ("test", "test")):  # Where it looks for them.
+    (out / "images" / name).symlink_to(out / "my pictures" / place)
 said = {}
 for name, path, format in (
     ("cvat", "cvat.xml", "cvat"),

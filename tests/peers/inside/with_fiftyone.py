@@ -38,11 +38,12 @@ found = {
     ),
 }
 boxes = {path: label or fo.Detections() for path, label in found["coco"].items()}
+plain = {path: k for path, k in boxes.items() if "&" not in f"{path}{words(k)}"}
 classes = sorted({word for label in boxes.values() for word in words(label)})
 write(data.FiftyOneImageClassificationDatasetExporter, "fiftyone", found["fiftyone"])
 write(coco.COCODetectionDatasetExporter, "coco", boxes, classes=classes)
-write(voc.VOCDetectionDatasetExporter, "voc", boxes)
-write(cvat.CVATImageDatasetExporter, "cvat", boxes)
+write(voc.VOCDetectionDatasetExporter, "voc", plain)
+write(cvat.CVATImageDatasetExporter, "cvat", plain)
 write(yolo.YOLOv5DatasetExporter, "yolo", boxes, classes=classes, split="train")
 said = {
     name: {Path(path).relative_to(pictures).as_posix(): words(k) for path, k in samples.items()}
