@@ -190,6 +190,8 @@ GUESSES = {
     "lists": [{"file": "a.jpg", "labels": ["cat", "dog"], "scores": [1, 0.9]}],
     "objects": [{"file": "a.jpg", "labels": SCORED}, {"file": "b.jpg", "labels": None}],
     "by keyword": {"a.jpg": {"cat": 1, "dog": 0.9}, "b.jpg": {"dog": 0.1}},
+    "pairs": {"a.jpg": ["cat", ["dog", 0.9]], "b.jpg": [["dog", 0.1]]},
+    "detector": "file,Folder,Species,det_score\na.jpg,,cat,1\na.jpg,,dog,0.9\nb.jpg,,dog,0",
     "fiftyone": {"labels": {"a": SCORED, "b": None}},
 }
 
@@ -265,6 +267,18 @@ def test_odd_keywords_are_still_a_vocabulary(two):
     lines = ["Paris, Texas", "1984", "AC/DC", "St. Louis", "C++", '"Weird" things', "B&W (film)"]
     lines += ["jet: a fast aircraft, with no propeller, that the air force of some country flies."]
     assert len(import_text(two, "\n".join(lines), "words.txt").new_keywords) == len(lines)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "keywords"),
+    [
+        ("words.txt", "a: the first\nb: the second\n", ["a", "b"]),
+        ("words.txt", "a cappella\nchoir\n", ["a cappella", "choir"]),
+        ("words.csv", "Pets,,\n,cat,\n,,tabby\n", ["Pets", "Pets|cat", "Pets|cat|tabby"]),
+    ],
+)
+def test_a_vocabulary_is_no_list_of_pictures_and_no_table(two, name, text, keywords):
+    assert import_text(two, text, name).new_keywords == keywords
 
 
 def test_a_column_of_splits_leaves_those_that_are_here(data):

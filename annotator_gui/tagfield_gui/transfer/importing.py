@@ -157,6 +157,8 @@ class FileImportDialog(ImportDialog):
         self.separator = QLineEdit(placeholderText="automatic")
         self.separator.setAccessibleName("Separator")
         self.separator.setFixedWidth(90)
+        self.column.setMinimumWidth(110)
+        self.column.setToolTip("The heading of the column that holds the keywords.")
         for hint in (self.column, self.separator):
             hint.textEdited.connect(self._offer_reading)
         self.format = QComboBox()
@@ -174,7 +176,7 @@ class FileImportDialog(ImportDialog):
         row = horizontal(hints, spacing=8, margins=(0, 2, 0, 6))
         for name, part in (
             ("Format", self.format),
-            ("Keyword column", self.column),
+            ("Column", self.column),
             ("Separator", self.separator),
             ("Guesses", self.guesses),
         ):

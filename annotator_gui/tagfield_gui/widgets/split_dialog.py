@@ -39,10 +39,11 @@ class SplitDialog(Dialog):
         selected = counted(len(self._selected), "selected picture")
         self.choice.add("set", f"Put the {selected} in one split", "The others stay as they are.")
         self._add_row({"Split": self.split})
-        self.choice.options["set"].setEnabled(bool(self._selected))
+        for part in (self.choice.options["set"], self.split):
+            part.setEnabled(bool(self._selected))
         self.choice.options["set" if len(self._selected) > 1 else "deal"].setChecked(True)
         self.split.activated.connect(self.choice.options["set"].click)
-        now = f"Validation and test pictures teach nothing. Now: {_in_words(opened.project)}"
+        now = f"Validation and test pictures teach nothing.\nNow: {_in_words(opened.project)}"
         self.body.addWidget(self.choice)
         self.body.addWidget(label(now, "muted", wrap=True))
         self.setMinimumWidth(500)

@@ -17,6 +17,7 @@ from tagfield.exchange.plan import ImportPlan
 from tagfield.exchange.terms import Unknown
 from tagfield.project import Project
 from tagfield.search.finding import search
+from tagfield.splits import Split
 
 TABLES = ("csv", "tsv", "xlsx")
 """The formats that a file's suffix names, besides `jsonl` and `parquet`."""
@@ -176,6 +177,11 @@ def export(
 def warn_about(project: Project, plan: ImportPlan, limit: int | None = WARNINGS_SHOWN) -> None:
     """Tell what an import leaves out."""
     _warn_each(plan.notes, limit)
+    entries = plan.listing.entries
+    if any(each.suggestions for each in entries) and not any(each.accepted for each in entries):
+        warn("`import --min-score P` accepts in bulk the guesses that score at least P.")
+    if apart := sum(split != Split.TRAIN for split in plan.splits.values()):
+        warn(f"Its validation and test pictures ({apart:,}) teach nothing. See --no-splits.")
     _warn_each(map(_unknown, plan.unknown), limit)
     if plan.unknown:
         warn("The vocabulary is locked. To take a term for a keyword, add --map TERM=KEYWORD.")

@@ -133,6 +133,7 @@ def _occasions(project: Project, ids: Ints, present: Sparse) -> tuple[list[Ints]
         if not np.isnan(occasions.clock[ids[group]]).all()
         or not (are_classes or 2 * len(group) > len(ids))
     ]
-    why = "each holds a class" if are_classes else "one holds most of the pictures"
+    is_flat = any(2 * len(group) > len(ids) for group in groups)
+    why = "one holds most of the pictures" if is_flat else "each holds a class"
     note = f"Folders without dates were not kept together, since {why}."
     return kept, [note] * (len(kept) < len(groups))

@@ -26,11 +26,7 @@ def sort_out_guesses(listing: KeywordFile, min_score: float | None) -> KeywordFi
         entries.append(entry)
     silent = {e.name for e in entries if not (e.labelled or e.suggestions)}
     silent -= {entry.name for entry in entries if entry.labelled}
-    why = (
-        " of a model. State a score (--min-score) to accept those above it"
-        if min_score is None
-        else f" below {least:g}"
-    )
+    why = " of a model" if min_score is None else f" below {least:g}"
     notes = {
         f"Left out {_guesses(left)}{why}.": left,
         f"Accepted {_guesses(taken)} in bulk, where nothing is decided yet.": taken,

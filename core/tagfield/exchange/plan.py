@@ -13,7 +13,6 @@ from tagfield.formats import lossless, skos, thesaurus_table
 from tagfield.formats.matching import Match
 from tagfield.formats.records import Entry, KeywordFile
 from tagfield.names import LEVEL_SEPARATOR, fold, split_levels
-from tagfield.splits import Split
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Signature, State
 from tagfield.store.vocabulary import Vocabulary
@@ -197,9 +196,6 @@ def _splits(
     clear = {picture: min(splits) for picture, splits in said.items() if len(splits) == 1}
     new = {picture: split for picture, split in clear.items() if picture not in catalog.splits}
     counts = {
-        "Pictures that it sets apart for validation or testing, and that so teach nothing": sum(
-            split != Split.TRAIN for split in new.values()
-        ),
         "Pictures that keep the other split they have here": sum(
             catalog.splits.get(picture, split) != split for picture, split in clear.items()
         ),

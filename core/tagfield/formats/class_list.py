@@ -15,6 +15,7 @@ from tagfield.formats.table_layout import SAMPLE_ROWS, Hints, is_file_name
 
 _GAP = re.compile(r":?\s+")
 _DELIMITED = re.compile(r"[\t,;|]")
+_BOXES = re.compile(r"\d+(,\d+){4}(\s|$)")
 _MOST_GAPS = 12
 
 
@@ -25,7 +26,8 @@ def _parted(line: str, hints: Hints) -> tuple[str, str] | None:
     for name, rest in halves:
         if is_file_name(name) and (hints.knows(name) or not _DELIMITED.search(name)):
             return None if _DELIMITED.match(rest) else (name, rest)
-    if halves and not _DELIMITED.search(line) and not hints.knows(line):
+    # With a colon, `heron: a wading bird` describes a keyword, even if there is a heron.jpg.
+    if halves and not re.search(r"[\t,;|]|: ", line) and not hints.knows(line):
         first, rest = halves[0]
         if hints.knows(first):
             return first, rest
@@ -39,7 +41,11 @@ def _recognises(source: Source) -> bool:
     lines = [line for line in source.lines[:SAMPLE_ROWS] if not line.startswith("#")]
     parted = [line for line in lines if _parted(line, source.hints)]
     others = sum(not is_file_name(line) for line in set(lines) - set(parted))
-    return any("\t" not in line for line in parted) and len(parted) >= min(others, len(lines) / 2)
+    # A few keywords may begin with a word that is a picture's stem, but not with its whole name.
+    is_sure = any(is_file_name(word) for line in parted for word in _GAP.split(line))
+    return any("\t" not in line for line in parted) and len(parted) >= others * (
+        0.5 if is_sure else 2
+    )
 
 
 def _read(source: Source) -> KeywordFile:
@@ -47,6 +53,8 @@ def _read(source: Source) -> KeywordFile:
     parted = [_parted(line, hints) for line in lines]
     if not (pairs := list(filter(None, parted))):
         raise TagfieldError("No line has a picture's name and then its class.")
+    if _BOXES.match(pairs[0][1]):
+        raise TagfieldError("It seems to list boxes as numbers. Import the YOLO or VOC files.")
     first = parted.index(pairs[0])
     strays = [line for line, pair in zip(lines, parted, strict=True) if not pair]
     words = [[name, *rest.split()] for name, rest in pairs]

@@ -19,9 +19,31 @@ KEYWORDS = ONE_KEYWORD | KEYWORD_LISTS
 VERDICTS = frozenset({"present", "state", "change"})
 """Beside one keyword to a row, these may say that the picture does not have it."""
 SCORES = frozenset(
-    {"confidence", "confidences", "conf", "score", "scores", "probability", "probabilities"}
-    | {"prob", "proba", "likelihood", "confidencescore", "predictionscore", "certainty"}
-)
+    f"{of}{what}{plural}"
+    for of in (
+        "",
+        "class",
+        "cls",
+        "confidence",
+        "det",
+        "detection",
+        "label",
+        "model",
+        "pred",
+        "prediction",
+    )
+    for what in (
+        "certainty",
+        "conf",
+        "confidence",
+        "likelihood",
+        "prob",
+        "proba",
+        "probability",
+        "score",
+    )
+    for plural in ("", "s")
+) | {"probabilities"}
 GUESSES = frozenset(
     {"suggestions", "prediction", "predictions", "predicted", "pred", "predlabel", "predclass"}
     | {"predictedlabel", "predictedlabels", "predictedclass", "ypred"}

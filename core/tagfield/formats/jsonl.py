@@ -83,7 +83,10 @@ def _lists_suggestions(record: Record) -> bool:
 
 
 def _score(item: Any) -> float | None:
-    """Of an object that is a model's guess."""
+    """Of an object, or a pair of keyword and score, that is a model's guess."""
+    match item:
+        case [str(), float() as score]:
+            return score
     for key, value in item.items() if isinstance(item, dict) else ():
         is_score = meaning(key) in SCORES and isinstance(value, int | float)
         if is_score and (value != 1 or key == "probability"):
@@ -94,7 +97,7 @@ def _score(item: Any) -> float | None:
 def _guesses(value: Any) -> Iterator[Prediction]:
     for item in value if isinstance(value, list) else [value]:
         if (score := _score(item)) is not None:
-            yield Prediction(_item(item), score)
+            yield Prediction(_item(item[0] if isinstance(item, list) else item), score)
     if _is_scores(value):
         yield from (Prediction(key, each) for key, each in value.items() if each not in (0, 1))
 

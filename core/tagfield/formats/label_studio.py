@@ -28,8 +28,11 @@ _RECTANGLE = ("x", "y", "width", "height")
 
 
 def _tasks(source: Source) -> list[Any]:
-    tasks = source.json if isinstance(source.json, list) else [source.json]
-    return [t for t in tasks if isinstance(t, dict) and isinstance(t.get("data"), dict)]
+    return source.json if isinstance(source.json, list) else [source.json]
+
+
+def _recognises(source: Source) -> bool:
+    return any(isinstance(t, dict) and isinstance(t.get("data"), dict) for t in _tasks(source)[:1])
 
 
 def _read(source: Source) -> KeywordFile:
@@ -151,7 +154,7 @@ FORMATS = (
         "label-studio",
         "Label Studio",
         (".json",),
-        _tasks,
+        _recognises,
         _read,
         _write,
         "Label Studio tasks",

@@ -68,7 +68,7 @@ def refusal(source: Source) -> str:
 
 def _has_columns(lines: Sequence[str]) -> bool:
     """Keywords have commas too, but a space after them, and not all the same number."""
-    names = [line.partition(": ")[0] for line in lines]
+    names = [line.strip(",;").partition(": ")[0] for line in lines]
     for delimiter in (r"\t+", r";", r",(?! )"):
         counts = Counter(len(re.findall(delimiter, name)) for name in names)
         if any(count and 2 * many > len(lines) > 1 for count, many in counts.items()):

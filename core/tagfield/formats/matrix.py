@@ -87,7 +87,11 @@ def read_matrix(
     ]
     scored = {guess.keyword for entry in entries for guess in entry.suggestions}
     terms = [Term(keyword) for keyword in keywords if keyword not in scored]
-    return KeywordFile(entries, terms, notes=notes, is_partial=has_only_yes), used
+    # Where most rows are a model's, so is one that has only 0 and 1.
+    is_partial = has_only_yes or 2 * sum(len(e.suggestions) == len(used) for e in entries) >= len(
+        rows
+    )
+    return KeywordFile(entries, terms, notes=notes, is_partial=is_partial), used
 
 
 def write_matrix(path: Path, listing: KeywordFile) -> list[str]:

@@ -41,7 +41,12 @@ def _free(columns: Sequence[Column], hints: Hints) -> list[Column]:
 
 
 def _is_text(column: Column) -> bool:
-    return not any(map(is_file_name, column.cells)) and not {*column.marks} <= {"", "0", "1"}
+    return not any(map(is_file_name, column.cells)) and not _is_flag(column)
+
+
+def _is_flag(column: Column) -> bool:
+    """A matrix may have the keyword “path”."""
+    return any(column.cells) and {*column.marks} <= {"", "0", "1"}
 
 
 def _inside(folder: object, name: str) -> str:

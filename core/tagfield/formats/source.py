@@ -33,8 +33,8 @@ class Source:
         self.suffix = "" if self.is_folder else suffix(path)
 
     def begins_with(self, start: bytes) -> bool:
-        if self.is_folder:
-            return False
+        if not self.path.is_file():  # A pipe can be read only once.
+            return self.data.startswith(start)
         with self.path.open("rb") as file:
             return file.read(len(start)) == start
 

@@ -25,7 +25,7 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source) -> KeywordFile:
     if source.members:
-        return vocabulary_in(next(filter(None, read_sheets(source.data).values())))
+        return vocabulary_in(next(filter(None, read_sheets(source.data).values()), []))
     if source.text.lstrip().startswith("[") and _is_json_list(source):
         return read_vocabulary("\n".join(source.json))
     if source.suffix in (".csv", ".tsv"):
