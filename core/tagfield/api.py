@@ -1,12 +1,14 @@
 """The Python interface. Pictures and keywords go by name, and results are plain values."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import date as Date
 from datetime import timedelta
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
+
+import numpy as np
 
 from tagfield import indexing, times
 from tagfield.arrays import Floats, Pixels
@@ -19,11 +21,12 @@ from tagfield.editing import dating, keywords, pointing, splitting, tagging
 from tagfield.errors import TagfieldError
 from tagfield.evaluation.leakage import leaks
 from tagfield.evaluation.records import evaluation_records
-from tagfield.exchange import disagreements, exporting, importing
+from tagfield.exchange import disagreements, exporting, feature_tables, importing, model_files
 from tagfield.exchange.boxes import with_boxes
 from tagfield.imaging import decode
 from tagfield.indexing import questions
 from tagfield.learning import explaining, locating, suggesting, training
+from tagfield.learning.portable import PortableModel
 from tagfield.project import Project
 from tagfield.regions import Spot
 from tagfield.runtime.author import checked_name
@@ -62,6 +65,38 @@ def read_image(path: PathName, max_side: int) -> Pixels:
     """
     _require_at_least(1, max_side=max_side)
     return decode.read_image(path, int(max_side))
+
+
+@checked
+def load_model(path: PathName, *, weights: PathName | None = None) -> "Model":
+    """Open a file that `Collection.export_model` wrote. It needs no project."""
+    return Model(PortableModel(_path(path), None if weights is None else _path(weights)))
+
+
+@checked_methods
+class Model:
+    """A trained model, from `load_model`. `keywords` has the full path of each of its keywords."""
+
+    def __init__(self, model: PortableModel) -> None:
+        self._model = model
+        self.keywords = list(model.paths.values())
+
+    def suggest(
+        self,
+        picture_path: PathName,
+        top: int | None = None,
+        *,
+        features: Sequence[float] | None = None,
+    ) -> list[Suggestion]:
+        """A picture's keywords, the most probable first."""
+        _require_at_least(0, top=top)
+        vector = None if features is None else np.array(features, float)
+        return [
+            Suggestion(self._model.paths[keyword], probability, suggested)
+            for keyword, probability, suggested in self._model.suggest(
+                _path(picture_path), top, vector
+            )
+        ]
 
 
 @checked_methods
@@ -401,6 +436,34 @@ class Collection:
         )
         if report.failures:
             raise TagfieldError(f"{report.summary()} {report.notes[-1]}")
+
+    def export_model(self, path: PathName) -> dict[str, Any]:
+        """Write the model as one file, and return the fields of `tagfield-cli model export --json`.
+
+        The file holds vectors of training pictures, but no picture, path or private keyword.
+        """
+        report = model_files.export_model(self._project(), _path(path))
+        return asdict(report) | {"notice": model_files.VECTORS_NOTICE}
+
+    def use_model(self, path: PathName) -> dict[str, str]:
+        """Start from another project's vocabulary and learning. It indexes, as `index` does."""
+        return model_files.use_model(self._project(), _path(path))[1].problems
+
+    def import_features(
+        self, path: PathName, *, replace: bool = False, partial: bool = False
+    ) -> dict[str, Any]:
+        """Use a table of embeddings as the features, or add its rows to them.
+
+        Returns the fields of `tagfield-cli features import --json`.
+        """
+        project, table = self._project(), _path(path)
+        return asdict(
+            feature_tables.import_features(project, table, replace=replace, partial=partial)
+        )
+
+    def export_features(self, path: PathName) -> int:
+        """Write each picture's name and vector. Returns how many there were."""
+        return feature_tables.export_features(self._project(), _path(path))
 
     def _settle(self, image: PathName | None, keyword: str | None, *, theirs: bool) -> int:
         images = [] if image is None else [fspath(image)]

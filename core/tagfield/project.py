@@ -73,6 +73,7 @@ class Project:
         self.cache = FeatureCache(self.cache_directory)
         self._version = self.database.outside_version()
         self.evidence: Memo[Evidence] = Memo()
+        self.inheritance: Memo[Any] = Memo()
         self.region_words: Memo[Floats] = Memo()
         self.out_of_fold: Memo[Field] = Memo()
         self.text_vectors: dict[str, Floats] = {}

@@ -8,8 +8,12 @@ from tagfield.features.kinds import CHOICES, KINDS, Kind
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.tasks import duration
+from tagfield_gui.transfer.models import start_from_model
 from tagfield_gui.widgets.controls import button, label
 from tagfield_gui.widgets.dialog import Choice, Dialog
+
+_BY_MODEL = 2
+"""The dialog's result where the model's features are taken: neither accepted nor rejected."""
 
 
 class FeaturesDialog(Dialog):
@@ -18,10 +22,10 @@ class FeaturesDialog(Dialog):
 
     def __init__(self, opened: OpenProject, parent: QWidget) -> None:
         super().__init__("Choose features", parent)
-        self._project = project = opened.project
+        self._opened, self._project = opened, (project := opened.project)
         current, recommended = project.settings.features, recommended_features(project)
         self.choice = Choice()
-        for kind in (KINDS[name] for name in CHOICES):
+        for kind in (KINDS[name] for name in dict.fromkeys([*CHOICES, current or recommended])):
             remark = {recommended: "  –  recommended", current: "  –  in use"}.get(kind.name, "")
             self.choice.add(
                 kind.name, kind.title + remark, f"{kind.description}\n{self._cost(kind)}"
@@ -60,7 +64,15 @@ class FeaturesDialog(Dialog):
         self.body.addLayout(offline)
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setText("Read the pictures")
         self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setText("Not now")
+        if not self._project.settings.features:
+            model = button("Start from a model…", self._start_from_model)
+            model.setAutoDefault(False)
+            self.buttons.addButton(model, QDialogButtonBox.ButtonRole.ResetRole)
         self.setMinimumWidth(620)
+
+    def _start_from_model(self) -> None:
+        if start_from_model(self._opened, self):
+            self.done(_BY_MODEL)
 
     def _browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The folder with the weights"):

@@ -21,6 +21,7 @@ from tagfield_gui.shell.views import VIEWS
 from tagfield_gui.shell.workbench import Workbench
 from tagfield_gui.theme import MODES, theme
 from tagfield_gui.transfer.actions import actions as transfer_actions
+from tagfield_gui.transfer.models import actions as model_actions
 from tagfield_gui.vocabulary.actions import actions as vocabulary_actions
 from tagfield_gui.widgets.controls import action, menu_text
 
@@ -142,6 +143,8 @@ def _model(menu: QMenu, bench: Workbench) -> None:
     _add(menu, "Learn everything again", partial(training.train_now, everything=True))
     menu.addSeparator()
     _add(menu, "Features…", bench.indexer.choose_features)
+    menu.addActions(model_actions(opened, bench))
+    menu.addSeparator()
     settings = partial(SettingsDialog, opened, bench.indexer, bench)
     _add(menu, "Model and settings…", lambda: settings().open(), "Ctrl+,", "cog-outline")
 

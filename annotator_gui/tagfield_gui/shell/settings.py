@@ -67,7 +67,7 @@ class SettingsDialog(Dialog):
 
     def _general(self) -> QWidget:
         features = QHBoxLayout()
-        kind = KINDS.get(self._before.features)
+        kind = KINDS[self._before.features] if self._before.features else None
         features.addWidget(label(kind.title if kind else "None yet"), 1)
         features.addWidget(button("Change…", self._change_features))
         page, column = _page()

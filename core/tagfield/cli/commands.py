@@ -34,6 +34,8 @@ COMMANDS = {
     "disagreements": Command("colleagues:disagreements", "List or settle answers that differ."),
     "train": Command("train:train", "Retrain the keywords whose examples have changed."),
     "settings": Command("train:settings", "Show or change the model and its parameters."),
+    "model": Command("model:app", "Export the trained model, apply one, or start from one."),
+    "features": Command("features:app", "Bring features of your own, or write the project's."),
     "suggest": Command("suggest:suggest", "Suggest keywords for each picture."),
     "explain": Command("suggest:explain", "Show the parts of a keyword's score on a picture."),
     "locate": Command("where:locate", "Say where in a picture a keyword was seen."),

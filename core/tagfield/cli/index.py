@@ -13,7 +13,7 @@ from tagfield.project import Project
 Features = Annotated[
     str | None,
     typer.Option(
-        metavar="classic|dinov2|siglip2",
+        metavar="classic|dinov2|siglip2|own",
         help="The kind of features. The project remembers it; at first it is dinov2.",
     ),
 ]
@@ -50,6 +50,7 @@ def index(
                 **report.changes.counts(),
                 "described": report.described,
                 "regions_added": report.regions_added,
+                "without_features": report.without_features,
                 "features": report.features,
                 "device": report.device,
                 "unreadable": [

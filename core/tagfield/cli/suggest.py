@@ -1,6 +1,6 @@
 """`suggest` and `explain`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Annotated
 
@@ -21,11 +21,14 @@ LISTED = 5
 """Without --top, what is suggested is filled up to this many with the runners-up."""
 _EDGES_SHOWN = 8
 
+Top = Annotated[int | None, typer.Option(metavar="K", min=1, help="The K likeliest.")]
+Every = Annotated[bool, typer.Option("--every", help="Every undecided keyword.")]
+
 
 def suggest(
     folder: Folder,
-    top: Annotated[int | None, typer.Option(metavar="K", min=1, help="The K likeliest.")] = None,
-    every: Annotated[bool, typer.Option("--every", help="Every undecided keyword.")] = False,
+    top: Top = None,
+    every: Every = False,
     query: Annotated[str | None, typer.Option("--search", help="Only these pictures.")] = None,
     directory: ProjectDirectory = None,
     as_json: Json = False,
@@ -61,18 +64,27 @@ def suggestion_lines(
     """One for each picture that has an undecided keyword."""
     path = cache(project.vocabulary.path)
     for picture, ranked in suggesting.suggest(project, pictures, top):
-        if not (top or every):
-            ranked = [each for at, each in enumerate(ranked) if each.suggested or at < LISTED]
-        image = project.pictures[picture].path
-        if as_json:
-            keywords = [
-                {"keyword": path(k), "probability": p if every else round(p, 4), "suggested": on}
-                for k, p, on in ranked
-            ]
-            yield json_line({"image": image, "keywords": keywords})
-        else:
-            shown = (f"{path(k)} {p:.0%}" if on else f"({path(k)} {p:.0%})" for k, p, on in ranked)
-            yield f"{image}: {', '.join(shown)}"
+        yield suggestion_line(project.pictures[picture].path, ranked, path, top, every, as_json)
+
+
+def suggestion_line(
+    image: str,
+    ranked: list[suggesting.Chance],
+    path: Callable[[int], str],
+    top: int | None,
+    every: bool,
+    as_json: bool,
+) -> str:
+    if not (top or every):
+        ranked = [each for at, each in enumerate(ranked) if each.suggested or at < LISTED]
+    if as_json:
+        keywords = [
+            {"keyword": path(k), "probability": p if every else round(p, 4), "suggested": on}
+            for k, p, on in ranked
+        ]
+        return json_line({"image": image, "keywords": keywords})
+    shown = (f"{path(k)} {p:.0%}" if on else f"({path(k)} {p:.0%})" for k, p, on in ranked)
+    return f"{image}: {', '.join(shown)}"
 
 
 def explain(

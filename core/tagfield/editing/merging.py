@@ -51,6 +51,9 @@ def _merge(edit: Edit, keyword: int, into: int) -> None:
         edit.offer_spot(picture, into, catalog.spot(picture, keyword))
     for table, key in _other_answers(edit, keyword):
         edit.put(table, (key[0], into, *key[2:]), catalog.get(table, key))
+    for digest, ids in catalog.inherited().items():
+        if not narrower:  # A model's examples have the parents of their keywords already.
+            edit.inherit(digest, {k: into if own == keyword else own for k, own in ids.items()})
     _hand_over_rules(edit, keyword, into)
     _hand_over_properties(edit, keyword, into, narrower)
     for pair in catalog.distinct_pairs():

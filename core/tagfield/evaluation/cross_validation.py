@@ -64,13 +64,13 @@ def cross_validate(
     kind, parameters = model_named(model), settings.parameters if model == settings.model else {}
     evidence = gather_evidence(project, progress, model)
     labels, rules = evidence.labels, project_rules(project, evidence.labels)
-    if labels.present.nnz == 0:
+    if labels.own.present.nnz == 0:
         raise TagfieldError("There is nothing to evaluate: no picture has a confirmed keyword.")
     twins = near_duplicate_groups(
-        evidence.space, mean_distances(evidence), np.sort(labels.labelled), progress
+        evidence.space, mean_distances(evidence), np.sort(labels.own.labelled), progress
     )
     parts = []
-    for number, hidden in enumerate(deal_folds(labels.labelled, twins, folds), 1):
+    for number, hidden in enumerate(deal_folds(labels.own.labelled, twins, folds), 1):
         told = _within_fold(progress, f"Fold {number} of {folds}")
         rest = _hiding(labels, hidden)
         field = kind.fit(replace(evidence, labels=rest), parameters, told)

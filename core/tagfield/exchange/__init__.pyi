@@ -13,6 +13,9 @@ from .export_formats import FORMATS as FORMATS
 from .export_formats import Format as Format
 from .exporting import ExportReport as ExportReport
 from .exporting import export as export
+from .feature_tables import CouldGoOn as CouldGoOn
+from .feature_tables import export_features as export_features
+from .feature_tables import import_features as import_features
 from .importing import FILE_PATTERNS as FILE_PATTERNS
 from .importing import IMPORTS as IMPORTS
 from .importing import apply_import as apply_import
@@ -21,6 +24,9 @@ from .importing import map_terms as map_terms
 from .importing import plan_file as plan_file
 from .importing import plan_folder_names as plan_folder_names
 from .importing import plan_sidecars as plan_sidecars
+from .model_files import VECTORS_NOTICE as VECTORS_NOTICE
+from .model_files import export_model as export_model
+from .model_files import use_model as use_model
 from .plan import Addition as Addition
 from .plan import ImportPlan as ImportPlan
 from .reconciling import Conflict as Conflict

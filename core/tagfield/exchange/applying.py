@@ -32,7 +32,7 @@ def carry_out(edit: Edit, plan: ImportPlan, progress: Progress) -> None:
     named = {text: ids[path] for text, path in plan.paths.items()}
     for term in plan.listing.terms:
         if term.keyword in named:
-            _describe(edit, named[term.keyword], term, is_new=named[term.keyword] not in old)
+            describe(edit, named[term.keyword], term, is_new=named[term.keyword] not in old)
     _keep_statements(edit, plan.listing)
     _add_rules_and_searches(edit, plan.listing, named)
 
@@ -121,7 +121,7 @@ def _keep_other_answers(
             edit.put_disagreement(Disagreement(picture, subject, why, origin, against, theirs))
 
 
-def _describe(edit: Edit, keyword: int, term: Term, *, is_new: bool) -> None:
+def describe(edit: Edit, keyword: int, term: Term, *, is_new: bool) -> None:
     """Fill in what the keyword lacks. What the person has set stays."""
     vocabulary = edit.catalog.vocabulary
     record = vocabulary[keyword]

@@ -76,12 +76,17 @@ def _cosine(left: Floats, right: Floats, out: Floats) -> None:
     np.maximum(out, 0, out=out)
 
 
-def _l2(left: Floats, right: Floats, out: Floats) -> None:
+def _squared(left: Floats, right: Floats, out: Floats) -> None:
     np.matmul(left, right.T, out=out)
     out *= -2
     out += np.einsum("ij,ij->i", left, left)[:, None]
     out += np.einsum("ij,ij->i", right, right)
-    np.sqrt(np.maximum(out, 0, out=out), out=out)
+    np.maximum(out, 0, out=out)
+
+
+def _l2(left: Floats, right: Floats, out: Floats) -> None:
+    _squared(left, right, out)
+    np.sqrt(out, out=out)
 
 
 def _l1(left: Floats, right: Floats, out: Floats) -> None:
@@ -133,6 +138,7 @@ def _four_sums(
 
 _METRICS: dict[Metric, Callable[[Floats, Floats, Floats], None]] = {
     "cosine": _cosine,
+    "squared": _squared,
     "l2": _l2,
     "l1": _l1,
     "chi2": _chi2,

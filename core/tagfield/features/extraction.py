@@ -66,14 +66,16 @@ def extract(
         if files.suffix(file) in files.VIDEOS:
             with reading(file):
                 times = video.keyframe_times(each for each in video.sketches(file) if going_on())
-        return Extracted(digest, tuple(_frame(file, at, describer) for at in times if going_on()))
+        return Extracted(
+            digest, tuple(described_frame(file, at, describer) for at in times if going_on())
+        )
     except files.Unreadable as error:
         return Extracted(problem=error.cause)
     except Exception as error:
         return Extracted(problem=f"its features could not be computed ({error!r})")
 
 
-def _frame(file: Path, seconds: float | None, describer: Describer) -> DescribedPicture:
+def described_frame(file: Path, seconds: float | None, describer: Describer) -> DescribedPicture:
     name = files.keyframe_name(str(file), seconds)
     decoded = decode(Path(name), max(describer.side, THUMBNAIL_SIDE))
     vector, regions = describer.describe(shrink(decoded.pixels, describer.side))

@@ -10,7 +10,7 @@ import numpy as np
 from tagfield.arrays import Floats, Pixels
 from tagfield.progress import Progress
 
-Metric = Literal["cosine", "l2", "l1", "chi2"]
+Metric = Literal["cosine", "squared", "l2", "l1", "chi2"]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 Each imports its code inside its methods, so that naming the kinds loads no heavy library.
 """
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +14,7 @@ from tagfield.arrays import Floats, Pixels
 from tagfield.errors import TagfieldError
 from tagfield.features import palette
 from tagfield.features.backbones.weights import DINOV2, SIGLIP2, Publication
-from tagfield.features.kind import Block, Describer, Description, Kind
+from tagfield.features.kind import Block, Describer, Description, Kind, Metric
 from tagfield.progress import Progress
 from tagfield.regions import record_type
 
@@ -167,7 +168,58 @@ class Regions(Kind):
         return Describer(lambda pixels: Description(regions.describe(pixels, codebook)), self.side)
 
 
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (Siglip2(), Dinov2(), Classic(), Regions())}
+class Own(Kind):
+    """Vectors that a person brings. Reading a picture gives it only a digest and a thumbnail."""
+
+    description = "The vectors that you imported. A new picture needs a row of its own."
+    download_megabytes = 0
+    seconds_per_picture = 0.03
+    BY_DIRECTION = 16
+    """Set. From this width they are embeddings, whose length means little; below, measurements."""
+
+    def __init__(self, width: int, name: str = "") -> None:
+        self.name, self.title = name or f"own-{width}", f"Your own ({width:,} values)"
+        self._width = width
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        metric: Metric = "cosine" if self._width >= self.BY_DIRECTION else "squared"
+        return (Block(self.name, self._width, metric),)
+
+    def load(self, codebook: Floats | None, weights: Path | None, progress: Progress) -> Describer:
+        return Describer(lambda _: Description(np.zeros(1, np.float32)), side=1)
+
+    def comparable(self, vectors: Floats, names: Sequence[str]) -> Floats:
+        """`vectors` (names, size) as the models take them. Refuses what they cannot take."""
+        most = np.finfo(np.float32 if self.gives_unit_vectors else np.float16).max
+        values = vectors.astype(np.float64)
+        if len(bad := np.flatnonzero(~(np.abs(values) <= most).all(axis=1))):
+            what = (
+                f"a value beyond {most:g}"
+                if np.isfinite(values[bad[0]]).all()
+                else "NaN or infinity"
+            )
+            others = f" So do {len(bad) - 1:,} more." if len(bad) > 1 else ""
+            raise TagfieldError(f"The vector of {names[bad[0]]} holds {what}.{others}")
+        if self.gives_unit_vectors:
+            values[~values.any(axis=1)] = 1  # Zeros have no direction, but are like each other.
+            values /= np.linalg.norm(values, axis=1, keepdims=True)
+        return values.astype(np.float32)
+
+
+OWN = "own"
+"""Stands for a project's own features of whatever width, and for reading pictures without any."""
+_OWN_NAME = re.compile(r"own-([1-9][0-9]{0,8})")
+
+
+class _Kinds(dict[str, Kind]):
+    def __missing__(self, name: str) -> Kind:
+        if found := _OWN_NAME.fullmatch(name):
+            return self.setdefault(name, Own(int(found[1])))
+        raise KeyError(name)
+
+
+KINDS = _Kinds((k.name, k) for k in (Siglip2(), Dinov2(), Classic(), Regions(), Own(1, OWN)))
 
 CHOICES = ("siglip2", "dinov2", "classic")
 """The kinds that a person chooses between."""
@@ -175,6 +227,6 @@ DEFAULT_KIND = "dinov2"
 
 
 def chosen_kind(name: str) -> Kind:
-    if name.strip().lower() not in CHOICES:
+    if name.strip().lower() not in CHOICES and not _OWN_NAME.fullmatch(name):
         raise TagfieldError(f"There are no “{name}” features. Choose from {', '.join(CHOICES)}.")
     return KINDS[name.strip().lower()]

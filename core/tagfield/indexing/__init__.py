@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tagfield.errors import TagfieldError
-from tagfield.features.kinds import DEFAULT_KIND, chosen_kind
+from tagfield.features.kinds import DEFAULT_KIND, OWN, Own, chosen_kind
 from tagfield.indexing.describing import describe_pictures
 from tagfield.indexing.further_folders import (
     StrangePlace,
@@ -15,6 +15,7 @@ from tagfield.indexing.further_folders import (
     remove_folder,
 )
 from tagfield.indexing.outside_edits import notice_outside_edits
+from tagfield.indexing.own_features import latest_own, supply
 from tagfield.indexing.questions import Question, answer, open_questions
 from tagfield.indexing.scanning import Changes, scan
 from tagfield.progress import Progress, silent
@@ -54,11 +55,14 @@ class IndexReport:
     """The files that may or may not be the picture whose name they took."""
     outside_edits: int
     """The keywords that other programs have changed. Each waits as a disagreement."""
+    without_features: int = 0
+    """The pictures that the person's own features have no row for."""
 
     def summary(self) -> str:
         """One line, such as "120 pictures with dinov2 features (3 new, 1 unreadable)"."""
         counts = self.changes.counts() | {
             "given regions": self.regions_added,
+            "without features": self.without_features,
             "unreadable": len(self.problems),
             "in doubt": len(self.questions),
             "disputed by another program": self.outside_edits,
@@ -92,7 +96,8 @@ def index(
     `scheduler` is the address of a Dask cluster to use in place of this machine's cores.
     With `apart`, those cores work in a second process, as a window needs.
     """
-    kind = chosen_kind(features or project.settings.features or DEFAULT_KIND)
+    name = features or project.settings.features or DEFAULT_KIND
+    kind = chosen_kind(latest_own(project) if name == OWN else name)
     if weights and not weights.is_dir():
         raise TagfieldError(f"There is no weights folder {weights}.")
     if stack is not None:
@@ -106,7 +111,7 @@ def index(
 
     work = describe_pictures(
         project,
-        kind.name,
+        OWN if isinstance(kind, Own) else kind.name,
         progress,
         first=first,
         weights=weights,
@@ -114,6 +119,7 @@ def index(
         apart=apart,
         ready=remember,
     )
+    lacking = supply(project, kind) if isinstance(kind, Own) else 0
     outside_edits = notice_outside_edits(project, progress)
     unreadable = {p.path: p.problem for p in project.pictures if p.status == Status.UNREADABLE}
     present = sum(picture.status == Status.PRESENT for picture in project.pictures)
@@ -128,4 +134,5 @@ def index(
         problems,
         open_questions(project),
         outside_edits,
+        lacking,
     )

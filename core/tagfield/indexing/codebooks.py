@@ -12,6 +12,7 @@ from tagfield.imaging.decode import read_image
 from tagfield.imaging.files import Unreadable
 from tagfield.indexing.crashes import Note
 from tagfield.indexing.links import is_decided
+from tagfield.memory.inherited import inherited_file
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield.runtime.child import Child
@@ -35,6 +36,13 @@ def current_codebook(
     present = [picture for picture in project.pictures if picture.status == Status.PRESENT]
     names = sorted(picture.path for picture in present if picture.root not in offline)
     known = project.cache.codebook(kind.name)
+    for digest in project.catalog.inherited():
+        # Its examples cannot be described again, so its words stay.
+        theirs = inherited_file(project, digest).features
+        if theirs.name == kind.name and theirs.codebook is not None:
+            if not (known and np.array_equal(known.words, theirs.codebook)):
+                project.cache.put_codebook(kind.name, Codebook(theirs.codebook, SAMPLE_SIZE))
+            return theirs.codebook
     if known and (offline or not _is_outgrown(project, known, len(names))):
         return known.words
     sample = random.Random(_SEED).sample(names, min(len(names), SAMPLE_SIZE))

@@ -18,11 +18,13 @@ def wanted_source(project: Project, kind: Kind, weights: Path | None) -> str:
     if not project.cache.source(kind.name):
         # A cache from before sources were recorded was made with the remembered weights.
         remembered = Path(project.settings.weights) if project.settings.weights else None
-        project.cache.use_source(kind.name, _source(kind, remembered, _FIRST_PREPROCESSING))
-    return _source(kind, weights, kind.preprocessing) or project.cache.source(kind.name)
+        project.cache.use_source(kind.name, source_of(kind, remembered, _FIRST_PREPROCESSING))
+    return source_of(kind, weights) or project.cache.source(kind.name)
 
 
-def _source(kind: Backbone, weights: Path | None, preprocessing: int) -> str:
+def source_of(kind: Backbone, weights: Path | None, preprocessing: int | None = None) -> str:
+    """Empty where the weights are out of reach."""
+    preprocessing = preprocessing or kind.preprocessing
     try:
         return f"{Weights.locate(kind.publication, weights).checksum()[:16]}-{preprocessing}"
     except (TagfieldError, OSError):

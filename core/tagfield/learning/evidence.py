@@ -6,6 +6,7 @@ import numpy as np
 
 from tagfield.arrays import Floats
 from tagfield.errors import TagfieldError
+from tagfield.learning.inheriting import Inheritance
 from tagfield.learning.regions import region_words
 from tagfield.learning.texts import embed, reads_text, subject
 from tagfield.memory.trainer import MODELS
@@ -35,8 +36,11 @@ def gather_evidence(project: Project, progress: Progress = silent, model: str = 
         return project.surroundings.current(project.captures(), len(vectors.contents), keywords)
 
     def gather() -> Evidence:
+        files = vectors, project.catalog.inherited()
+        inheritance = project.inheritance.get(files, lambda: Inheritance.of(project, vectors))
+        theirs = [each.labels for each in inheritance.examples]
         with project.database.lock:  # No gesture is halfway while this is held.
-            labels = project.labels.gather(project.catalog, vectors.described)
+            labels = project.labels.gather(project.catalog, vectors.described, theirs)
             prompts = (
                 {k: subject(project.vocabulary[k]) for k in labels.decided} if wants_text else {}
             )
@@ -44,9 +48,8 @@ def gather_evidence(project: Project, progress: Progress = silent, model: str = 
             around = surroundings()  # Again, since its mentions must be of these very keywords.
         texts = _text_vectors(project, prompts, progress) if wants_text else None
         rows = np.flatnonzero(vectors.ready)
-        return Evidence(
-            vectors.space, labels, rows, vectors.contents, texts, words, regions, spots, around
-        )
+        own = vectors.space, labels, rows, vectors.contents, texts, words, regions, spots, around
+        return inheritance.joined(Evidence(*own))
 
     around = surroundings()
     with project.database.lock:

@@ -139,6 +139,7 @@ def explain(project: Project, picture: int, keyword: int) -> Explanation:
     score = potentials.score(on[None], labels.keywords)
     examples, pushes = model.field.influences(model.evidence, picture, keyword)
     ranked = [(int(examples[i]), float(pushes[i])) for i in np.argsort(-pushes)]
+    ranked = [each for each in ranked if each[0] < len(labels.scope) - labels.inherited]
     if not known[0, at]:  # It may stand in for a negative, but it is none of the person's examples.
         ranked = [each for each in ranked if each[0] != picture]
     opposing = [each for each in reversed(ranked) if each[1] < 0][:_EXAMPLES_SHOWN]

@@ -40,7 +40,7 @@ def out_of_fold_predictor(project: Project, progress: Progress = silent) -> Pred
 def out_of_fold_scores(project: Project, progress: Progress = silent) -> OutOfFoldScores:
     """What would be suggested for the labelled pictures, or a sample, were they untagged."""
     model = out_of_fold_predictor(project, progress)
-    rows = model.evidence.labels.labelled[:MAX_PICTURES]
+    rows = model.evidence.labels.own.labelled[:MAX_PICTURES]
     return score_as_untagged(model, rows, progress)
 
 

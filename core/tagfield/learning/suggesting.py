@@ -45,7 +45,7 @@ def suggest(
             return []
         ruling = model.predict(block)
         ranked = zip(ruling.probability, ruling.suggested, undecided, strict=True)
-        lists = [_ranked(model.keywords, *each, top) for each in ranked]
+        lists = [ranked_chances(model.keywords, *each, top) for each in ranked]
         return list(zip(block.tolist(), lists, strict=True))
 
     for batch in blocks(np.arange(len(rows)), BLOCK * MAX_THREADS):
@@ -142,7 +142,7 @@ def _suggestible(project: Project, keywords: Ints) -> Bools:
     return np.array([project.vocabulary.is_suggestible(k) for k in keywords.tolist()], bool)
 
 
-def _ranked(
+def ranked_chances(
     keywords: Ints, probability: Floats, marked: Bools, undecided: Bools, top: int | None
 ) -> list[Chance]:
     candidates = np.flatnonzero(undecided)

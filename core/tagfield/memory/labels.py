@@ -35,13 +35,21 @@ class LabelGatherer:
         """The keywords that the model scores, ascending."""
         vocabulary = catalog.vocabulary
         ruled = (end for rule in catalog.rules() for end in (rule.keyword, rule.other))
-        own = (k for k in (*catalog.decided_keywords(), *ruled, *self.attended) if k in vocabulary)
+        taken = (*self.attended, *(k for ids in catalog.inherited().values() for k in ids.values()))
+        own = (k for k in (*catalog.decided_keywords(), *ruled, *taken) if k in vocabulary)
         used = {level for keyword in own for level in vocabulary.line(keyword)}
         return sorted(used) if len(vocabulary) - len(used) > MOST_UNUSED else vocabulary.ids()
 
-    def gather(self, catalog: Catalog, ready: Bools) -> Labels:
+    def gather(self, catalog: Catalog, ready: Bools, inherited: Sequence[Labels] = ()) -> Labels:
+        """The rows of `inherited` follow those of the pictures."""
         vocabulary, count = catalog.vocabulary, len(ready)
         stored = {k: self._decided(catalog, k, count) for k in self.modelled(catalog)}
+        start = count
+        for theirs in inherited:
+            for k in theirs.decided.keys() & stored.keys():
+                pairs = zip(stored[k], theirs.decided[k], strict=True)
+                stored[k] = Decided(*(np.append(own, start + rows) for own, rows in pairs))
+            start += len(theirs.scope)
         above = {keyword: vocabulary.ancestors(keyword) for keyword in stored}
         below: dict[int, list[int]] = {keyword: [] for keyword in stored}
         for keyword in stored:
@@ -67,7 +75,11 @@ class LabelGatherer:
         scopes = [frozenset[int](), *(catalog.scopes[each] for each in used.tolist())]
         trainable = ready.copy()
         trainable[[picture for picture in catalog.set_apart() if picture < count]] = False
-        return Labels(decided, scope, scopes, trainable, relatives, groups=groups)
+        for theirs in inherited:
+            scope = np.append(scope, np.where(theirs.scope, len(scopes) + theirs.scope, 0))
+            scopes, trainable = [*scopes, *theirs.scopes], np.append(trainable, theirs.trainable)
+        more = start - count
+        return Labels(decided, scope, scopes, trainable, relatives, groups=groups, inherited=more)
 
     def _decided(self, catalog: Catalog, keyword: int, count: int) -> Decided:
         """Pictures from `count` on were found after the vectors were last gathered."""

@@ -13,6 +13,7 @@ class Stored(Protocol):
     pictures: Pictures
     settings: Settings
     cache: FeatureCache
+    directory: Path
     cache_directory: Path
 
     @property

@@ -113,7 +113,7 @@ class VectorLoader:
     def _take(self, contents: list[str], vectors: Floats) -> None:
         pairs = [(p, at) for at, c in enumerate(contents) for p in self._holders.get(c, ())]
         pictures, positions = np.array(pairs, np.int64).reshape(-1, 2).T
-        stamps = np.array([_content_stamp(content) for content in contents], np.uint64)
+        stamps = np.array([content_stamp(content) for content in contents], np.uint64)
         still = self._wanted[pictures] == stamps[positions]
         pictures, vectors = pictures[still], vectors[positions[still]]
         self._matrix[pictures] = compacted(vectors) if self._is_compact else vectors
@@ -136,10 +136,10 @@ class VectorLoader:
 def _stamp(picture: Picture) -> int:
     """0 for a picture that can have no vector."""
     is_read = picture.status in (Status.PRESENT, Status.MISSING) and picture.content
-    return _content_stamp(picture.content) if is_read else 0
+    return content_stamp(picture.content) if is_read else 0
 
 
-def _content_stamp(content: str) -> int:
+def content_stamp(content: str) -> int:
     return 1 + zlib.crc32(content.encode())
 
 

@@ -40,6 +40,12 @@ class Exemplars:
         origins = self.origins[at]
         same = evidence.has_features[origins] & (evidence.contents[origins] == self.contents[at])
         rows[at[same]] = origins[same]
+        if evidence.labels.inherited and (rows < 0).any():  # New pictures move those rows on.
+            later = np.arange(len(evidence.contents))[-evidence.labels.inherited :]
+            later, lost = later[evidence.has_features[later]], np.flatnonzero(rows < 0)
+            both = self.contents[lost], evidence.contents[later]
+            _, found, there = np.intersect1d(*both, return_indices=True)
+            rows[lost[found]] = later[there]
         return rows
 
     def positions(self, evidence: Evidence, rows: Ints) -> Ints:

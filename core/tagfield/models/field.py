@@ -6,7 +6,7 @@ adds to its site's score when the neighbour is on and when it is off. Above zero
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import ClassVar, Protocol, Self
@@ -78,6 +78,15 @@ class Evidence:
         contents = np.random.default_rng().integers(1, 1 << 62, count, np.uint64)
         return cls(space, labels, np.arange(count), contents)
 
+    @property
+    def own(self) -> "Evidence":
+        """As `Labels.own`."""
+        return self._own if self.labels.inherited else self
+
+    @cached_property
+    def _own(self) -> "Evidence":
+        return replace(self, labels=self.labels.own)
+
     @cached_property
     def has_features(self) -> Bools:
         """(pictures,)"""
@@ -89,7 +98,7 @@ class Evidence:
     def voters(self) -> Voters:
         """The decided pictures that edges between pictures lead to."""
         surroundings = self.surroundings or Surroundings({}, np.zeros_like(self.contents))
-        return Voters(surroundings, self.labels.elsewhere or self.labels)
+        return Voters(surroundings, (self.labels.elsewhere or self.labels).own)
 
     def context_stamp(self, keyword: int) -> int:
         """Changes with what other pictures, captions and names say of a keyword."""

@@ -3,7 +3,7 @@
 A picture is a row number and a keyword an id. A label is +1, -1 or, for unknown, 0.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from tagfield.arrays import Bools, Ints, Sparse
+from tagfield.arrays import Bools, Floats, Ints, Sparse
 
 POOL_UNLABELLED = 2000
 _ACCEPTED = 2
@@ -52,6 +52,31 @@ class Labels:
     """Where these only make each picture pass for untagged: what its neighbours still have."""
     groups: Mapping[int, Ints] = field(default_factory=dict)
     """By each "one of" keyword, its children, ascending."""
+    inherited: int = 0
+    """So many of the last rows are a model file's examples, which teach but are no pictures."""
+
+    @classmethod
+    def untagged(cls, keywords: Iterable[int], pictures: int) -> "Labels":
+        decided = dict.fromkeys(keywords, Decided(*np.empty((3, 0), np.int64)))
+        return cls(decided, np.zeros(pictures, np.int64), [frozenset()], np.ones(pictures, bool))
+
+    @classmethod
+    def from_answers(cls, answers: Floats) -> "Labels":
+        """Keywords 0, 1, ... from (pictures, keywords) of 1, 0 and NaN for unknown.
+
+        A picture is done for the keywords that it has an answer for, if those are most of them.
+        """
+        known, none = ~np.isnan(answers), np.empty(0, np.int64)
+        is_done = known.all(axis=1) | ((known.mean(axis=1) > 0.5) & (answers == 0).any(axis=1))
+        patterns, scope_of_done = np.unique(known[is_done], axis=0, return_inverse=True)
+        scope = np.zeros(len(answers), np.int64)
+        scope[is_done] = 1 + scope_of_done.ravel()
+        scopes = [frozenset(np.flatnonzero(each).tolist()) for each in (none, *patterns)]
+        decided = {
+            k: Decided(np.flatnonzero(own == 1), np.flatnonzero((own == 0) & ~is_done), none)
+            for k, own in enumerate(answers.T)
+        }
+        return cls(decided, scope, scopes, np.ones(len(answers), bool))
 
     @classmethod
     def from_matrix(cls, present: Bools, done: Bools) -> "Labels":
@@ -79,6 +104,16 @@ class Labels:
         decided = dict.fromkeys(self.decided, nothing)
         scope = np.zeros_like(self.scope)
         return replace(self, decided=decided, scope=scope, elsewhere=self.elsewhere or self)
+
+    @property
+    def own(self) -> "Labels":
+        """These labels, had no inherited example been there to learn from."""
+        return self._own if self.inherited else self
+
+    @cached_property
+    def _own(self) -> "Labels":
+        is_own = np.arange(len(self.scope)) < len(self.scope) - self.inherited
+        return replace(self, trainable=self.trainable & is_own, inherited=0)
 
     @cached_property
     def keywords(self) -> Ints:

@@ -54,7 +54,7 @@ def find_suspects(
     model = out_of_fold_predictor(project, progress)
     labels = model.evidence.labels
     together = cooccurrence(labels)
-    judged = blocks(labels.labelled) if len(model.keywords) else []
+    judged = blocks(labels.own.labelled) if len(model.keywords) else []
     found = in_parallel(partial(_doubts, model, together), judged, progress, "Looking for suspects")
     checked, reasons = project.catalog.checked(), _Reasons(project, model, together)
 

@@ -17,7 +17,8 @@ def likeness_to_picture(project: Project, picture: int) -> Floats:
     evidence = gather_evidence(project)
     if picture not in evidence.rows:
         raise TagfieldError(f"{project.pictures[picture].path} has not been read yet.")
-    scales, likeness = mean_distances(evidence), np.zeros(len(evidence.contents), np.float32)
+    pictures = len(evidence.contents) - evidence.labels.inherited
+    scales, likeness = mean_distances(evidence), np.zeros(pictures, np.float32)
     for rows in blocks(evidence.rows):
         distances = relative_distances(evidence.space, scales, np.array([picture]), rows)
         likeness[rows] = np.exp(-distances[0])

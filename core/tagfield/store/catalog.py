@@ -185,6 +185,14 @@ class Catalog:
         pairs = sorted(self._rows["distinct_pairs"])
         return [(a, b) for a, b in pairs if a in self.vocabulary and b in self.vocabulary]
 
+    def inherited(self) -> dict[str, dict[int, int]]:
+        """By the digest of each model file in use, what its keywords are in this vocabulary."""
+        (stored,) = self.get("vocabulary", ("inherited",)) or ("{}",)
+        return {
+            digest: {theirs: ours for theirs, ours in pairs if ours in self.vocabulary}
+            for digest, pairs in json.loads(stored).items()
+        }
+
     def searches(self) -> dict[str, str]:
         return {name: query for (name,), (query,) in sorted(self._rows["searches"].items())}
 

@@ -135,6 +135,12 @@ class Edit:
             if (decision := self.catalog.decision(picture, other)) and decision.state == opposite
         ]
 
+    def inherit(self, digest: str, keywords: dict[int, int]) -> None:
+        """Go on from a model file, whose keywords are these in the vocabulary."""
+        files = self.catalog.inherited() | {digest: keywords}
+        stored = json.dumps({each: list(ids.items()) for each, ids in files.items()})
+        self.put("vocabulary", ("inherited",), (stored,))
+
     def tell_apart(self, keyword: int, other: int) -> None:
         """Record that two keywords are no synonyms."""
         if keyword != other:

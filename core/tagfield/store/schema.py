@@ -90,7 +90,8 @@ ALTER TABLE keywords ADD COLUMN category INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE keywords ADD COLUMN private INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE keywords ADD COLUMN one_of INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE keywords ADD COLUMN suggestible_below INTEGER NOT NULL DEFAULT 1;
--- Of the vocabulary as a whole: `locked`, and as JSON the `statements` of imported SKOS files.
+-- Of the vocabulary as a whole: `locked`, and as JSON the `statements` of imported SKOS files and
+-- the `inherited` model files.
 CREATE TABLE vocabulary (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 -- Who decided, and when in seconds since 1970. What is from before has '' and 0.
 ALTER TABLE decisions ADD COLUMN author TEXT NOT NULL DEFAULT '';

@@ -1,4 +1,4 @@
-"""Dataclasses of arrays in a cache file, without pickle.
+"""Dataclasses of arrays in a file, without pickle.
 
 The file holds numbers and a JSON outline. What is built from them is decided by the type that the
 reader asks for, never by the file.
@@ -26,10 +26,12 @@ _SLICE = 500_000
 """Values."""
 
 
-def save_snapshot(path: Path, value: object) -> None:
+def save_snapshot(path: Path, value: object, **said: object) -> None:
+    """`said` is for `snapshot_header`."""
     arrays: list[np.ndarray] = []
     outline = json.dumps(_outline(value, arrays))
     header = {"outline": outline, "checksum": _checksum(outline, arrays)}
+    header |= {name: str(each) for name, each in said.items()}
     try:
         path.parent.mkdir(exist_ok=True)
         with replacing(path) as draft:
@@ -38,10 +40,20 @@ def save_snapshot(path: Path, value: object) -> None:
         raise cannot_write(path, error) from error
 
 
-def load_snapshot(path: Path, kind: type[T], **field_types: type) -> T | None:
-    """None if the file is absent, damaged, or holds another shape: it is only a cache.
+def snapshot_header(path: Path) -> dict[str, str]:
+    """Empty if the file is no snapshot."""
+    try:
+        with safe_open(path, "numpy") as file:
+            return dict(file.metadata() or {})
+    except (OSError, SafetensorError):
+        return {}
 
-    `field_types` gives the class of any field of `kind` that is annotated with a protocol.
+
+def load_snapshot(path: Path, kind: type[T], **field_types: type) -> T | None:
+    """None if the file is absent, damaged, or holds another shape.
+
+    `field_types` gives the class of any field of `kind` that is annotated with a protocol, or
+    `NoneType` to leave it unread. A field that the file lacks has its default.
     """
     hints = {kind: get_type_hints(kind) | field_types}
     try:
@@ -92,6 +104,8 @@ def _outline(value: Any, arrays: list[np.ndarray]) -> Any:
 
 def _build(kind: Any, outline: Any, arrays: list[np.ndarray], hints: dict[Any, Any]) -> Any:
     give_way()
+    if kind is NoneType:
+        return None
     if get_origin(kind) is UnionType:
         kind = next(option for option in get_args(kind) if option is not NoneType)
     match outline:
@@ -100,7 +114,7 @@ def _build(kind: Any, outline: Any, arrays: list[np.ndarray], hints: dict[Any, A
         case {"fields": parts}:
             if kind not in hints:
                 hints[kind] = get_type_hints(kind)
-            names = (f.name for f in fields(kind))
+            names = (f.name for f in fields(kind) if f.name in parts)
             return kind(**{n: _build(hints[kind][n], parts[n], arrays, hints) for n in names})
         case {"items": items}:
             return {key: _build(get_args(kind)[1], part, arrays, hints) for key, part in items}

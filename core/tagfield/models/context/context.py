@@ -53,6 +53,7 @@ class Context:
 
     @classmethod
     def fit(cls, evidence: Evidence, unseen: Unseen, progress: Progress) -> Self:
+        evidence = evidence.own  # Inherited examples have no neighbours to learn from.
         labels, lines = evidence.labels, evidence.voters.surroundings.lines
         sample = evidence.rows[np.argsort(scramble(evidence.rows))[:500]]
         usual = pair_distances(evidence, sample, np.roll(sample, 1)).sum() / max(len(sample), 1)
@@ -66,7 +67,7 @@ class Context:
         return cls(shared, usual, carries).retrained(evidence, keywords, unseen, progress)
 
     def stale(self, evidence: Evidence, keyword: int) -> bool:
-        return self.stamp(keyword) != wanted_stamp(evidence, keyword)
+        return self.stamp(keyword) != wanted_stamp(evidence.own, keyword)
 
     def stamp(self, keyword: int) -> int:
         return self.carries[keyword].stamp if keyword in self.carries else 0
@@ -78,6 +79,7 @@ class Context:
         unseen: Unseen,
         progress: Progress = silent,
     ) -> Self:
+        evidence = evidence.own
         taught = {keyword for keyword in keywords if len(evidence.labels.positives(keyword))}
         carries = {k: self.carry(k) if k in taught else self._untaught for k in keywords}
         due = [k for k in sorted(taught) if not carries[k].serves(evidence, k)]

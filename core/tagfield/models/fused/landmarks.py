@@ -36,7 +36,7 @@ class Landmarks:
     @classmethod
     def choose(cls, evidence: Evidence, width: float) -> Self:
         labels, scales = evidence.labels, mean_distances(evidence)
-        labelled = _fair_to_each_keyword(labels)
+        labelled = fair_to_each_keyword(labels, LANDMARKS)
         others = _shuffled(np.setdiff1d(np.flatnonzero(labels.trainable), labels.labelled))
         rows = np.concatenate([labelled, others])[:LANDMARKS]
         metric = width / len(scales) / scales
@@ -92,13 +92,13 @@ def decisions(labels: Labels, keyword: int) -> tuple[Ints, Ints]:
     return labels.positives(keyword), rejected[labels.trainable[rejected]]
 
 
-def _fair_to_each_keyword(labels: Labels) -> Ints:
+def fair_to_each_keyword(labels: Labels, most: int) -> Ints:
     """The labelled rows, or as many as fit: keywords take turns, so a rare one keeps all it has."""
-    turn = np.full(len(labels.scope), LANDMARKS)
+    turn = np.full(len(labels.scope), most)
     for keyword in labels.decided:
         for rows in map(_shuffled, decisions(labels, keyword)):
             turn[rows] = np.minimum(turn[rows], np.arange(len(rows)))
-    kept = np.argsort(turn[labels.labelled], kind="stable")[:LANDMARKS]
+    kept = np.argsort(turn[labels.labelled], kind="stable")[:most]
     return labels.labelled[np.sort(kept)]
 
 
