@@ -1,13 +1,16 @@
 import threading
 
+import numpy as np
 import pytest
 
 from tagfield.editing.tagging import tag
+from tagfield.learning import jobs
 from tagfield.learning.events import Failed, Learned, Rescored, Stale
 from tagfield.learning.live import LiveTraining
 from tagfield.learning.schedule import Phase
-from tagfield.learning.suggesting import latest_for, latest_on, latest_peaks
+from tagfield.learning.suggesting import latest_for, latest_on, latest_peaks, suggest
 from tagfield.learning.training import stale_keywords
+from tagfield.memory import shortlist
 from tagfield.project import Project
 
 
@@ -37,6 +40,24 @@ def test_a_new_keyword_is_learned_at_once(zoo, live, events):
     probability, _ = latest_for(zoo.project, stripes)
     assert probability[tigers[6:]].mean() > 3 * probability[zoo.having("tiger", False)].mean()
     assert stale_keywords(zoo.project) == []
+
+
+def test_a_large_collection_gets_a_shortlist_first_and_the_rest_later(zoo, live, monkeypatch):
+    monkeypatch.setattr(jobs, "SHORTLIST_FROM", 0)
+    monkeypatch.setattr(shortlist, "EACH", 4)
+    project, jet = zoo.project, zoo.keyword("jet")
+    before = latest_for(project, jet)[0]
+    likeliest, second = np.argsort(-before)[:2].tolist()
+    live.changed(tag(project, [likeliest], reject=[jet]))
+    while live.step().phase is not Phase.CORRECT:
+        pass
+    moved = np.flatnonzero(latest_for(project, jet)[0] != before)
+    assert second in moved
+    assert live.wait(120)
+    after = latest_for(project, jet)[0]
+    assert len(moved) < np.count_nonzero(after != before)
+    exact = {p: c.probability for p, all_ in suggest(project) for c in all_ if c.keyword == jet}
+    assert after[list(exact)] == pytest.approx(list(exact.values()), abs=0.01)
 
 
 def test_switched_off_it_marks_stale_sites_until_asked(zoo, live, events):

@@ -6,7 +6,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from tagfield.models.plsa import Plsa, fit_visual_words, learn_topics, mixture_step, topic_step
-from tagfield.models.visual_words import exemplar_words
+from tagfield.models.visual_words import exemplar_words, kernel_words
 
 
 def planted(seed, pictures=400, topics=4, words=24, length=40):
@@ -73,6 +73,15 @@ def test_folding_in_finds_the_topics_of_new_pictures_from_visual_words():
 def test_a_picture_without_words_gets_a_proper_mixture():
     words = np.full((3, 2), 1 / 3, "f")
     np.testing.assert_allclose(Plsa(words, words).fold_in(csr_array((1, 3), dtype="f"), 2), 0.5)
+
+
+@pytest.mark.parametrize("count", [5, 70])
+def test_words_from_a_kernel_are_those_from_its_distances(count):
+    rng = np.random.default_rng(0)
+    kernel, pictures = rng.random((90, 12), np.float32), np.array([7, 2, 3])
+    exemplars = rng.permutation(90)[:count]
+    expected = exemplar_words(-kernel[np.ix_(exemplars, pictures)].T).toarray()
+    assert kernel_words(kernel, exemplars, pictures).toarray() == pytest.approx(expected, abs=1e-6)
 
 
 def test_exemplar_words_are_the_nearest_whatever_the_unit():

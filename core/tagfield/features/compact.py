@@ -41,7 +41,8 @@ class CompactSpace:
         self._codes, self._scales = records["codes"], records["scale"]
 
     def block(self, name: str, rows: Ints) -> Floats:
-        vectors: Floats = (self._codes[rows] - np.float32(_STEPS)) * self._scales[rows, None]
+        vectors: Floats = (self._codes[rows] - _STEPS).view(np.int8).astype(np.float32)
+        vectors *= self._scales[rows, None]
         return vectors
 
     def distances(self, rows: Ints, columns: Ints) -> Floats:

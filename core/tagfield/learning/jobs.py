@@ -6,12 +6,15 @@ from contextlib import suppress
 
 import numpy as np
 
+from tagfield.arrays import Ints
 from tagfield.errors import Cancelled
 from tagfield.learning.events import Event, Learned, Rescored, Stale, Working
 from tagfield.learning.evidence import gather_evidence
 from tagfield.learning.inference import predictor
 from tagfield.learning.schedule import Readiness
 from tagfield.learning.suggesting import latest_for
+from tagfield.memory.shortlist import SHORTLIST_FROM, newly_decided, shortlist
+from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.foreground import give_way
@@ -44,7 +47,7 @@ class Jobs:
         return Readiness.OUTGROWN if self._trainer.needs_refit(evidence) else Readiness.CURRENT
 
     def correct(self, keywords: Sequence[int], on_screen: Sequence[int], stop: Stop) -> None:
-        """Retrain these sites. Score them on the screen, then all of it, then them everywhere."""
+        """Retrain these sites. Score them on the screen, then all of it, then them elsewhere."""
         if self._trainer.trained is None:  # Another model was chosen since the look.
             return
         evidence = gather_evidence(self._project)
@@ -54,11 +57,12 @@ class Jobs:
         screen = model.evidence.rows[np.isin(model.evidence.rows, on_screen)]
         if self._scores.preview(model, np.array(retrained, np.int64), screen):
             self._listen(Rescored())
+        decided = newly_decided(self._scores.sheet, model)
         self._scores.settle(model, screen)
         self._listen(Rescored())
         if retrained:
             with suppress(Cancelled):  # The sites were learned all the same.
-                self._scores.sweep(model, np.array(retrained), self._reporting(stop))
+                self._spread(model, np.array(retrained), decided, self._reporting(stop))
             after, seconds = self._suggested(retrained), time.perf_counter() - self._looked
             gained, lost = len(after - before), len(before - after)
             self._listen(Learned(retrained, True, seconds, gained, lost))
@@ -94,6 +98,14 @@ class Jobs:
         if taught := [k for k in keywords if len(evidence.labels.positives(k))]:
             self._listen(Learned(taught, False, time.perf_counter() - started))
         self._trainer.save()
+
+    def _spread(self, model: Predictor, keywords: Ints, decided: Ints, progress: Progress) -> None:
+        """Update keywords on every picture; or, of very many, on those likeliest to change."""
+        if len(model.evidence.rows) < SHORTLIST_FROM:
+            self._scores.sweep(model, keywords, progress)
+        else:
+            rows = shortlist(self._scores.sheet, model.evidence, keywords, decided)
+            self._scores.preview(model, keywords, rows, progress)
 
     def _suggested(self, keywords: list[int]) -> set[tuple[int, int]]:
         existing = (k for k in keywords if k in self._project.vocabulary)

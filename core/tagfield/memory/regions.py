@@ -13,7 +13,7 @@ from tagfield.memory.stored import Stored
 from tagfield.memory.vectors import Vectors
 from tagfield.regions import PictureRegions
 
-KEPT_BYTES = 250_000_000
+KEPT_BYTES = 130_000_000
 ENOUGH = 0.9
 """While fewer of the pictures have regions, as in a project from before them, none are used."""
 

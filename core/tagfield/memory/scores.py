@@ -21,7 +21,7 @@ from tagfield.progress import Progress, silent
 from tagfield.runtime.parallel import BLOCK, blocks, in_parallel
 from tagfield.store.snapshots import load_snapshot, save_snapshot
 
-_SWEEP = 2560
+_SWEEP = 1280
 """Pictures in a block when one keyword is updated."""
 _MOST_KEYWORDS_SWEPT = 48
 """With more than this out of date, settling every picture is the quicker way."""
@@ -79,24 +79,21 @@ class Scores:
                 self.settle(predictor, rows, progress)
                 asked = behind
             else:
-                sites = sheet.keywords[asked]
-                policy = predictor.policy_among(predictor.rules.around(sites))
-                work = partial(_sweep_block, sheet, predictor, policy, sites)
-                size = max(_SWEEP // len(sites), BLOCK)
-                in_parallel(work, blocks(rows, size), progress, "Updating suggestions")
+                _sweep(sheet, predictor, sheet.keywords[asked], rows, progress)
             sheet.keyword_stamps[asked] = stamps[asked]
             return True
 
-    def preview(self, predictor: Predictor, keywords: Ints, rows: Ints) -> bool:
-        """Update a few keywords on a few pictures, which is far quicker than settling them."""
+    def preview(
+        self, predictor: Predictor, keywords: Ints, rows: Ints, progress: Progress = silent
+    ) -> bool:
+        """Update a few keywords on some pictures, and leave them out of date for a sweep."""
         with self._lock:
             sheet = self._shaped_for(predictor)
             rows = rows[sheet.picture_stamps[rows] != 0]
             if len(rows) == 0 or len(keywords) in (0, len(sheet.keywords)):
                 return False
-            self._unsaved, sites = True, np.sort(keywords)
-            policy = predictor.policy_among(predictor.rules.around(sites))
-            _sweep_block(sheet, predictor, policy, sites, rows)
+            self._unsaved = True
+            _sweep(sheet, predictor, np.sort(keywords), rows, progress)
             return True
 
     def decide_again(self, predictor: Predictor, progress: Progress = silent) -> bool:
@@ -149,6 +146,13 @@ def _settle_block(sheet: Sheet, predictor: Predictor, stamps: Ints, rows: Ints) 
     ruling = decide(probability, on, known, predictor.policy)
     sheet.shown[:, rows] = cells_of(ruling.probability, ruling.suggested, known == 0).T
     sheet.picture_stamps[rows] = stamps[rows]
+
+
+def _sweep(sheet: Sheet, predictor: Predictor, sites: Ints, rows: Ints, progress: Progress) -> None:
+    policy = predictor.policy_among(predictor.rules.around(sites))
+    work = partial(_sweep_block, sheet, predictor, policy, sites)
+    size = max(_SWEEP // len(sites), BLOCK)
+    in_parallel(work, blocks(rows, size), progress, "Updating suggestions")
 
 
 def _sweep_block(

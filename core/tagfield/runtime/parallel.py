@@ -67,6 +67,12 @@ def in_parallel(
     return results
 
 
+def side_by_side(works: Sequence[Callable[[], Result]]) -> list[Result]:
+    """A few short works that a person is waiting for, and which so take no turns with others."""
+    with one_blas_thread(), ThreadPoolExecutor(len(works), _THREAD_NAME) as pool:
+        return [future.result() for future in [pool.submit(work) for work in works]]
+
+
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """BLAS has one setting for the whole process, so the last caller to leave puts it back."""

@@ -1,7 +1,8 @@
 """The parts of the fused field. To add one, write a `Part` and give it a line here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self, get_args, get_type_hints
 
 import numpy as np
@@ -15,6 +16,7 @@ from tagfield.models.fused.ridge import Ridge
 from tagfield.models.fused.signals import Signals, part_of
 from tagfield.models.fused.text_match import TextMatch
 from tagfield.models.fused.topics import Topics
+from tagfield.runtime.parallel import side_by_side
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,13 @@ class Parts:
                 sources[name] = source
         edges = edges.where(np.isin(edges.neighbour, batch.evidence.labels.keywords))
         return Signals(keywords, sites, sources, presence, {"svm": edges, "ngd": ngd})
+
+    def retrained(self, training: Training, keywords: Sequence[int]) -> Self:
+        """The cores go to the parts if there is one keyword, and else each part shares them out."""
+        named = self.named()
+        works = [partial(part.retrained, training, keywords) for part in named.values()]
+        parts = side_by_side(works) if len(keywords) == 1 else [work() for work in works]
+        return replace(self, **dict(zip(named, parts, strict=True)))  # type: ignore[arg-type]
 
     def mapped(self, change: Callable[[Part], Part]) -> Self:
         changed = {name: change(part) for name, part in self.named().items()}

@@ -81,13 +81,7 @@ def shares(scores: Floats) -> Floats:
 
 def _off_centre(records: np.ndarray) -> Floats:
     """(pictures, regions) The mean squared distance of its cells from the middle; an edge is 1."""
-    shape, (rows, columns) = records["scales"].shape, records["grid"].T[:, :, None].astype(np.int32)
-    down, across = np.divmod(np.arange(records["cells"].shape[1], dtype=np.int32), columns)
-    squares = ((2 * down + 1) / rows - 1) ** 2 + ((2 * across + 1) / columns - 1) ** 2
-    regions = (records["cells"] + shape[1] * np.arange(len(records))[:, None])[down < rows]
-    sums = np.bincount(regions, squares[down < rows], shape[0] * shape[1])
-    areas = np.bincount(regions, minlength=len(sums)).clip(min=1)
-    return (sums / areas).reshape(shape).astype(np.float32)
+    return _mean_squares(records["cells"], records["grid"], records["scales"].shape[1])
 
 
 def _at_spot(record: np.ndarray, spot: Spot) -> Floats:
@@ -113,6 +107,20 @@ def _inverse(matrix: Floats) -> Floats:
     root = lapack.strtri(lapack.spotrf(matrix)[0])[0]
     inverse: Floats = root @ root.T
     return inverse
+
+
+@compiled()
+def _mean_squares(cells: Ints, grids: Ints, regions: int) -> Floats:
+    sums, areas = np.zeros((len(cells), regions)), np.zeros((len(cells), regions))
+    for picture in range(len(cells)):
+        rows, columns = int(grids[picture, 0]), int(grids[picture, 1])
+        for down in range(rows):
+            for across in range(columns):
+                region = cells[picture, down * columns + across]
+                y, x = (2 * down + 1) / rows - 1, (2 * across + 1) / columns - 1
+                sums[picture, region] += x * x + y * y
+                areas[picture, region] += 1
+    return (sums / np.maximum(areas, 1)).astype(np.float32)
 
 
 # These two read the bytes as they are: widening them first would take most of a correction's time.

@@ -15,6 +15,7 @@ from tagfield.models.fused.part import Batch, Training, located, unrelated_level
 from tagfield.models.fused.posterior import Covariance, solve
 from tagfield.models.fused.ridge_examples import Seen, choose_pictures
 from tagfield.models.kernels import gaussian
+from tagfield.runtime.parallel import blocks
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,11 @@ class Ridge:
         training.progress("Comparing pictures", 0, 2)
         basis = np.arange(chosen.basis)
         among = gaussian(evidence.space.distances_among(training.rows[basis]), landmarks.metric)
-        kernel = landmarks.kernel(evidence, chosen.rows, basis)
+        kernel = np.empty((len(basis), len(chosen.rows)), np.float32)
+        for block in blocks(np.arange(len(chosen.rows))):  # At once, it takes twice the memory.
+            kernel[:, block[0] : block[-1] + 1] = landmarks.kernel(
+                evidence, chosen.rows[block], basis
+            )
         groups = chosen.near_duplicates(kernel, landmarks.width)
         training.progress("Comparing pictures", 1, 2)
         targets = chosen.targets.toarray()

@@ -8,6 +8,7 @@ import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.field import Edges, Potentials
+from tagfield.runtime.compiled import compiled
 
 OFFSET = "offset"
 """The name of the signal that is 1 everywhere."""
@@ -49,12 +50,15 @@ class Signals:
         weighted = {}
         for kind, edges in self.edges.items():
             site = self.keywords.searchsorted(edges.site)
-            is_decided = decided[:, among.searchsorted(edges.neighbour)] if decided.any() else False
-            values = []
+            neighbour, values = among.searchsorted(edges.neighbour), []
             for on, signal in ((True, edges.on), (False, edges.off)):
                 if_decided = coefficients[edge_signal(kind, True, on)][site]
                 if_guessed = coefficients[edge_signal(kind, False, on)][site]
-                values.append(signal * np.where(is_decided, if_decided, if_guessed))
+                values.append(
+                    _weighted(_plain(signal), decided, neighbour, if_decided, if_guessed)
+                    if decided.any()
+                    else signal * if_guessed
+                )
             weighted[kind] = Edges(edges.site, edges.neighbour, *values)
         return weighted
 
@@ -68,13 +72,43 @@ class Signals:
     def edge_sums(self, on: Bools, decided: Bools) -> dict[str, Floats]:
         """Each (pictures, keywords): the edges of one weight, summed given these states."""
         sums: dict[str, Floats] = {}
+        state = (2 * decided + on).astype(np.int8)
         for kind, edges in self.edges.items():
-            neighbour = self.keywords.searchsorted(edges.neighbour)
-            state = (2 * decided + on).astype(np.int8)[:, neighbour]
-            for code, (is_decided, is_on) in enumerate(product((False, True), repeat=2)):
-                name = edge_signal(kind, is_decided, is_on)
-                total = sums.setdefault(name, np.zeros(on.shape, np.float32))
-                if decided.any() or not is_decided:
-                    terms = (edges.on if is_on else edges.off) * (state == code)
-                    total += edges.totals(terms, self.keywords)
+            ends = (self.keywords.searchsorted(end) for end in (edges.site, edges.neighbour))
+            by_state = _sums_by_state(_plain(edges.on), _plain(edges.off), *ends, state)
+            for total, case in zip(by_state, product((False, True), repeat=2), strict=True):
+                name = edge_signal(kind, *case)
+                sums[name] = sums.get(name, 0) + total
         return sums
+
+
+def _plain(values: Floats) -> Floats:
+    return np.ascontiguousarray(values, np.float32)
+
+
+# In both loops, an edge's values have a row for each picture, or one for them all.
+
+
+@compiled()
+def _weighted(
+    signal: Floats, decided: Bools, neighbour: Ints, if_decided: Floats, if_guessed: Floats
+) -> Floats:
+    weighted = np.empty((len(decided), len(neighbour)), np.float32)
+    for picture in range(len(decided)):
+        own, is_decided = signal[picture % len(signal)], decided[picture]
+        for edge in range(len(neighbour)):
+            weight = if_decided[edge] if is_decided[neighbour[edge]] else if_guessed[edge]
+            weighted[picture, edge] = own[edge] * weight
+    return weighted
+
+
+@compiled()
+def _sums_by_state(on: Floats, off: Floats, site: Ints, neighbour: Ints, state: Ints) -> Floats:
+    """(4, pictures, keywords) By the neighbour's state: 2 if it is decided, plus 1 if it is on."""
+    sums = np.zeros((4, state.shape[0], state.shape[1]), np.float32)
+    for picture in range(len(state)):
+        if_on, if_off = on[picture % len(on)], off[picture % len(off)]
+        for edge in range(len(site)):
+            code = state[picture, neighbour[edge]]
+            sums[code, picture, site[edge]] += if_on[edge] if code & 1 else if_off[edge]
+    return sums

@@ -14,7 +14,7 @@ from tagfield.models.fused.constants import FAINT_TOPIC, TOPIC_FOLDS
 from tagfield.models.fused.memo import Memo
 from tagfield.models.fused.part import Batch, Training, located
 from tagfield.models.plsa import Plsa, learn_topics
-from tagfield.models.visual_words import exemplar_words
+from tagfield.models.visual_words import kernel_words
 from tagfield.runtime.parallel import in_parallel
 
 
@@ -78,7 +78,8 @@ class Topics:
 
     def mixtures(self, batch: Batch) -> Floats:
         """P(z|d) (rows, topics)."""
-        return self.plsa.fold_in(exemplar_words(batch.remoteness[:, self.exemplars]), steps=1)
+        words = kernel_words(batch.kernel, self.exemplars, np.arange(len(batch.rows)))
+        return self.plsa.fold_in(words, steps=1)
 
     def _unseen(self, batch: Batch, chosen: Ints, fold_of: Ints) -> Floats:
         """`mixtures` of some of the batch, an exemplar's being by the topics of its fold."""
@@ -86,8 +87,8 @@ class Topics:
         for fold in np.unique(fold_of[chosen]).tolist():
             members, plsa = fold_of[chosen] == fold, (*self.folds, self.plsa)[fold]
             exemplars = self.exemplars[np.arange(len(self.exemplars)) % TOPIC_FOLDS != fold]
-            remoteness = batch.remoteness[chosen[members]].take(exemplars, axis=1)
-            mixtures[members] = plsa.fold_in(exemplar_words(remoteness), steps=1)
+            words = kernel_words(batch.kernel, exemplars, chosen[members])
+            mixtures[members] = plsa.fold_in(words, steps=1)
         return mixtures
 
     @cached_property
