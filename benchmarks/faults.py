@@ -152,8 +152,9 @@ def _import(project: Project, rng: random.Random) -> None:
 
 
 def _index(project: Project, rng: random.Random) -> None:
+    """Untagged files are drawn anew, since keywords would not follow a name to another picture."""
     for number in rng.sample(range(PICTURES), 5):
-        _draw(project.folder / f"{number}.png", rng)
+        _draw(project.folder / f"new {number}.png", rng)
     index(project)
 
 

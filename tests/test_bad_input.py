@@ -26,6 +26,7 @@ SOUND = {
     "path": "out.csv",
     "folder": "pictures",
     "max_side": 32,
+    "same": True,
 }
 
 

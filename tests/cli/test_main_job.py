@@ -159,9 +159,9 @@ def test_tending_the_vocabulary(cli, tmp_path):
     cli("keywords", "remove", tmp_path, "Birds")
     rows = cli("keywords", "list", tmp_path, "--json").rows
     assert [(row["keyword"], row["description"], row["aliases"]) for row in rows] == [
+        ("[b]", "", []),
         ("Aircraft", "", []),
         ("Aircraft|jet", "a military aircraft", []),
-        ("[b]", "", []),
         ("heron", "", ["egret"]),
     ]
     assert "[b]" in cli("keywords", "list", tmp_path).out

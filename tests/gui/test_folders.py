@@ -39,7 +39,7 @@ def test_two_folders_with_one_unplugged_and_moved(person, tmp_path):
     opened.focus.select([old])
     person.until(lambda: opened.thumbnails.preview(old) is not None)
     assert opened.thumbnails.preview(old).width() == 96
-    assert "Offline" in person.bench.inspector.heading.details.text()
+    person.until(lambda: "Offline" in person.bench.inspector.heading.details.text())
     stars = project.vocabulary.require("stars")
     person.until(lambda: any(s.keyword == stars and s.suggested for s in latest_on(project, old)))
     person.press("Ctrl+K")

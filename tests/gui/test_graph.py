@@ -265,7 +265,13 @@ def test_labels_never_overlap_and_more_appear_with_zoom(graph, press):
     assert 0 < 2 * shares[0] < shares[1]
 
 
-def test_synonyms_are_merged_or_told_apart(graph):
+@pytest.fixture
+def one_shoot_suffices(monkeypatch):
+    """Each of the folder's scenes is a single shoot."""
+    monkeypatch.setattr("tagfield.graph.synonyms._LEAST_SHOOTS", 1)
+
+
+def test_synonyms_are_merged_or_told_apart(one_shoot_suffices, graph):
     project, offered = graph.opened.project, graph.map.overview.synonyms
     graph.click_row(offered, "moon")
     graph.click(graph.map.edge.different)

@@ -34,7 +34,7 @@ def test_a_search_that_finds_nothing_offers_a_way_back(person):
 def test_sorting_by_probability_puts_the_confirmed_first(person):
     person.search("water>0%")
     person.bench.views.gallery.order.setFocus()
-    person.press("Down", "Down")
+    person.press("End", "Up")
     assert person.bench.opened.focus.order == "probability"
     assert person.listed()[:7] == [f"sea-{number}" for number in range(7)]
     assert set(person.listed()[7:10]) == {"sea-7", "sea-8", "sea-9"}

@@ -22,7 +22,7 @@ def project(tmp_path):
 
 def test_the_next_index_adds_them_once(project):
     assert gather_evidence(project).regions is None
-    assert [index(project).described for _ in range(2)] == [len(NAMES), 0]
+    assert [index(project).regions_added for _ in range(2)] == [len(NAMES), 0]
     evidence = gather_evidence(project)
     assert evidence.regions.ready[evidence.rows].all()
 

@@ -98,6 +98,7 @@ def test_the_hierarchy_reaches_the_labels(zoo):
 
 def test_the_model_outlives_changes_to_the_vocabulary_and_the_pictures(zoo):
     project = zoo.project
+    project.configure(context=False)  # A copy under another name has other neighbours.
     refresh_scores(project)
     merging.remove(project, [zoo.keyword("cat")])
     merging.merge(project, [zoo.keyword("sky")], zoo.keyword("jet"))

@@ -195,7 +195,8 @@ def test_exemplars_are_as_far_from_a_picture_when_the_evidence_lacks_them(compac
         evidence, np.array([2, 5])
     )
     assert positions.tolist() == [1, 2]
-    without = replace(evidence, rows=rows)
+    untrained = replace(evidence.labels, trainable=np.zeros(30, bool))
+    without = replace(evidence, rows=rows, labels=untrained)
     assert exemplars.rows_in(without).tolist() == [-1, -1, -1]
     expected = evidence.space.distances(np.array([7, 2, 5]), rows)
     np.testing.assert_allclose(exemplars.distances(without, rows), expected, atol=1e-5)

@@ -63,7 +63,7 @@ def test_accepting_is_one_step_and_yields_to_the_checked_sample(zoo):
     assert np.mean(right) == pytest.approx(plan.expected_precision, abs=0.1)
 
     assert accept(project, plan, {plan.sample[0]: False}) == len(plan.pairs) - 1
-    decisions = {pair: project.catalog.decision(*pair) for pair in plan.pairs}
+    decisions = {pair: project.catalog.decision(*pair)[:2] for pair in plan.pairs}
     assert decisions.pop(plan.sample[0]) == (State.REJECTED, Source.HAND)
     assert set(decisions.values()) == {(State.CONFIRMED, Source.BULK)}
     project.journal.undo()

@@ -44,9 +44,10 @@ class Vocabulary:
         return bool(self._children.get(keyword))
 
     def ancestors(self, keyword: int) -> list[int]:
-        """Nearest first."""
+        """Nearest first. Halfway through a merge or a removal, a parent may be gone."""
         found = []
-        while (record := self._keywords.get(keyword)) and record.parent is not None:
+        while (record := self._keywords.get(keyword)) and record.parent in self._keywords:
+            assert record.parent is not None
             keyword = record.parent
             found.append(keyword)
         return found

@@ -67,7 +67,7 @@ class Bench:
         codebook = kind.learn_codebook([read(picture) for picture in sample], 0)
         describer = kind.load(codebook, None, self.progress)
         vectors = in_parallel(
-            lambda picture: describer.describe(read(picture)),
+            lambda picture: describer.describe(read(picture)).vector,
             range(len(self.labels)),
             self.progress,
             "Describing pictures",

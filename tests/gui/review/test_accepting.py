@@ -4,12 +4,13 @@ from tagfield.learning.suggesting import latest_for
 from tagfield.review import accepting
 from tagfield.store.records import Source, State
 from tagfield_gui.review.accepting import SampleDialog, ThresholdDialog
+from tagfield_gui.review.view import ReviewView
 
 ENTER = Qt.Key.Key_Return
 
 
 def open_dialog(review, qtbot, press):
-    view = review("picture").parentWidget()
+    view = review("picture").window().findChild(ReviewView)
     qtbot.mouseClick(view.accept, Qt.MouseButton.LeftButton)
     press()
     return view, view.findChild(ThresholdDialog)

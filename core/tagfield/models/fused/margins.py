@@ -95,7 +95,7 @@ class Margins:
 
     def influences(self, batch: Batch, keyword: int) -> tuple[Ints, Floats]:
         """The rows of the examples behind the first picture's score, and how hard each pushes."""
-        if (margin := self.trained.get(keyword)) is None:
+        if (margin := self.trained.get(keyword)) is None or len(margin.site.support) == 0:
             return _NONE, np.empty(0, np.float32)
         likeness = batch.kernel[margin.site.support, 0]
         # The weights sum to zero, so a likeness that all examples share pushes neither way.
