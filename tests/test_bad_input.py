@@ -27,6 +27,7 @@ SOUND = {
     "folder": "pictures",
     "max_side": 32,
     "same": True,
+    "where": (0.5, 0.5),
 }
 
 

@@ -45,11 +45,9 @@ class Vocabulary:
 
     def ancestors(self, keyword: int) -> list[int]:
         """Nearest first. Halfway through a merge or a removal, a parent may be gone."""
-        found = []
-        while (record := self._keywords.get(keyword)) and record.parent in self._keywords:
-            assert record.parent is not None
-            keyword = record.parent
-            found.append(keyword)
+        found, record = [], self._keywords.get(keyword)
+        while record and record.parent and (record := self._keywords.get(record.parent)):
+            found.append(record.id)
         return found
 
     def descendants(self, keyword: int) -> list[int]:
