@@ -1,5 +1,6 @@
 """Starting the program, and running it until its window closes."""
 
+import ctypes
 import logging
 import os
 import signal
@@ -31,6 +32,9 @@ def run(folder: Path | None, directory: Path | None, sample: bool) -> int:
     application = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
     application.setApplicationName("Tagfield")
+    application.setDesktopFileName("tagfield")  # Wayland takes the icon from the menu's entry.
+    if sys.platform == "win32":  # Else the taskbar shows Python's icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Tagfield")
     application.setWindowIcon(QIcon(str(icon_path())))
     Responsiveness(application)
     Failures(application)

@@ -54,6 +54,7 @@ COMMANDS = {
     "evaluate": Command("evaluate:evaluate", "Cross-validate a model on the labelled pictures."),
     "graph": Command("graph:graph", "List the concept graph's edges, or write it as GraphML."),
     "keywords": Command("keywords:app", "Tend the vocabulary."),
+    "menu": Command("menu:menu", "Add Tagfield to the desktop's menu, or take it out."),
     "benchmark": Command("benchmark:app", "Reproduce published experiments."),
 }
 
