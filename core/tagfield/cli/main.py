@@ -42,10 +42,12 @@ def _options(
 def main() -> None:
     atexit.register(gc.freeze)  # Collecting garbage on the way out is a tenth of a quick command.
     gc.set_threshold(100_000)  # A large vocabulary would be examined again and again as it loads.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        sys.exit(app(standalone_mode=False))
+        # On Windows, a query such as `bird*` would become the names of files in the directory.
+        sys.exit(app(standalone_mode=False, windows_expand_args=False))
     except typer.Abort:
         sys.exit(130)
     except typer.TyperException as error:

@@ -16,7 +16,10 @@ from tagfield.project import Project
 from tagfield.splits import Split
 from tagfield.wording import counted
 
-_NOT_IN_A_NAME = re.compile(r'[:/\\|"*?<>\x00-\x1f]|^\.|[. ]$')
+_NOT_IN_A_NAME = re.compile(
+    r'[:/\\|"*?<>\x00-\x1f]|^\.|[. ]$|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))'
+)
+"""What some system refuses in a folder's name. The last are Windows' devices."""
 
 
 def one_of_groups(project: Project) -> list[str]:

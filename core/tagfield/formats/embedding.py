@@ -12,7 +12,7 @@ from tagfield.formats.containers.blocks import Block, Kind, Unsafe
 from tagfield.formats.embedded import read_embedded
 from tagfield.formats.revision import Revision, key, uncovered
 from tagfield.imaging import files
-from tagfield.runtime.atomic import amending
+from tagfield.runtime.atomic import amending, overwrite
 
 WRITABLE = files.JPEG | {".png", ".tif", ".tiff", ".webp"}
 
@@ -28,7 +28,7 @@ def embed(path: Path, revision: Revision, *, keep_date: bool = True) -> None:
         try:
             blocks = list(container.blocks(io.BytesIO(original)))
             changed = list(_changed(blocks, revision, with_iptc=container is jpeg))
-            draft.write_bytes(container.rewritten(original, changed))
+            overwrite(draft, container.rewritten(original, changed))
             is_harmless = _all_else(container, draft.read_bytes()) == _all_else(container, original)
         except (struct.error, zlib.error, LookupError, ValueError, SyntaxError) as error:
             raise Unsafe("Its structure is damaged, or of a kind that is not known.") from error

@@ -15,7 +15,7 @@ from tagfield.formats.revision import Held
 from tagfield.formats.text import MAX_SIDECAR_BYTES, read_bytes
 from tagfield.imaging import files
 from tagfield.names import fold
-from tagfield.runtime.atomic import NotAmendable, amending, replacing
+from tagfield.runtime.atomic import NotAmendable, amending, overwrite, replacing
 
 _XMP_OR_TXT = "*.[xXtT][mMxX][pPtT]"
 
@@ -125,8 +125,12 @@ def write_sidecar(path: Path, data: bytes) -> None:
     if files.suffix(real := path.resolve()) != files.suffix(path):
         raise TagfieldError(f"{path.name} is a link to {real}, which is no sidecar.")
     try:
-        with amending(path, keep_date=False) if path.exists() else replacing(path) as draft:
-            draft.write_bytes(data)
+        if path.exists():
+            with amending(path, keep_date=False) as draft:
+                overwrite(draft, data)
+        else:
+            with replacing(path) as draft:
+                draft.write_bytes(data)
     except NotAmendable as error:
         raise TagfieldError(f"{path.name}: {error}") from error
 

@@ -14,6 +14,8 @@ from tagfield.errors import TagfieldError
 
 _DRAFTS = "." + "[0-9a-f]" * 12 + ".part*"
 _ABANDONED_SECONDS = 3600
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1) if sys.platform == "win32" else ()
+"""Seconds. Windows replaces no file while a reader, such as a virus scanner, has it open."""
 
 
 class NotAmendable(TagfieldError):
@@ -35,7 +37,7 @@ def replacing(path: Path) -> Iterator[Path]:
 def amending(path: Path, *, keep_date: bool) -> Iterator[Path]:
     """As `replacing`, for a person's own file: its owner, rights and extended attributes stay.
 
-    Write to the draft without replacing it.
+    Write to the draft with `overwrite`.
     """
     path = path.resolve()
     before = path.stat()
@@ -54,6 +56,13 @@ def amending(path: Path, *, keep_date: bool) -> Iterator[Path]:
             raise TagfieldError("Another program changed it meanwhile.")
 
 
+def overwrite(draft: Path, data: bytes) -> None:
+    """Opened to be written anew, a file on Windows would lose its alternate streams."""
+    with draft.open("rb+") as file:
+        file.write(data)
+        file.truncate()
+
+
 def remove_abandoned_drafts(directory: Path) -> None:
     """Those that a killed process left behind."""
     with suppress(OSError):
@@ -67,9 +76,21 @@ def _drafting(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{uuid.uuid4().hex[:12]}.part{path.suffix}")
     try:
         yield draft
-        draft.replace(path)
-    finally:
+        _replace(path, draft)
+    except BaseException:
+        with suppress(OSError):  # Windows deletes no file that is read-only.
+            draft.chmod(0o600)
         draft.unlink(missing_ok=True)
+        raise
+
+
+def _replace(path: Path, draft: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    draft.replace(path)
 
 
 def _flush(draft: Path) -> None:
@@ -78,7 +99,11 @@ def _flush(draft: Path) -> None:
 
 
 def _copy(path: Path, draft: Path) -> None:
-    if sys.platform != "darwin":
+    if sys.platform == "win32":
+        from tagfield.runtime.windows_files import copy_whole
+
+        copy_whole(path, draft)
+    elif sys.platform != "darwin":
         shutil.copy2(path, draft)
     # Python cannot reach Finder's tags, the resource fork or access lists.
     elif subprocess.run(["/bin/cp", "-p", path, draft], capture_output=True).returncode:
@@ -87,7 +112,7 @@ def _copy(path: Path, draft: Path) -> None:
 
 def _take_over(path: Path, before: os.stat_result, draft: Path) -> None:
     now = draft.stat()
-    if (now.st_uid, now.st_gid) != (before.st_uid, before.st_gid):
+    if sys.platform != "win32" and (now.st_uid, now.st_gid) != (before.st_uid, before.st_gid):
         try:
             os.chown(draft, before.st_uid, before.st_gid)
         except PermissionError:

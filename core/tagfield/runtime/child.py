@@ -142,6 +142,8 @@ def serve() -> None:
         os.nice(5)  # Behind the window, but not starved by every other program.
     calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not be taken for an answer.
+    # On Windows, a library that looks at the standard input as it loads waits for our reading.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     turn, threads = threading.Lock(), ThreadPoolExecutor(core_count())
 
     def send(number: int | None, value: object) -> None:
