@@ -91,7 +91,7 @@ class Project:
 
     @property
     def catalog(self) -> Catalog:
-        """Ask anew each time: it is replaced when another process has written."""
+        """Ask anew each time: it may be replaced when another process has written."""
         return self.journal.catalog
 
     @property
@@ -144,7 +144,7 @@ class Project:
             if version == self._version:
                 return False
             self._version = version
-            self.pictures.reload()
+            self.pictures.sync()
             self.journal.sync()
             self._follow_folders()
             self.settings = read_settings(self.database)

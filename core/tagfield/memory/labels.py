@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
+from tagfield.memory.memo import Memo
 from tagfield.models.labels import Decided, Labels
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Source, State
@@ -19,6 +20,7 @@ class LabelGatherer:
 
     def __init__(self) -> None:
         self._stored: dict[int, tuple[tuple[int, int], Decided]] = {}
+        self._scopes: Memo[tuple[Ints, list[frozenset[int]]]] = Memo()
         self.attended: tuple[int, ...] = ()
         """The unused keywords that a person has lately looked at, which the model takes up."""
 
@@ -34,6 +36,8 @@ class LabelGatherer:
     def modelled(self, catalog: Catalog) -> Sequence[int]:
         """The keywords that the model scores, ascending."""
         vocabulary = catalog.vocabulary
+        if len(vocabulary) <= MOST_UNUSED:
+            return vocabulary.ids()
         ruled = (end for rule in catalog.rules() for end in (rule.keyword, rule.other))
         taken = (*self.attended, *(k for ids in catalog.inherited().values() for k in ids.values()))
         own = (k for k in (*catalog.decided_keywords(), *ruled, *taken) if k in vocabulary)
@@ -66,13 +70,8 @@ class LabelGatherer:
             k: _implied([stored[d] for d in (k, *below[k])], [denied[a] for a in (k, *above[k])])
             for k in relatives
         }
-        done = np.fromiter(catalog.done, np.int64)
-        used, scope_of_done = np.unique(
-            np.fromiter(catalog.done.values(), int), return_inverse=True
-        )
-        scope = np.zeros(count, np.int64)
-        scope[done[done < count]] = 1 + scope_of_done[done < count]
-        scopes = [frozenset[int](), *(catalog.scopes[each] for each in used.tolist())]
+        done = catalog.revision_of("done"), count
+        scope, scopes = self._scopes.get(done, lambda: _scopes(catalog, count))
         trainable = ready.copy()
         trainable[[picture for picture in catalog.set_apart() if picture < count]] = False
         for theirs in inherited:
@@ -93,6 +92,15 @@ class LabelGatherer:
             decided = Decided(*(np.array(sorted(group), np.int64) for group in groups))
             kept = self._stored[keyword] = inputs, decided
         return kept[1]
+
+
+def _scopes(catalog: Catalog, count: int) -> tuple[Ints, list[frozenset[int]]]:
+    """`Labels.scope` and `Labels.scopes`."""
+    done = np.fromiter(catalog.done, np.int64)
+    used, scope_of_done = np.unique(np.fromiter(catalog.done.values(), int), return_inverse=True)
+    scope = np.zeros(count, np.int64)
+    scope[done[done < count]] = 1 + scope_of_done[done < count]
+    return scope, [frozenset(), *(catalog.scopes[each] for each in used.tolist())]
 
 
 def _denied(

@@ -5,7 +5,7 @@ A picture is a row number and a keyword an id. A label is +1, -1 or, for unknown
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,11 @@ def scramble(numbers: Ints) -> Ints:
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return mixed ^ (mixed >> np.uint64(31))
+
+
+@lru_cache(2)
+def _shuffled_rows(count: int) -> Ints:
+    return np.argsort(scramble(np.arange(count)))
 
 
 class Decided(NamedTuple):
@@ -145,11 +150,10 @@ class Labels:
 
         The order depends on row numbers alone, so that samples are stable between corrections.
         """
-        rest = np.flatnonzero(self.trainable & ~self.has_label)
-        if len(rest) > POOL_UNLABELLED:
-            rest = rest[np.argpartition(scramble(rest), POOL_UNLABELLED)[:POOL_UNLABELLED]]
-        rows = np.concatenate([np.flatnonzero(self.trainable & self.has_label), rest])
-        return rows[np.argsort(scramble(rows))]
+        order = _shuffled_rows(len(self.scope))
+        kept = (self.trainable & self.has_label)[order]
+        kept[np.flatnonzero(self.trainable[order] & ~kept)[:POOL_UNLABELLED]] = True
+        return order[kept]
 
     def pool_labels(self, keyword: int) -> Ints:
         """(pool,) `taught` for one keyword."""
@@ -184,9 +188,18 @@ class Labels:
     @cached_property
     def size(self) -> int:
         """How much there is to learn from: trainable decisions, and done marks."""
-        matrix = self._matrix
-        counted = (matrix.data != _ACCEPTED) & np.repeat(self.trainable, np.diff(matrix.indptr))
-        return int(counted.sum() + (self.scope[self.trainable] > 0).sum())
+        decisions = np.count_nonzero(self._trainable_codes != _ACCEPTED)
+        return int(decisions + np.count_nonzero((self.scope > 0) & self.trainable))
+
+    @cached_property
+    def confirmations(self) -> int:
+        """Of all keywords, on trainable pictures."""
+        return int(np.count_nonzero(self._trainable_codes == 1))
+
+    @cached_property
+    def _trainable_codes(self) -> Ints:
+        codes: Ints = self._by_keyword.data[self.trainable[self._by_keyword.indices]]
+        return codes
 
     @cached_property
     def picture_stamps(self) -> Ints:
@@ -232,9 +245,8 @@ class Labels:
 
     @cached_property
     def has_label(self) -> Bools:
-        has_label = self.scope > 0
-        for decided in self.decided.values():
-            has_label[decided.confirmed] = has_label[decided.rejected] = True
+        has_label, decisions = self.scope > 0, self._by_keyword
+        has_label[decisions.indices[decisions.data != _ACCEPTED]] = True
         return has_label
 
     @cached_property

@@ -47,10 +47,8 @@ class _SharedDecisions(dict[Row, Decision]):
 class Catalog:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.vocabulary = Vocabulary()
-        self.scopes: dict[int, frozenset[int]] = {
-            scope: frozenset(json.loads(keywords))
-            for scope, keywords in connection.execute("SELECT id, keywords FROM scopes")
-        }
+        self.scopes: dict[int, frozenset[int]] = {}
+        self.read_new_scopes(connection)
         self.done: dict[int, int] = {}
         """The scope of each picture that is marked done."""
         self.held_out: set[int] = set()
@@ -72,6 +70,12 @@ class Catalog:
             else:
                 for row in rows:
                     self._put_row(table, row[: len(key)], row[len(key) :])
+
+    def read_new_scopes(self, connection: sqlite3.Connection) -> None:
+        """Scopes are outside the history, and are only ever added."""
+        query, last = "SELECT id, keywords FROM scopes WHERE id > ?", max(self.scopes, default=0)
+        for scope, keywords in connection.execute(query, (last,)):
+            self.scopes[scope] = frozenset(json.loads(keywords))
 
     def decision(self, picture: int, keyword: int) -> Decision | None:
         return self._on.get(picture, {}).get(keyword)

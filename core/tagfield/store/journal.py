@@ -35,7 +35,7 @@ class Journal:
         with self._database.lock:
             behind = self._version != self._database.outside_version()
             if behind:
-                self._load()
+                self._catch_up()
             return behind
 
     @contextmanager
@@ -58,8 +58,7 @@ class Journal:
     def undo(self) -> Step | None:
         with self._transaction() as connection:
             if step := self.next_undo():
-                inverse = [change.inverse() for change in reversed(self.changes(step.id))]
-                self._replay(connection, step, inverse)
+                self._replay(connection, step, self._inverse(step.id))
             return step
 
     def redo(self) -> Step | None:
@@ -103,6 +102,12 @@ class Journal:
     ) -> None:
         write_changes(connection, changes)
         connection.execute("UPDATE steps SET undone = NOT undone WHERE id = ?", (step.id,))
+        self._apply(changes)
+
+    def _inverse(self, step: int) -> list[Change]:
+        return [change.inverse() for change in reversed(self.changes(step))]
+
+    def _apply(self, changes: Sequence[Change]) -> None:
         for table, key, _, new in changes:
             self.catalog.put(table, key, new)
 
@@ -114,6 +119,8 @@ class Journal:
                 with self._database.transaction() as connection:
                     self.sync()
                     yield connection
+                    reached = self._last_taken()
+                self._reached = reached
             except BaseException:
                 if self.catalog.revision != revision:
                     self._load()
@@ -121,7 +128,32 @@ class Journal:
             finally:
                 self.stored()
 
+    def _last_taken(self) -> int:
+        """The id of the last step that is not undone, or 0. Ids are never used again."""
+        last = self._database.rows("SELECT id FROM steps WHERE NOT undone ORDER BY id DESC LIMIT 1")
+        return int(last[0][0]) if last else 0
+
+    def _catch_up(self) -> None:
+        """Walk the history from the catalog's step to the last, unless a new step cut it off."""
+        with self._database.transaction(write=False) as connection:
+            here, there = self._reached, self._last_taken()
+            between = "SELECT id FROM steps WHERE id BETWEEN ? AND ? ORDER BY id"
+            path = [step for (step,) in connection.execute(between, sorted((here, there)))]
+            if here and here not in path:
+                self._load()
+                return
+            self.catalog.read_new_scopes(connection)
+            try:
+                for step in (each for each in path if each > here):
+                    self._apply(self.changes(step))
+                for step in (each for each in reversed(path) if each > there):
+                    self._apply(self._inverse(step))
+            except BaseException:
+                self._load()
+                raise
+            self._version, self._reached = self._database.outside_version(), there
+
     def _load(self) -> None:
         with self._database.transaction(write=False) as connection:
-            self._version = self._database.outside_version()
+            self._version, self._reached = self._database.outside_version(), self._last_taken()
             self.catalog = Catalog(connection)

@@ -1,5 +1,6 @@
 """The pictures of a project. A row is never deleted: a missing file's keywords wait for it."""
 
+import secrets
 from collections.abc import Collection, Iterable, Iterator
 
 from tagfield.folders import FIRST
@@ -8,6 +9,8 @@ from tagfield.store.database import Database
 from tagfield.store.records import Picture, Status
 
 _STATUSES = {status.value: status for status in Status}
+_STAMP = "pictures_stamp"
+"""The row of the settings that every save changes, so that other processes notice."""
 _SLOTS = ", ".join("?" * len(Picture._fields))
 
 
@@ -62,7 +65,13 @@ class Pictures:
         ids = {picture for save in saves[revision - loaded :] for picture in save}
         return now, [self._by_id[picture] for picture in ids]
 
+    def sync(self) -> None:
+        """Read them again if another process has saved any."""
+        if self._stamp != self._stored_stamp():
+            self.reload()
+
     def reload(self) -> None:
+        self._stamp = self._stored_stamp()
         rows = self._database.rows("SELECT * FROM pictures")
         stored = (Picture(row[0], row[1], _STATUSES[row[2]], *row[3:]) for row in rows)
         self._by_id = {picture.id: self._as_shown(picture) for picture in stored}
@@ -82,12 +91,16 @@ class Pictures:
         insert = f"INSERT INTO pictures VALUES ({_SLOTS})"
         with self._database.lock:
             with self._database.transaction() as connection:
+                stamp, is_current = str(secrets.randbits(62)), self._stamp == self._stored_stamp()
+                connection.execute("REPLACE INTO settings VALUES (?, ?)", (_STAMP, stamp))
                 # All go before any comes back, so that two pictures may trade paths.
                 known = [(picture.id,) for picture in pictures if picture.id]
                 connection.executemany("DELETE FROM pictures WHERE id = ?", known)
                 for picture in pictures:
                     cursor = connection.execute(insert, (picture.id or None, *picture[1:]))
                     saved.append(picture._replace(id=cursor.lastrowid or picture.id))
+            if is_current:
+                self._stamp = stamp
             for picture in saved:
                 self.id_limit = max(self.id_limit, picture.id + 1)
                 if (old := self._by_id.get(picture.id)) and self._ids.get(old.path) == old.id:
@@ -99,6 +112,10 @@ class Pictures:
             self._saves[1].append([picture.id for picture in saved])
             self.revision += 1
         return saved
+
+    def _stored_stamp(self) -> str:
+        stored = self._database.rows("SELECT value FROM settings WHERE name = ?", (_STAMP,))
+        return str(stored[0][0]) if stored else ""
 
     def _as_shown(self, picture: Picture) -> Picture:
         return picture if picture.root in self._folders else picture._replace(status=Status.REMOVED)

@@ -74,8 +74,8 @@ class Signals:
         sums: dict[str, Floats] = {}
         state = (2 * decided + on).astype(np.int8)
         for kind, edges in self.edges.items():
-            ends = (self.keywords.searchsorted(end) for end in (edges.site, edges.neighbour))
-            by_state = _sums_by_state(_plain(edges.on), _plain(edges.off), *ends, state)
+            site, neighbour = map(self.keywords.searchsorted, (edges.site, edges.neighbour))
+            by_state = _sums_by_state(_plain(edges.on), _plain(edges.off), site, neighbour, state)
             for total, case in zip(by_state, product((False, True), repeat=2), strict=True):
                 name = edge_signal(kind, *case)
                 sums[name] = sums.get(name, 0) + total

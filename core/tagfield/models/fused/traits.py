@@ -28,8 +28,7 @@ class Counts:
     def of(cls, labels: Labels, keywords: Sequence[int]) -> dict[int, Self]:
         pictures = int(np.count_nonzero(labels.trainable))
         in_scope = np.bincount(labels.scope[labels.trainable], minlength=len(labels.scopes))
-        confirmations = sum(len(labels.positives(keyword)) for keyword in labels.decided)
-        tagged = min(confirmations / max(pictures, 1), 1)
+        tagged = min(labels.confirmations / max(pictures, 1), 1)
         counts = {}
         for keyword in keywords:
             covers = np.array([keyword in scope for scope in labels.scopes])
