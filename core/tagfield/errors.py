@@ -5,7 +5,12 @@ import os
 
 
 class TagfieldError(Exception):
-    """A failure whose message names the cause in one line."""
+    """A failure whose message names the cause in one line.
+
+    >>> pictures.keywords("lost.png")
+    Traceback (most recent call last):
+    tagfield.errors.TagfieldError: There is no picture “lost.png” ...
+    """
 
 
 class DiskFull(TagfieldError):

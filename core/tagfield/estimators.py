@@ -270,3 +270,8 @@ class PLSACRF(_FieldClassifier):
 
     def __init__(self, *, topics: int | None = None, folding_steps: int | None = None) -> None:
         self.topics, self.folding_steps = topics, folding_steps
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # Of only a few keywords, two may share a topic.
+        return tags

@@ -12,6 +12,12 @@ from tagfield.project import Project
 
 @dataclass(frozen=True)
 class Folder:
+    """One of a project's folders, from `Collection.folders`.
+
+    >>> pictures.folders()[0].offline
+    False
+    """
+
     name: str
     """What its pictures' names begin with, before the colon. Empty for the first folder."""
     path: Path

@@ -15,6 +15,12 @@ from tagfield.times import readable
 
 @dataclass(frozen=True)
 class Occasion:
+    """Pictures that were taken together, from `Collection.occasions`.
+
+    >>> "heron.png" in pictures.occasions()[0].images
+    True
+    """
+
     title: str
     """Its day, or its folder if it has no date."""
     start: str | None

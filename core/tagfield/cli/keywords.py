@@ -99,7 +99,8 @@ def edit(
         bool | None, typer.Option("--category/--no-category", help="It only files other keywords.")
     ] = None,
     private: Annotated[
-        bool | None, typer.Option("--private/--public", help="No sidecar or picture gets it.")
+        bool | None,
+        typer.Option("--private/--public", help="No sidecar, picture or model gets it."),
     ] = None,
     one_of: Annotated[
         bool | None, typer.Option("--one-of/--any-of", help="At most one child holds on a picture.")

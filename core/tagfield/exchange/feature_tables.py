@@ -81,8 +81,8 @@ def import_features(
     rows, unmatched = matched_rows(table, contents, project.folders)
     if unmatched and not (partial and rows):
         message = (
-            f"Nothing was imported: of the {len(table.names):,} names in {path.name}, "
-            f"{len(unmatched):,} match no picture, or several ({_some(unmatched)})."
+            f"Nothing was imported. No single picture matches {len(unmatched):,} of the "
+            f"{counted(len(table.names), 'name')} in {path.name}: {_some(unmatched)}."
         )
         raise CouldGoOn(message, "Take the others", "partial") if rows else TagfieldError(message)
     with turn(project, kind.name, progress):
@@ -96,7 +96,7 @@ def export_features(project: Project, path: Path | None) -> int:
     """Each present picture's vector. Returns how many there were."""
     vectors, path = project_vectors(project), destination(project, path)
     pictures = sorted(
-        (project.pictures[p] for p in np.flatnonzero(vectors.ready)), key=lambda p: p.path
+        (project.pictures[p] for p in np.flatnonzero(vectors.ready).tolist()), key=lambda p: p.path
     )
     if isinstance(kind := KINDS[vectors.kind], Own):
         found = OwnVectors.read(project, kind).by_content()

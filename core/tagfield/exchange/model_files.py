@@ -117,10 +117,10 @@ def use_model(
     if why := features.difference(before.features, source):
         raise TagfieldError(f"{path} {why}. Index this project with the model's features first.")
     for digest in project.catalog.inherited():
-        if kept_path(project, digest).is_file() and not np.array_equal(
-            inherited_file(project, digest).features.codebook, features.codebook
-        ):
-            raise TagfieldError(f"{path} has other visual words than the model that is in use.")
+        if features.codebook is not None and kept_path(project, digest).is_file():
+            words = inherited_file(project, digest).features.codebook
+            if words is not None and not np.array_equal(words, features.codebook):
+                raise TagfieldError(f"{path} has other visual words than the model in use.")
     digest = _keep(project, path)
     with project.edit(f"Start from {path.name}", StepKind.IMPORT, path.name) as edit:
         is_new, ids = not edit.catalog.decided_keywords(), _take_vocabulary(edit, file)

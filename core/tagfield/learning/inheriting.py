@@ -58,7 +58,10 @@ class Inheritance:
 
 
 def _without_twins(evidence: Evidence) -> Evidence:
-    """An example gives way to the same picture here, once that is labelled or set apart."""
+    """An example gives way to the same picture here, once that is labelled or set apart.
+
+    Until then it teaches in that picture's place, which would otherwise stand in for a negative.
+    """
     labels, contents = evidence.labels, evidence.contents
     count = len(contents) - labels.inherited
     spoken_for = contents[:count][(labels.has_label | ~labels.trainable)[:count]]
@@ -67,4 +70,5 @@ def _without_twins(evidence: Evidence) -> Evidence:
     _, first = np.unique(contents[count:][::-1], return_index=True)  # The latest file's counts.
     latest = len(contents) - 1 - first
     trainable[latest] = ~np.isin(contents[latest], spoken_for)
+    trainable[:count] &= ~np.isin(contents[:count], contents[count:][trainable[count:]])
     return replace(evidence, labels=replace(labels, trainable=trainable))

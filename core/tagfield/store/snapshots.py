@@ -35,7 +35,10 @@ def save_snapshot(path: Path, value: object, **said: object) -> None:
     try:
         path.parent.mkdir(exist_ok=True)
         with replacing(path) as draft:
+            draft.touch()
+            usual = draft.stat().st_mode  # The library's own file is one that only we can read.
             save_file({str(at): array for at, array in enumerate(arrays)}, draft, header)
+            draft.chmod(usual)
     except (OSError, SafetensorError) as error:
         raise cannot_write(path, error) from error
 

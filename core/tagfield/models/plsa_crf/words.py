@@ -134,6 +134,10 @@ class _NearestCache:
         self._columns: Ints = np.zeros((0, width), np.int32)
         self._counts: Floats = np.zeros((0, width), np.float32)
 
+    def __reduce__(self) -> tuple[type, tuple[int]]:
+        """A copy starts empty, since a lock cannot be copied. scikit-learn copies estimators."""
+        return type(self), (self._columns.shape[1],)
+
     def covering(self, pictures: int) -> tuple[Ints, Ints, Floats]:
         with self._lock:
             if (more := pictures - len(self._stamps)) > 0:
