@@ -27,6 +27,9 @@ SOUND = {
     "folder": "pictures",
     "max_side": 32,
     "same": True,
+    "by": "+1h",
+    "date": "2024-05-01",
+    "split": "test",
     "where": (0.5, 0.5),
 }
 
