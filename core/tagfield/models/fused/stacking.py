@@ -20,10 +20,12 @@ def fit_table(
     prior: Weights,
     spread: float,
     start: Weights | None = None,
+    overall: float | None = None,
 ) -> dict[str, dict[str, float]]:
     """The most probable table, each weight being within about `spread` of that in `prior`.
 
-    `traits` are indexed by the pairs' columns. The curvature is Gauss and Newton's.
+    `overall` is the spread instead for what a signal counts on every keyword alike. `traits` are
+    indexed by the pairs' columns. The curvature is Gauss and Newton's.
     """
     pairs = pairs.at(np.argsort(pairs.columns, kind="stable"))
     names, columns = [*pairs.signals, OFFSET], pairs.columns
@@ -36,10 +38,12 @@ def fit_table(
         for each in (prior, start or prior)
     )
     free = np.array([[trait in prior.row(name) for trait in traits] for name in names])
+    each_trait = [overall if overall and trait == "always" else spread for trait in traits]
+    spreads = np.broadcast_to(each_trait, free.shape)[free]
 
     def table_of(departure: Floats) -> Floats:
         table = mean.copy()
-        table[free] += spread * departure
+        table[free] += spreads * departure
         return table
 
     def terms(departure: Floats) -> tuple[Floats, Floats]:
@@ -58,7 +62,7 @@ def fit_table(
             np.add.reduceat(slopes * errors[:, None].astype(np.float32), starts).T @ situations
         )
         value = float(pairs.counts @ misfit + departure @ departure / 2)
-        return value, spread * gradient[free] + departure
+        return value, spreads * gradient[free] + departure
 
     def curvature(departure: Floats) -> Floats:
         log_odds, slopes = terms(departure)
@@ -67,13 +71,13 @@ def fit_table(
         by_signal = np.array([own.T @ own for own in np.split(slopes, starts[1:])], float)
         by_trait = situations[:, :, None] * situations[:, None]
         whole = np.tensordot(by_signal, by_trait, (0, 0)).transpose(0, 2, 1, 3)
-        hessian: Floats = spread**2 * whole[free][:, free] + np.eye(free.sum())
+        hessian: Floats = whole[free][:, free] * np.outer(spreads, spreads) + np.eye(len(spreads))
         return hessian
 
     options = {"gtol": 0.5, "maxiter": 15, "initial_trust_radius": 3}
     found = scipy.optimize.minimize(
         loss,
-        (first - mean)[free] / spread,
+        (first - mean)[free] / spreads,
         jac=True,
         hess=curvature,
         method="trust-exact",
