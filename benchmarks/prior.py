@@ -30,11 +30,12 @@ _TEXT_TRAITS = ("always", "scarce", "untaught", "unsure")
 _EDGE_TRAITS = ("always", "scarce", "unsure")
 _ABSENT = {(): 1.0, ("regions",): 0.25, ("ridge", "topics"): 0.25}
 """A stage counts again without some parts, as for classic features and for a new keyword."""
-_TEXT_MIX = {"text nearby": 0.3, "text regions": 0.5}
-"""Beside "text match", by mAP on Corel5k's training pictures. Fitted freely, they would suit the
+_TEXT_MIX = {"text nearby": 0.5, "text regions": 0.6}
+"""Beside "text match", by mAP on the training pictures. Fitted freely, they would suit the
 few frequent keywords and rank the others worse."""
-_SHOWN, _UNSHOWN_WEIGHT = -3, 0.2
-"""Pairs below these log-odds count for less: nobody reads their percentages."""
+_SHOWN, _UNSHOWN_WEIGHT = -1.5, 0.2
+"""Pairs below these log-odds count for less. Nobody reads their percentages, and they are so many
+that they would set the slope for those that are read."""
 _TRUE_PAIRS = 3
 """What a stage counts as, for each of its keywords."""
 _THINNING = 3

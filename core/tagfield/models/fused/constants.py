@@ -12,8 +12,8 @@ PARAMETERS = (
     Parameter("cost", "Cost of a training error (C)", 3, 0.01, 1000),
     Parameter("edge_penalty", "Penalty on edges (λ)", 80, 1, 10_000),
     Parameter("neighbour_share", "Least share for an edge (P₀)", 0.15, 0.01, 1),
-    # Validated: level from 1 to 1.8.
-    Parameter("width", "Sharpness of the kernel (g)", 1.5, 0.1, 20),
+    # Validated: level from 1 to 1.8 for things, while keywords that span several shoots want more.
+    Parameter("width", "Sharpness of the kernel (g)", 1.8, 0.1, 20),
 )
 
 LANDMARKS = 4096
@@ -76,6 +76,9 @@ TEXT_MEAN, TEXT_SPREAD = 0.005, 0.015
 """From prototypes on Corel5k: SigLIP 2's cosine between a text and unrelated pictures."""
 HIGHEST_TEXT_LEVEL = 0.02
 """Set. The most that is taken for either, in a collection where a word is on many pictures."""
+FAINT_TEXT = 6.0
+"""Validated against 2 and no bend. The spreads beyond which each further one says less: however
+well a word fits, the person may have used another."""
 TEXT_NEIGHBOURS = 3
 """Validated against 5, 10 and 20."""
 KNOWN_WORDS = 0.9
@@ -86,6 +89,13 @@ MOST_SUPPORT = 2.0
 """Set. The log-odds that one confirmed picture may add to, or take from, the trust in a word."""
 REJECTED_IF_KNOWN = 0.8
 """Set. How much less likely it is that a strong match gets rejected, if the word is known."""
+
+CHOICE_EXAMPLES, CHOICE_STEPS, CHOICE_FOLDS = 1000, 40, 5
+"""Budget. A "one of" group with more examples is left to its sites."""
+CHOICE_COST, CHOICE_SITE_SHARE = 600.0, 0.1
+"""Validated on Corel5k's CDs, as is the kernel's root. Level from a cost of 60, and no share."""
+CHOICE_NEIGHBOURS, CHOICE_NEARBY_SHARE = 3, 0.35
+"""Validated on Corel5k's CDs. The nearest pictures, labelled or not, and their part in a choice."""
 
 FRIENDS, STRANGERS = 20, 8
 """Budget. A keyword's NGD edges that attract, and that repel."""
@@ -98,10 +108,17 @@ FEW_PICTURES = 10
 """Set. A collection this small, or this many negatives, says as much as what is usual."""
 PROJECT_SPREAD = 0.15
 """Validated. How far a project's weights are expected to lie from the defaults."""
-KEYWORD_SPREAD = 0.2
+OVERALL_SPREAD = 1.0
+"""Validated. The same for what a signal counts on all keywords: trips have no use for regions."""
+KEYWORD_SPREAD = 0.15
 """Validated. How far a keyword's gains are expected to lie from the project's, as logarithms."""
+FLATTERY, FLATTERED_PICTURES = 0.8, 200
+"""Validated from 40 to 900 done. The log-odds by which a project's fit is too sure, times a
+keyword's scarcity. Beyond that many done pictures, it falls as their root."""
 DECIDED_SHARE = 0.3
 """Set. The weight in the fit of pictures with some keywords decided, beside those with none."""
+CLEARANCE = 2.0
+"""Set. The log-odds by which, at no eagerness, the bar clears an unrelated picture's score."""
 STRICTEST_CUTOFF, EAGERNESS, SCARCE_EAGERNESS = 1.5, 4, 6
 """From prototypes on Corel5k. The bar's log-odds, and how far eagerness lowers them."""
 UNFITTED_WEIGHT = -1.5

@@ -21,16 +21,13 @@ from tagfield.models.fused.ngd_edges import NgdEdges
 from tagfield.models.fused.part import Batch, Training
 from tagfield.models.fused.parts import Parts
 from tagfield.models.fused.signals import OFFSET, Signals, edge_signal
-from tagfield.models.fused.stacking import fit_table, with_gains
+from tagfield.models.fused.stacking import fit_table, unflattered, with_gains
 from tagfield.models.fused.traits import Counts, commonness, traits
 from tagfield.models.fused.weights import Weights, default_weights
 from tagfield.models.icm import icm
 from tagfield.models.labels import Labels
 from tagfield.progress import Progress
 from tagfield.runtime.parallel import blocks, in_parallel
-
-CLEARANCE = 2.0
-"""Set. The log-odds by which, at no eagerness, the bar clears an unrelated picture's score."""
 
 
 @dataclass(frozen=True)
@@ -90,9 +87,10 @@ class Fused:
         pairs = pairs.at(both["untaught"][pairs.columns] == 0)
         if len(pairs.answers) == 0:
             return self
-        table = fit_table(pairs, both, self.weights, constants.PROJECT_SPREAD)
+        spread, overall = constants.PROJECT_SPREAD, constants.OVERALL_SPREAD
+        table = fit_table(pairs, both, self.weights, spread, overall=overall)
         weights = with_gains(replace(self.weights, table=table), pairs, both, np.tile(keywords, 2))
-        return replace(self, weights=weights)
+        return replace(self, weights=unflattered(weights, len(rows)))
 
     def pairs(self, evidence: Evidence, rows: Ints, answers: Labels, progress: Progress) -> Pairs:
         """What weights are fitted on: this model's signals on pictures with known `answers`."""
@@ -201,7 +199,7 @@ class Fused:
         counts = self.counted(keywords)
         own = traits(counts, self.parts.presence(keywords))
         unrelated = self.weights.coefficients((), own, keywords)[OFFSET]
-        least = unrelated + (1 - eagerness) * CLEARANCE
+        least = unrelated + (1 - eagerness) * constants.CLEARANCE
         least[[each.done > 0 for each in counts]] = -np.inf
         bars = np.maximum(constants.STRICTEST_CUTOFF - lowered, least)
         cutoffs: Floats = scipy.special.expit(bars)

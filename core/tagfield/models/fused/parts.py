@@ -9,6 +9,7 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Edges
+from tagfield.models.fused.constants import FAINT_TEXT
 from tagfield.models.fused.margins import Margins
 from tagfield.models.fused.part import Batch, Part, Training
 from tagfield.models.fused.regions import Regions
@@ -44,11 +45,11 @@ class Parts:
         for source, part in self.named().items():
             own = {} if part is self.margins else part.signals(batch, keywords)
             for name, signal in own.items():
+                sites[name], sources[name] = signal, source
                 # Whichever part matches a text, it counts as far as the text is trusted.
-                sites[name] = (
-                    signal * presence.get("text", 0) if part_of(name) == "text" else signal
-                )
-                sources[name] = source
+                if part_of(name) == "text":
+                    trusted = signal * presence.get("text", 0)
+                    sites[name] = FAINT_TEXT * np.arcsinh(trusted / FAINT_TEXT)
         edges = edges.where(np.isin(edges.neighbour, batch.evidence.labels.keywords))
         return Signals(keywords, sites, sources, presence, {"svm": edges, "ngd": ngd})
 

@@ -8,7 +8,7 @@ import scipy
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.calibration import fit_logistic
-from tagfield.models.fused.constants import KEYWORD_SPREAD
+from tagfield.models.fused.constants import FLATTERED_PICTURES, FLATTERY, KEYWORD_SPREAD
 from tagfield.models.fused.held_out_pairs import Pairs
 from tagfield.models.fused.signals import OFFSET, part_of
 from tagfield.models.fused.weights import Weights
@@ -113,3 +113,12 @@ def with_gains(
         gains[keyword] = {name: max(gain, 0) for name, gain in zip(parts, factors, strict=True)}
         gains[keyword][OFFSET] = shift
     return replace(weights, gains=gains)
+
+
+def unflattered(weights: Weights, done: int) -> Weights:
+    """Weights that were fitted on a few `done` pictures prove too sure on new ones, and the more
+    so, the fewer examples a keyword has. An untaught keyword had no part in the fit.
+    """
+    excess, offset = FLATTERY * min(FLATTERED_PICTURES / done, 1) ** 0.5, weights.row(OFFSET)
+    lowered = {"scarce": offset["scarce"] - excess, "untaught": offset["untaught"] + excess}
+    return replace(weights, table=weights.table | {OFFSET: offset | lowered})
