@@ -12,7 +12,8 @@ from tagfield.learning.inference import predictor
 from tagfield.learning.suggesting import refresh_scores, suggest
 from tagfield.learning.training import train
 from tagfield.memory import labels
-from tagfield.models.fused.choice import COST, multinomial
+from tagfield.models.fused.choice import multinomial
+from tagfield.models.fused.constants import CHOICE_COST
 from tagfield.project import Project
 from tagfield.review.accepting import accept, plan_acceptance
 from tagfield.search.decided import decided_pictures
@@ -125,5 +126,5 @@ def test_the_multinomial_regression_is_scikit_learns():
     logits = kernel @ multinomial(kernel, np.eye(3)[answers])
     # Its ridge on the kernel is a feature of each picture's own.
     own = np.hstack([points, np.sqrt(1e-3) * np.eye(60)])
-    reference = LogisticRegression(C=COST, fit_intercept=False, tol=1e-8).fit(own, answers)
+    reference = LogisticRegression(C=CHOICE_COST, fit_intercept=False, tol=1e-8).fit(own, answers)
     assert np.allclose(logits, points @ reference.coef_[:, :4].T, atol=0.02)

@@ -3,8 +3,8 @@ import pytest
 from scipy.special import expit
 
 from tagfield.models.fused.held_out_pairs import Pairs
-from tagfield.models.fused.stacking import fit_table, with_gains
-from tagfield.models.fused.weights import Weights
+from tagfield.models.fused.stacking import fit_table, unflattered, with_gains
+from tagfield.models.fused.weights import Weights, default_weights
 
 TRAITS = {"always": np.ones(2), "scarce": np.array([0.0, 1])}
 KEYWORDS = np.array([10, 20])
@@ -31,6 +31,23 @@ def test_the_table_finds_how_weights_follow_traits():
 def test_few_pairs_leave_the_table_near_its_prior():
     table = fit_table(drawn([4, 4], [1, 1], 0, count=20), TRAITS, level(), spread=0.1)
     assert table["a"]["always"] == pytest.approx(0, abs=0.05)
+
+
+def test_a_signal_that_no_keyword_has_a_use_for_loses_its_weight_sooner():
+    pairs = drawn([0, 0], [1, 1], 0, count=300)
+    held, free = (fit_table(pairs, TRAITS, level(), 0.05, overall=each) for each in (None, 1))
+    assert free["a"]["always"] < -1 < -0.3 < held["a"]["always"]
+
+
+def test_a_fit_on_few_pictures_is_held_down_most_for_a_keyword_with_few_examples():
+    own = {"scarce": 1 / np.sqrt([1, 2, 100]), "untaught": np.array([1.0, 0, 0])}
+    before, few, many = (
+        each.coefficients((), own, np.arange(3))["offset"]
+        for each in (default_weights(), *(unflattered(default_weights(), n) for n in (100, 5000)))
+    )
+    untaught, scarce, common = before - few
+    assert untaught == pytest.approx(0, abs=1e-5) and scarce > common > 0
+    assert 0 < (before - many)[1] < scarce / 3
 
 
 def test_evidence_for_never_counts_against():

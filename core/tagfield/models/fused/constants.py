@@ -71,6 +71,10 @@ REGION_TEXT_MIDDLE, REGION_TEXT_SPREAD = 0.028, 0.011
 """Measured on COCO: a text's match with the best regions of a picture that does not show it."""
 FAINT_REGION = 2.0
 """Validated against no bend. The standard deviations beyond which each further one says less."""
+LOCAL_SHARE = 1 / 3
+"""Set. Of what a keyword's examples score by their looks. With less, it goes by the whole."""
+LOCAL_JUDGED = 32
+"""Budget. The examples on which that is measured."""
 
 TEXT_MEAN, TEXT_SPREAD = 0.005, 0.015
 """From prototypes on Corel5k: SigLIP 2's cosine between a text and unrelated pictures."""
@@ -94,8 +98,9 @@ CHOICE_EXAMPLES, CHOICE_STEPS, CHOICE_FOLDS = 1000, 40, 5
 """Budget. A "one of" group with more examples is left to its sites."""
 CHOICE_COST, CHOICE_SITE_SHARE = 600.0, 0.1
 """Validated on Corel5k's CDs, as is the kernel's root. Level from a cost of 60, and no share."""
-CHOICE_NEIGHBOURS, CHOICE_NEARBY_SHARE = 3, 0.35
-"""Validated on Corel5k's CDs. The nearest pictures, labelled or not, and their part in a choice."""
+CHOICE_NEIGHBOURS, CHOICE_OWN, CHOICE_NEARBY = 3, 0.8, 0.4
+"""Validated on Corel5k's CDs. What a picture's logits count, and its nearest pictures'. The sum is
+over 1, as the penalty leaves them too level."""
 
 FRIENDS, STRANGERS = 20, 8
 """Budget. A keyword's NGD edges that attract, and that repel."""

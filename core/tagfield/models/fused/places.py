@@ -7,13 +7,9 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Evidence, Field
-from tagfield.models.fused.constants import FAINT_REGION
+from tagfield.models.fused.constants import FAINT_REGION, LOCAL_JUDGED, LOCAL_SHARE
 from tagfield.models.fused.model import Fused
 from tagfield.models.fused.regions import SITE, TEXT, Regions, RegionSite
-
-LOCAL_SHARE = 1 / 3
-"""Of what a keyword's examples score by their looks. With less, it goes by the whole picture."""
-_JUDGED = 32
 
 
 class Basis(Enum):
@@ -37,7 +33,7 @@ class Places:
 def find_places(model: Field, evidence: Evidence, rows: Ints, keyword: int) -> Places:
     """The regions' signals are mixed as the model mixes them."""
     nothing = np.zeros(len(rows), np.float32)
-    examples = evidence.labels.pool[evidence.labels.pool_labels(keyword) > 0][:_JUDGED]
+    examples = evidence.labels.pool[evidence.labels.pool_labels(keyword) > 0][:LOCAL_JUDGED]
     basis = Basis.WHOLE if len(examples) or evidence.texts else Basis.NOTHING
     if isinstance(model, Fused) and len(examples) and _goes_by_context(model, evidence, keyword):
         basis = Basis.CONTEXT
