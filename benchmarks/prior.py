@@ -115,10 +115,7 @@ def fit_prior(all_stages: Sequence[Stage]) -> Weights:
             mixed = table["text match"]
             table[name] = mixed | {"always": mixed["always"] + float(np.log(share))}
         weights = Weights({name: _rounded(table[name]) for name in sorted(table)}, {})
-    true = pairs.at(pairs.answers)
-    sites = {name: values for name, values in true.signals.items() if part_of(name) != "edge"}
-    typical = {name: float(values[values != 0].mean()) for name, values in sorted(sites.items())}
-    return replace(weights, typical=_rounded(typical | dict.fromkeys(_TEXT_MIX, 0.0)))
+    return replace(weights, typical=_rounded(pairs.typical() | dict.fromkeys(_TEXT_MIX, 0.0)))
 
 
 def write(weights: Weights) -> None:

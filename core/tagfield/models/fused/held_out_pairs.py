@@ -9,7 +9,7 @@ import numpy as np
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.calibration import sample_pairs
 from tagfield.models.fused.constants import DECIDED_SHARE
-from tagfield.models.fused.signals import Signals
+from tagfield.models.fused.signals import Signals, part_of
 from tagfield.models.icm import icm
 from tagfield.models.labels import Labels
 
@@ -41,6 +41,12 @@ class Pairs:
     def at(self, chosen: Bools | Ints) -> Self:
         signals = {name: values[chosen] for name, values in self.signals.items()}
         return type(self)(signals, self.columns[chosen], self.answers[chosen], self.counts[chosen])
+
+    def typical(self) -> dict[str, float]:
+        """Each site signal's mean on the true pairs of which it says anything."""
+        sites = (name for name in sorted(self.signals) if part_of(name) != "edge")
+        said = {name: self.signals[name][self.answers] for name in sites}
+        return {name: float(each[each != 0].mean()) for name, each in said.items() if each.any()}
 
 
 def pairs_on(

@@ -89,7 +89,8 @@ class Fused:
             return self
         spread, overall = constants.PROJECT_SPREAD, constants.OVERALL_SPREAD
         table = fit_table(pairs, both, self.weights, spread, overall=overall)
-        weights = with_gains(replace(self.weights, table=table), pairs, both, np.tile(keywords, 2))
+        shared = replace(self.weights, table=table, typical=self.weights.typical | pairs.typical())
+        weights = with_gains(shared, pairs, both, np.tile(keywords, 2))
         return replace(self, weights=unflattered(weights, len(rows)))
 
     def pairs(self, evidence: Evidence, rows: Ints, answers: Labels, progress: Progress) -> Pairs:
