@@ -2,8 +2,8 @@
 
     python -m benchmarks.faults DIR [--kills 100]
 
-A child process edits, imports, indexes or trains without end, while it goes on deciding about
-pictures, and prints a line for each decision once the call that made it has returned.
+A child process does one of `ACTIVITIES` without end, while it goes on deciding about pictures, and
+prints a line for each decision once the call that made it has returned.
 """
 
 import argparse
@@ -24,7 +24,9 @@ import numpy as np
 from PIL import Image
 
 from tagfield.editing.backups import back_up, list_backups
+from tagfield.editing.merging import merge
 from tagfield.editing.tagging import tag
+from tagfield.exchange.exporting import export
 from tagfield.exchange.importing import apply_import, plan_file
 from tagfield.indexing import index
 from tagfield.learning.suggesting import suggest
@@ -38,7 +40,7 @@ WORDS = [f"word {number}" for number in range(6)]
 LONGEST_WAIT = 0.6
 
 Decisions = dict[tuple[str, str], int]
-"""The state of each (picture, keyword)."""
+"""The state of each (picture, keyword). In a step, unknown is a decision that it takes away."""
 
 
 def survive(folder: Path, kills: int, seed: int = 0) -> Counter[str]:
@@ -51,6 +53,7 @@ def survive(folder: Path, kills: int, seed: int = 0) -> Counter[str]:
         for picture in project.pictures:
             tag(project, [picture.id], confirm=rng.sample(WORDS, 2), done=True)
         known = _stored(project)
+    pixels = _pixels(folder)
     for activity in itertools.islice(itertools.cycle(ACTIVITIES), kills):
         begun = []
         for event, step in _run_and_kill(folder, activity, rng):
@@ -58,10 +61,12 @@ def survive(folder: Path, kills: int, seed: int = 0) -> Counter[str]:
                 begun.append(step)
             else:
                 begun.remove(step)
-                known |= step
+                known = _after(known, step)
                 counts["acknowledged steps"] += 1
         with Project(folder) as project:
             known = _check(project, known, begun)
+        if _pixels(folder) != pixels:
+            raise AssertionError(f"A picture was damaged during {activity}.")
         counts[f"kills during {activity}"] += 1
     with Project(folder) as project:
         index(project)
@@ -75,13 +80,21 @@ def _check(project: Project, known: Decisions, begun: list[Decisions]) -> Decisi
     """A step that was under way may be there or not, but never in part."""
     stored = _stored(project)
     for step in begun:
-        if step.items() <= stored.items():
-            known = known | step
+        if _after(stored, step) == stored:
+            known = _after(known, step)
     if stored != known:
         raise AssertionError(f"Lost or invented: {sorted(stored.items() ^ known.items())[:5]}")
     if project.notices or any(b.decisions is None for b in list_backups(project.directory)):
         raise AssertionError("The database or a backup was damaged.")
     return stored
+
+
+def _after(known: Decisions, step: Decisions) -> Decisions:
+    return {pair: state for pair, state in (known | step).items() if state != State.UNKNOWN}
+
+
+def _pixels(folder: Path) -> list[bytes]:
+    return [np.array(Image.open(folder / f"{n}.png")).tobytes() for n in range(PICTURES)]
 
 
 def _stored(project: Project) -> Decisions:
@@ -112,7 +125,7 @@ def _run_and_kill(folder: Path, activity: str, rng: random.Random) -> list[tuple
 def _work(folder: Path, activity: str, seed: int) -> None:
     project, rng = Project(folder), random.Random(seed)
     # The first round loads libraries, and a kill during that would test nothing.
-    if activity in ("indexing", "training"):
+    if activity in ("exports", "indexing", "training"):
         ACTIVITIES[activity](project, rng)
     print("ready", flush=True)
     threading.Thread(target=_keep_editing, args=(project, seed + 1), daemon=True).start()
@@ -151,6 +164,26 @@ def _import(project: Project, rng: random.Random) -> None:
     _tell("done", rows)
 
 
+def _export(project: Project, rng: random.Random) -> None:
+    for format in ("embedded", "xmp"):
+        if failures := export(project, format, None).failures:
+            raise AssertionError(failures)
+
+
+def _merge(project: Project, rng: random.Random) -> None:
+    """Two new keywords on ten pictures, and then one of them."""
+    spare, kept = (f"{word} {rng.getrandbits(32)}" for word in ("spare", "kept"))
+    names = [f"{number}.png" for number in rng.sample(range(PICTURES), 10)]
+    rows = [(name, word, State.CONFIRMED) for name in names for word in (spare, kept)]
+    _tell("begin", rows)
+    both = tag(project, [project.picture(name).id for name in names], confirm=[spare, kept])
+    _tell("done", rows)
+    rows = [(name, spare, State.UNKNOWN) for name in names]
+    _tell("begin", rows)
+    merge(project, both[:1], both[1])
+    _tell("done", rows)
+
+
 def _index(project: Project, rng: random.Random) -> None:
     """Untagged files are drawn anew, since keywords would not follow a name to another picture."""
     for number in rng.sample(range(PICTURES), 5):
@@ -175,6 +208,8 @@ def _tell(event: str, rows: list[tuple[str, str, State]]) -> None:
 ACTIVITIES: dict[str, Callable[[Project, random.Random], None]] = {
     "edits and backups": _back_up,
     "import": _import,
+    "exports": _export,
+    "merges": _merge,
     "indexing": _index,
     "training": _train,
 }
