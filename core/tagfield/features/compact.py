@@ -16,6 +16,8 @@ GRAPH = Path(__file__).with_name("cosine.onnx")
 
 _STEPS = 90
 """On either side of zero. With more, x86 without VNNI would overflow its sums of two products."""
+_BAND = 1024
+"""Rows in one product, so that its intermediate results stay in the processor's cache."""
 
 
 def compact_type(size: int) -> np.dtype:
@@ -56,16 +58,16 @@ class CompactSpace:
         return self.distances(rows, rows)
 
     def _distances(self, codes: Ints, scales: Floats, columns: Ints) -> Floats:
-        if len(codes) == 0 or len(columns) == 0:
-            return np.empty((1, len(codes), len(columns)), np.float32)
+        distances = np.empty((1, len(codes), len(columns)), np.float32)
         inputs = {
-            "left": codes,
             "left_zero": np.array(_STEPS, np.uint8),
             "right": np.ascontiguousarray((self._codes[columns] - _STEPS).T).view(np.int8),
-            "left_scales": scales[:, None],
             "right_scales": self._scales[columns],
         }
-        distances: Floats = _cosine_distances().run(None, inputs)[0][None]
+        for start in range(0, len(codes) if len(columns) else 0, _BAND):
+            band = slice(start, start + _BAND)
+            left = {"left": codes[band], "left_scales": scales[band, None]}
+            distances[0, band] = _cosine_distances().run(None, inputs | left)[0]
         return distances
 
 
