@@ -24,7 +24,9 @@ class Corrector:
         self.visible: list[float] = []
         """Seconds from the gesture until the keyword has new scores on the pictures on screen."""
         self.whole: list[float] = []
-        """Until the keyword has them on every picture."""
+        """Until the keyword has them on every picture, or on a large collection's shortlist."""
+        self.idle: list[float] = []
+        """Until all that follows from the correction is done."""
 
     def __enter__(self) -> Self:
         return self
@@ -47,6 +49,7 @@ class Corrector:
         chosen = [] if wrong else [right[picture % len(right)]]
         self._live.changed(tag(self._project, [picture], confirm=chosen, reject=wrong))
         self._live.wait()
+        self.idle.append(time.perf_counter() - started)
         events = list(self._events.queue)
         if failed := [event.error for _, event in events if isinstance(event, Failed)]:
             raise failed[0]

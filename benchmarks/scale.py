@@ -51,7 +51,8 @@ def measure(folder: Path) -> dict[str, str]:
                 keywords = np.array([each.keyword for each in latest_on(project, picture, top=3)])
                 corrector.correct(picture, keywords, np.arange(3) != picture % 4)
         figures["Correction, on screen, median ms"] = f"{1000 * np.median(corrector.visible):.0f}"
-        figures["Correction, everywhere, median ms"] = f"{1000 * np.median(corrector.whole):.0f}"
+        figures["Correction, shortlist, median ms"] = f"{1000 * np.median(corrector.whole):.0f}"
+        figures["Correction, until idle, median ms"] = f"{1000 * np.median(corrector.idle):.0f}"
         tagging = seconds(lambda: tag(project, pictures[:10_000].tolist(), confirm=["selected"]))
         figures["Tagging up to 10,000, s"] = f"{tagging:.2f}"
     figures["Peak memory, MB"] = f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f}"

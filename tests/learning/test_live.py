@@ -46,16 +46,23 @@ def test_a_large_collection_gets_a_shortlist_first_and_the_rest_later(zoo, live,
     monkeypatch.setattr(jobs, "SHORTLIST_FROM", 0)
     monkeypatch.setattr(shortlist, "EACH", 4)
     project, jet = zoo.project, zoo.keyword("jet")
-    before = latest_for(project, jet)[0]
+    before, previews, preview = latest_for(project, jet)[0], [], project.scores.preview
+
+    def noting(model, keywords, rows, *more):
+        previews.append(rows.tolist())
+        return preview(model, keywords, rows, *more)
+
+    monkeypatch.setattr(project.scores, "preview", noting)
     likeliest, second = np.argsort(-before)[:2].tolist()
     live.changed(tag(project, [likeliest], reject=[jet]))
     while live.step().phase is not Phase.CORRECT:
         pass
     moved = np.flatnonzero(latest_for(project, jet)[0] != before)
-    assert second in moved
+    assert {second, *moved.tolist()} <= set(previews[-1])
+    assert len(previews[-1]) < 20
     assert live.wait(120)
     after = latest_for(project, jet)[0]
-    assert len(moved) < np.count_nonzero(after != before)
+    assert np.count_nonzero(after != before) > 20
     exact = {p: c.probability for p, all_ in suggest(project) for c in all_ if c.keyword == jet}
     assert after[list(exact)] == pytest.approx(list(exact.values()), abs=0.01)
 

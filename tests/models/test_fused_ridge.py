@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tagfield.models.fused import landmarks as landmarks_module
+from tagfield.models.fused import posterior
 from tagfield.models.fused.constants import DONE_NOISE
 from tagfield.models.fused.landmarks import Landmarks
 from tagfield.models.fused.model import Fused
@@ -45,6 +46,19 @@ def test_the_whitener_inverts_the_cholesky_factor():
     matrix = points @ points.T / 40 + np.eye(1100)
     expected = np.linalg.inv(np.linalg.cholesky(matrix))
     np.testing.assert_allclose(whitener(matrix.astype(np.float32)), expected, atol=1e-4)
+
+
+def test_bands_that_skip_zeros_change_nothing(monkeypatch):
+    points = np.random.default_rng(0).normal(size=(50, 8)).astype(np.float32)
+    kernel = np.exp(-np.square(points[:, None] - points).mean(axis=2))
+
+    def solved():
+        return posterior.solve(kernel[:40, :40].copy(), kernel[:40].copy(), np.ones(50), points)
+
+    whole = solved()
+    monkeypatch.setattr(posterior, "_BAND", 12)
+    for expected, banded in zip(whole, solved(), strict=True):
+        assert banded == pytest.approx(expected, abs=2e-3)
 
 
 def test_it_is_kernel_ridge_regression(scene):

@@ -156,4 +156,4 @@ class Journal:
     def _load(self) -> None:
         with self._database.transaction(write=False) as connection:
             self._version, self._reached = self._database.outside_version(), self._last_taken()
-            self.catalog = Catalog(connection)
+            self.catalog: Catalog = Catalog(connection)

@@ -112,7 +112,7 @@ class Fused:
     def retrained(self, evidence: Evidence, keywords: Sequence[int], progress: Progress) -> Self:
         landmarks = self.landmarks.following(evidence, keywords)
         training = Training(evidence, landmarks, self.parameters, progress)
-        parts = self.parts.mapped(lambda part: part.retrained(training, keywords))
+        parts = self.parts.retrained(training, keywords)
         counts = self.counts | Counts.of(evidence.labels, keywords)
         stamps = self.stamps | {k: _stamp(parts, training, k) for k in keywords}
         model = replace(self, landmarks=landmarks, parts=parts, counts=counts, stamps=stamps)

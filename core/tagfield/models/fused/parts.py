@@ -1,6 +1,6 @@
 """The parts of the fused field. To add one, write a `Part` and give it a line here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self, get_args, get_type_hints
@@ -59,7 +59,3 @@ class Parts:
         works = [partial(part.retrained, training, keywords) for part in named.values()]
         parts = side_by_side(works) if len(keywords) == 1 else [work() for work in works]
         return replace(self, **dict(zip(named, parts, strict=True)))  # type: ignore[arg-type]
-
-    def mapped(self, change: Callable[[Part], Part]) -> Self:
-        changed = {name: change(part) for name, part in self.named().items()}
-        return replace(self, **changed)  # type: ignore[arg-type]

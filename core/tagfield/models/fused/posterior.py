@@ -46,9 +46,9 @@ def solve(among: Floats, kernel: Floats, noise: Floats, targets: Floats) -> Solv
     second = whitener(gram)
     shapes = _times_lower(second, features)
     shapes /= np.sqrt(precision)
-    known = first.T @ first
-    both = _times_lower(second, first)
-    known -= np.matmul(both.T, both, out=among)
+    known = _lower_gram(first, np.empty_like(first))
+    both = _lower_times_lower(second, first)
+    known -= _lower_gram(both, among)
     return Solved((shapes @ (precision[:, None] * targets)).T @ both, known, precision, shapes)
 
 
@@ -78,6 +78,28 @@ def _times_lower(lower: Floats, matrix: Floats) -> Floats:
 
     in_parallel(multiply, range(0, matrix.shape[1], 4 * _BAND))
     return matrix
+
+
+def _lower_times_lower(left: Floats, right: Floats) -> Floats:
+    """`left @ right` in place of `right`, skipping the zeros of both."""
+
+    def multiply(start: int) -> None:
+        _times_lower(left[start:, start:], right[start:, start : start + _BAND])
+
+    in_parallel(multiply, range(0, len(right), _BAND))
+    return right
+
+
+def _lower_gram(lower: Floats, out: Floats) -> Floats:
+    """`lower.T @ lower`, of which half is worked out, and without the triangle's zeros."""
+
+    def multiply(start: int) -> None:
+        stop = start + _BAND
+        band = lower[start:, start:stop].T @ lower[start:, :stop]
+        out[start:stop, :stop], out[:start, start:stop] = band, band[:, :start].T
+
+    in_parallel(multiply, range(0, len(lower), _BAND))
+    return out
 
 
 @dataclass(frozen=True)

@@ -106,8 +106,10 @@ def with_gains(
     # The offset may move by as much as a gain moves a true pair's score. The last column stays.
     spreads = np.array([KEYWORD_SPREAD] * len(parts) + [2 * KEYWORD_SPREAD, 1e-3])
     owners, gains = keywords[pairs.columns], {}
+    order = np.argsort(owners, kind="stable")
+    ascending = owners[order]
     for keyword in np.unique(owners[pairs.answers]).tolist():
-        own = owners == keyword
+        own = order[slice(*ascending.searchsorted([keyword, keyword + 1]))]
         examples = features[own], pairs.answers[own], pairs.counts[own]
         *factors, shift, _ = fit_logistic(*examples, prior, spreads**-2).tolist()
         gains[keyword] = {name: max(gain, 0) for name, gain in zip(parts, factors, strict=True)}
