@@ -41,7 +41,8 @@ class PictureView(QWidget):
             lambda: opened.show_search(""),
         )
         self.place, self._zoom = ElidedLabel("muted", is_path=True), label("", "muted")
-        self.caption, self.forget = ElidedLabel("muted"), button("Forget it", self._forget, "link")
+        self.caption = label("", "muted", wrap=True)
+        self.forget = button("Forget it", self._forget, "link")
         self.lamp = icon_button("lightbulb-on-outline", _LAMP, self.switch_light)
         self.lamp.setCheckable(True)
         self._lay_out()
@@ -104,7 +105,7 @@ class PictureView(QWidget):
         below = horizontal(spacing=4, margins=(14, 0, 10, 4))
         below.addWidget(self.caption, 1)
         below.addWidget(self.forget)
-        self.caption.setFixedHeight(self.forget.sizeHint().height())
+        self.caption.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         column.addLayout(below)
         self._pages.addWidget(self.canvas)
         self._pages.addWidget(self.empty)

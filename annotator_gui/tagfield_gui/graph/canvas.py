@@ -57,7 +57,7 @@ class GraphCanvas(Surface):
         self._dragging = False
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(240, 200)
+        self.setMinimumSize(240, 100)
         self.setAccessibleName("Concept graph")
 
     def present(self, scene: Scene, chosen: tuple[int, ...], reframe: bool = False) -> None:

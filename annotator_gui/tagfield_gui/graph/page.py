@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
@@ -29,8 +29,9 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import action, icon_button
 from tagfield_gui.widgets.keyword_field import KeywordField
-from tagfield_gui.widgets.layouts import horizontal
+from tagfield_gui.widgets.layouts import horizontal, is_low, is_narrow
 from tagfield_gui.widgets.neighbours import NeighbourStrips
+from tagfield_gui.widgets.pages import Pages
 
 
 class GraphPage(QWidget):
@@ -42,7 +43,7 @@ class GraphPage(QWidget):
         self.canvas, self.legend = GraphCanvas(opened), Legend()
         self.neighbours = NeighbourStrips(opened, side_by_side=True)
         self.map = MapMode(opened, self.canvas, atlas)
-        self._controls, self.cards = QStackedWidget(), QStackedWidget()
+        self._controls, self.cards = Pages(), QStackedWidget()
         self.cards.setFixedWidth(CARD_WIDTH)
         self._mount(self.map)
         grid = QGridLayout(self)
@@ -51,7 +52,9 @@ class GraphPage(QWidget):
         grid.addWidget(self._bar(), 0, 0, 1, 2)
         grid.addWidget(self.canvas, 1, 0)
         grid.addWidget(self._foot(), 2, 0)
-        grid.addWidget(self.neighbours, 3, 0, 1, 2)
+        self._below = QWidget()
+        horizontal(self._below, spacing=0).addWidget(self.neighbours)
+        grid.addWidget(self._below, 3, 0, 1, 2)
         grid.addWidget(self.cards, 1, 1, 2, 1)
         grid.setRowStretch(1, 1)
         self._connect()
@@ -79,6 +82,10 @@ class GraphPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_picture()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The inspector shows the same neighbours, so they are the first to give way."""
+        self._below.setHidden(is_low(self))
 
     def _mount(self, mode: MapMode | PictureMode) -> None:
         self._controls.addWidget(mode.controls)
@@ -181,6 +188,9 @@ class GraphPage(QWidget):
         self.picture.leave()
         self._controls.setCurrentIndex(index)
         self.cards.setCurrentIndex(index)
+        if is_narrow(self):  # The inspector is about to take the card's room, or to give it back.
+            self.card_switch.setChecked(not self.shows_picture)
+            self._switch_card()
         self.mode.show(self.atlas, reframe=True)
 
     def _switch_card(self) -> None:

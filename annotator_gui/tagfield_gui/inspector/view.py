@@ -168,8 +168,8 @@ class Inspector(QStackedWidget):
 
     def _keyword_to_explain(self) -> int | None:
         listed = [row.tally.keyword for row in self._rows]
-        numbered = (row.tally.keyword for row in self._rows if row.number)
-        wanted = (self._asked_about, self._focus.keyword, *numbered, *listed)
+        suggested = (row.tally.keyword for row in self._rows if row.number and row.tally.suggested)
+        wanted = (self._asked_about, self._focus.keyword, *suggested, *listed)
         return next((keyword for keyword in wanted if keyword in listed), None)
 
     def _advice(self) -> str:

@@ -15,7 +15,7 @@ from tagfield_gui.quality.plots import CalibrationPlot, PrecisionRecallPlot
 from tagfield_gui.widgets.controls import ElidedLabel, icon_button, label
 from tagfield_gui.widgets.layouts import horizontal, vertical
 
-_OWN_BARS = "Each keyword has its own bar, so ◆ may leave the line."
+_OWN_BARS = "Each keyword has its own threshold, so ◆ may leave the line."
 _TALLIES = {
     Diagnosis.GOOD: "well learned",
     Diagnosis.FAIR: "getting there",

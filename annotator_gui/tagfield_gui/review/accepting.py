@@ -114,7 +114,7 @@ class SampleDialog(GestureDialog):
         self.sheet.lay(tiles, _COLUMNS, 2)
         self.sheet.answered.connect(self._estimate)
         self.sheet.setFocus()
-        self.resize(parent.window().size().boundedTo(QSize(1240, 980)) - QSize(140, 50))
+        self.resize(parent.window().size().boundedTo(QSize(1240, 980)) - QSize(40, 10))
         self._estimate()
 
     def proceed(self) -> None:

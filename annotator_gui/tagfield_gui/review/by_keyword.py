@@ -17,6 +17,7 @@ from tagfield_gui.review.page import SheetPage
 from tagfield_gui.review.tiles import NO, UNSURE, YES
 from tagfield_gui.widgets.controls import button
 from tagfield_gui.widgets.keyword_field import KeywordField
+from tagfield_gui.widgets.layouts import is_low
 from tagfield_gui.widgets.wording import roughly
 
 _COLUMNS = 6
@@ -129,6 +130,8 @@ class ByKeyword(SheetPage):
         return None if focus.query and focus.query == focus.keyword_query else focus.narrowed_to
 
     def _rows(self) -> int:
+        if is_low(self):
+            return 1
         return 4 if self.height() >= _TALL else 3
 
     def _look_again(self) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QSizePolicy, QWidget
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QLabel, QSizePolicy, QWidget
 
 from tagfield.exchange import (
     Answer,
@@ -22,7 +22,7 @@ from tagfield_gui.review.page import Page
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.canvas import PictureCanvas
 from tagfield_gui.widgets.controls import ElidedLabel, button, icon_button, typed_text
-from tagfield_gui.widgets.layouts import horizontal, vertical
+from tagfield_gui.widgets.layouts import horizontal, is_low, vertical
 
 _KEYS = (("M", "keep mine"), ("T", "take theirs"), ("← →", "skip"))
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -65,6 +65,12 @@ class Disagreements(Page):
     def showEvent(self, event: QShowEvent) -> None:
         self._ask()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a low window the answers stand beside the picture."""
+        direction, is_beside = QBoxLayout.Direction, is_low(self)
+        self._parts.setDirection(direction.LeftToRight if is_beside else direction.TopToBottom)
+        self._parts.setStretch(1, 2 * is_beside)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         typed = typed_text(event).upper()
         if typed in ("M", "T"):
@@ -81,9 +87,9 @@ class Disagreements(Page):
         work.setAccessibleName("The picture and both answers")
         sides.addWidget(self.mine, 1)
         sides.addWidget(self.theirs, 1)
-        column = vertical(work, spacing=4)
-        column.addWidget(self.canvas, 1)
-        column.addLayout(sides)
+        self._parts = vertical(work, spacing=4)
+        self._parts.addWidget(self.canvas, 1)
+        self._parts.addLayout(sides)
         return work
 
     def _ask(self) -> None:

@@ -21,6 +21,7 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.finding import FindingPage
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
 from tagfield_gui.widgets.controls import button, typed_text
+from tagfield_gui.widgets.layouts import is_low
 
 _MOST = 8
 """On one sheet. A larger group takes several, each led by its best picture."""
@@ -99,7 +100,7 @@ class Duplicates(FindingPage[Group]):
             self._lay(tiles)
 
     def _lay(self, tiles: Sequence[Tile]) -> None:
-        rows = 1 if len(tiles) <= 3 else 2
+        rows = 1 if len(tiles) <= (6 if is_low(self) else 3) else 2
         self.lay(tiles, math.ceil(len(tiles) / rows), rows)
 
     def _pass(self, groups: list[Group]) -> None:

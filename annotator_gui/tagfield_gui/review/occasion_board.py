@@ -16,6 +16,7 @@ from tagfield_gui.review.sheet import GAP, SheetView
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile, chip_boxes
 from tagfield_gui.widgets.controls import label, typed_text
 from tagfield_gui.widgets.keyword_field import KeywordField
+from tagfield_gui.widgets.layouts import is_low
 from tagfield_gui.widgets.wording import chance
 
 _COLUMN = 264
@@ -97,7 +98,7 @@ class OccasionBoard(QWidget):
         self._shown, self.is_touched, count = shown, False, len(shown.pictures)
         most = max((self.width() - _COLUMN) // _NARROWEST_TILE, 3)
         columns = min(max(math.ceil(math.sqrt(count)), 2), most)
-        rows = min(max(math.ceil(count / columns), 2), _MOST_ROWS, most)
+        rows = min(max(math.ceil(count / columns), 2), 1 if is_low(self) else _MOST_ROWS, most)
         self.sheet.lay([Tile(each, NO, {NO: ""}) for each in shown.pictures], columns, rows)
         self.refresh()
         self._highlight(0)

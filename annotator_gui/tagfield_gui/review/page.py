@@ -105,22 +105,23 @@ class Page(QWidget):
                 (self.keyboard if self.is_working else self).setFocus()
 
     def _lay_out(self, keys: Keys) -> None:
-        words, top, bottom = vertical(spacing=0), horizontal(spacing=12), horizontal(spacing=12)
+        words, top, bottom = vertical(spacing=2), horizontal(spacing=12), horizontal(spacing=12)
         for text in (self.title, self.subtitle):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            words.addWidget(text)
-        top.addLayout(words, 1)
+        top.addWidget(self.title, 1)
         top.addLayout(self._tools)
+        words.addLayout(top)
+        words.addWidget(self.subtitle)
         bottom.addWidget(KeyLegend(keys), 1)
         bottom.addLayout(self._buttons)
         bottom.addWidget(self.primary)
-        for row in (top, bottom):
+        for row in (words, bottom):
             row.setContentsMargins(4, 0, 4, 0)
         working = vertical(self._working, spacing=6)
         working.addWidget(self._work, 1)
         working.addLayout(bottom)
         column = vertical(self, spacing=6, margins=(10, 8, 10, 8))
-        column.addLayout(top)
+        column.addLayout(words)
         column.addLayout(self._stack, 1)
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self._working)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewIt
 
 from tagfield.store.records import State
 from tagfield_gui.open_project import OpenProject
-from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile, paint_tile
+from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile, paint_tile, words_height
 from tagfield_gui.widgets.controls import tooltip, typed_text
 from tagfield_gui.widgets.light import within
 from tagfield_gui.widgets.listing import Index
@@ -26,6 +26,8 @@ KEY_ROWS = ("123456", "QWERTY", "ASDFGH", "ZXCVBN")
 KEYS = (("Click", "or its key: flip"), ("?", "unsure"), ("L", "look closer"))
 
 GAP = 4
+_LEAST_HEIGHT = 96
+"""Of a tile without words. Sooner than go under it, the sheet scrolls."""
 _ZOOMED_SIDE = 1024
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
@@ -68,11 +70,6 @@ class SheetView(QListView):
         self._items.clear()
         needed = math.ceil(len(tiles) / columns)
         self.tiles, self._shape = tiles, (columns, max(rows, needed) if self.key_rows else rows)
-        bar = Qt.ScrollBarPolicy
-        scrolls = needed > self._shape[1]
-        self.setVerticalScrollBarPolicy(
-            bar.ScrollBarAlwaysOn if scrolls else bar.ScrollBarAlwaysOff
-        )
         self._keys = "".join(row[:columns] for row in self.key_rows)[: len(tiles)]
         self.is_enlarged = self.is_locked = False
         self._items.invisibleRootItem().appendRows([QStandardItem() for _ in tiles])
@@ -193,8 +190,15 @@ class SheetView(QListView):
         self.answered.emit()
 
     def _fit(self) -> None:
-        (columns, rows), room = self._shape, self.viewport().size()
-        self.setGridSize(QSize((room.width() - 2) // columns, (room.height() - 1) // rows))
+        (columns, rows), room = self._shape, self.maximumViewportSize().height()
+        words = words_height(self.tiles[0], self.fontMetrics().height()) if self.tiles else 0
+        height = max((room - 1) // rows, _LEAST_HEIGHT + words)
+        scrolls, bar = height * math.ceil(len(self.tiles) / columns) > room, Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            bar.ScrollBarAlwaysOn if scrolls else bar.ScrollBarAlwaysOff
+        )
+        width = self.maximumViewportSize().width()
+        self.setGridSize(QSize((width - 2) // columns, height))
 
     def _follow_cursor(self) -> None:
         self.viewport().update()

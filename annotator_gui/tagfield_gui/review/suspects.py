@@ -9,6 +9,7 @@ from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.finding import FindingPage
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
+from tagfield_gui.widgets.layouts import is_low
 
 _COLUMNS, _ROWS = 4, 2
 _MOST = 1000
@@ -45,7 +46,7 @@ class Suspects(FindingPage[Suspect]):
     def advance(self) -> None:
         vocabulary, left = self.opened.project.vocabulary, self._open()
         if left:
-            first = left[: _COLUMNS * _ROWS]
+            first = _varied(left)[: _COLUMNS * self._rows()]
             self._present([(each, _tile(each, vocabulary.label(each.keyword))) for each in first])
             return
         self.head("Suspects", "Keywords that are probably wrong, or probably missing.")
@@ -71,6 +72,9 @@ class Suspects(FindingPage[Suspect]):
             self.round, partial(settle_suspects, fixed=fixed, right=right), self.advance
         )
 
+    def _rows(self) -> int:
+        return 1 if is_low(self) else _ROWS
+
     def _open(self) -> list[Suspect]:
         project, checked = self.opened.project, self.opened.project.catalog.checked()
         wanted = (each for each in self.found or () if each not in self._skipped)
@@ -89,11 +93,17 @@ class Suspects(FindingPage[Suspect]):
         least = "At least " if len(self.found or ()) == _MOST else ""
         advice = "Worst first. Click the pictures that do not show their keyword, then Enter."
         self.head(least + counted(len(self._open()), "suspect"), advice)
-        self.lay([tile for _, tile in shown], _COLUMNS, _ROWS)
+        self.lay([tile for _, tile in shown], _COLUMNS, self._rows())
 
     def _bring_back(self, shown: Round) -> None:
         self._skipped.difference_update(each for each, _ in shown)
         self._present(shown)
+
+
+def _varied(suspects: list[Suspect]) -> list[Suspect]:
+    """The worst of each picture before any picture comes twice."""
+    worst = {each.picture: each for each in reversed(suspects)}
+    return sorted(suspects, key=lambda each: each is not worst[each.picture])
 
 
 def _tile(suspect: Suspect, name: str) -> Tile:
@@ -101,7 +111,7 @@ def _tile(suspect: Suspect, name: str) -> Tile:
         captions = {YES: "Checked, it is right", NO: f"Reject “{name}”", UNSURE: "Skip"}
     else:
         captions = {YES: f"Add “{name}”", NO: "Checked, it is not there", UNSURE: "Skip"}
-    heading = f"“{name}” may be {suspect.kind}"
+    heading = f"{suspect.kind.capitalize()}: {name}?"
     return Tile(
         suspect.picture,
         YES,

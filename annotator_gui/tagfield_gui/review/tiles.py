@@ -57,8 +57,7 @@ def paint_tile(
     painter.setBrush(colour("panel"))
     painter.drawRoundedRect(box, 7, 7)
     inner = box.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
-    words = (line + 3) * bool(tile.heading) + 3 * line * bool(tile.note)
-    words += 2 * _CHIP_LINE * (tile.chips is not None)
+    words = words_height(tile, line)
     answer = QRectF(inner.left(), inner.bottom() - CAP_HEIGHT, inner.width(), CAP_HEIGHT)
     between = QRectF(inner.left() + 2, answer.top() - words - 4, inner.width() - 4, words)
     # Pictures that come with words are there to be studied, whatever the answer.
@@ -71,6 +70,12 @@ def paint_tile(
     for place, (name, is_on) in zip(chip_boxes(box), tile.chips or (), strict=False):
         _paint_chip(painter, place, name, is_on)
     painter.restore()
+
+
+def words_height(tile: Tile, line: int) -> int:
+    """Of what stands between the picture and the answer."""
+    chips = 2 * _CHIP_LINE * (tile.chips is not None)
+    return (line + 3) * bool(tile.heading) + 3 * line * bool(tile.note) + chips
 
 
 def chip_boxes(box: QRectF) -> list[QRectF]:
@@ -119,7 +124,17 @@ def _paint_words(painter: QPainter, box: QRectF, tile: Tile) -> None:
     font.setPointSizeF(font.pointSizeF() * 0.92)
     painter.setFont(font)
     painter.setPen(theme().colour("muted"))
-    painter.drawText(box.adjusted(0, line + 1, 0, 0), Qt.TextFlag.TextWordWrap, tile.note)
+    below = box.adjusted(0, line + 1, 0, 0)
+    painter.drawText(below, Qt.TextFlag.TextWordWrap, _shortened(painter, tile.note, below))
+
+
+def _shortened(painter: QPainter, text: str, box: QRectF) -> str:
+    """As many words as the lines of `box` hold."""
+    while " " in text:
+        if painter.boundingRect(box, Qt.TextFlag.TextWordWrap, text).height() <= box.height():
+            break
+        text = text.rpartition(" ")[0] + "…"
+    return text
 
 
 def _elided(painter: QPainter, text: str, box: QRectF) -> str:

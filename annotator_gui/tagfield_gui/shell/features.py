@@ -57,7 +57,7 @@ class FeaturesDialog(Dialog):
         promise = (
             "You can work while they are read, and change this later without losing a keyword."
         )
-        self.body.addWidget(label("How should Tagfield look at your pictures?", "title"))
+        self.heading.setText("How should Tagfield look at your pictures?")
         self.body.addWidget(label(promise, wrap=True))
         self.body.addSpacing(4)
         self.body.addWidget(self.choice)

@@ -57,6 +57,7 @@ class _PlaceDialog(Dialog):
     def __init__(self, title: str, words: str, verb: str, parent: QWidget) -> None:
         super().__init__(title, parent)
         self.path, self.problem = QLineEdit(), label("", "error", wrap=True)
+        self.path.setPlaceholderText("The folder's path")
         self.path.setAccessibleName("Folder")
         self.path.textChanged.connect(self._follow_path)
         self.ok = self.buttons.button(_OK)
@@ -70,6 +71,7 @@ class _PlaceDialog(Dialog):
         self.body.addWidget(label(words, wrap=True))
         self.body.addLayout(row)
         self.setMinimumWidth(520)
+        self.path.setFocus()
 
     @property
     def place(self) -> Path:

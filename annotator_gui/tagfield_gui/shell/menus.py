@@ -23,7 +23,7 @@ from tagfield_gui.theme import MODES, theme
 from tagfield_gui.transfer.actions import actions as transfer_actions
 from tagfield_gui.transfer.models import actions as model_actions
 from tagfield_gui.vocabulary.actions import actions as vocabulary_actions
-from tagfield_gui.widgets.controls import action, menu_text
+from tagfield_gui.widgets.controls import action, follow_check, menu_text
 
 _LONGEST_LABEL = 60
 
@@ -118,8 +118,10 @@ def _view(
         menu.addSeparator()
         _add_switch(menu, "Sidebar", True, bench.show_sidebar)
         _add_switch(menu, "Inspector", True, bench.show_inspector)
+        picture = bench.views.picture
+        light = _add(menu, "Light on the keyword", picture.switch_light, "Ctrl+Shift+L")
+        follow_check(light, picture.lamp)
         _add(menu, "Go to the next pane", bench.focus_next_pane, "F6")
-        _add(menu, "Show where, or stop", bench.views.picture.switch_light, "Ctrl+Shift+L")
         menu.addSeparator()
     themes, group = menu.addMenu("Theme"), QActionGroup(menu)
     for mode in MODES:

@@ -25,9 +25,9 @@ class ProblemsDialog(Dialog):
         self.files.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.body.addWidget(self.summary)
         self.body.addWidget(self.files, 1)
-        again = button("Try them again", indexer.rescan, icon="refresh")
-        self.buttons.addButton(again, QDialogButtonBox.ButtonRole.ActionRole)
-        self.resize(820, 440)
+        self._again = button("Try them again", indexer.rescan, icon="refresh")
+        self.buttons.addButton(self._again, QDialogButtonBox.ButtonRole.ActionRole)
+        self.resize(780, 440)
         self._problems = opened.latest(self, self._show)
         self._problems.ask(problems)
         indexer.finished.connect(self._problems.ask_again)
@@ -39,6 +39,7 @@ class ProblemsDialog(Dialog):
             item = QTreeWidgetItem(self.files, [path, cause])
             item.setToolTip(0, tooltip(path))
             item.setToolTip(1, tooltip(cause))
+        self._again.setEnabled(bool(found))
         summary = f"{counted(len(found), 'file')} cannot be shown. The others are not affected."
         if len(found) > _MOST_LISTED:
             summary += f" These are the first {_MOST_LISTED:,}."

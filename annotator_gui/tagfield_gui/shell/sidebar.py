@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QSlider, QWidget
 
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.folder_commands import FolderCommands
@@ -17,18 +17,25 @@ from tagfield_gui.widgets.throttle import Throttle
 _EAGERNESS_STEPS = 20
 
 
-class Sidebar(QWidget):
+class Sidebar(QScrollArea):
+    """It scrolls only in a window too low for the keywords' least rows."""
+
     def __init__(self, opened: OpenProject, indexer: Indexer, commands: FolderCommands) -> None:
-        super().__init__()
+        super().__init__(widgetResizable=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.places, self.keywords = Places(opened, indexer), KeywordPanel(opened)
         self.folders, self.eagerness = FolderTree(opened, commands), Eagerness(opened)
-        column = vertical(self, spacing=0, margins=(0, 6, 0, 0))
+        page = QWidget()
+        page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        column = vertical(page, spacing=0, margins=(0, 6, 0, 0))
         top = vertical(spacing=0, margins=(8, 0, 8, 0))
         top.addWidget(self.places)
         top.addWidget(self.folders)
         column.addLayout(top)
         column.addWidget(self.keywords, 1)
         column.addWidget(self.eagerness)
+        self.setWidget(page)
         self.setMinimumWidth(190)
 
     def focusInEvent(self, event: QFocusEvent) -> None:

@@ -66,7 +66,7 @@ class StatusLine(QFrame):
         opened.decisions_changed.connect(self._behind.start)
         learning.stage_changed.connect(self._clear_behind)
         self._behind.timeout.connect(self._show_behind)
-        self._expiry.timeout.connect(self.notice.clear)
+        self._expiry.timeout.connect(lambda: self._show_notice(""))
         self.live.toggled.connect(self._set_live)
 
     def _current_stage(self) -> TaskStage | None:
@@ -97,8 +97,11 @@ class StatusLine(QFrame):
         self._show_work()
 
     def _show_notice(self, message: str) -> None:
+        """It has the line to itself while it lasts, since it may be the only word on an import."""
         self.notice.setText(message)
-        self._expiry.start()
+        self.learned.setVisible(not message)
+        if message:
+            self._expiry.start()
 
     def _show_behind(self) -> None:
         if self._learning.is_live and self._learning.busy:

@@ -3,15 +3,15 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QFrame, QTabBar, QWidget
+from PySide6.QtGui import QFocusEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QTabBar, QWidget
 
 from tagfield_gui.gallery.picture import PictureView
 from tagfield_gui.gallery.view import GalleryView
 from tagfield_gui.open_project import OpenProject, ViewName
 from tagfield_gui.preferences import Preferences
 from tagfield_gui.shell.search_box import SearchBox
-from tagfield_gui.widgets.layouts import horizontal, vertical
+from tagfield_gui.widgets.layouts import horizontal, is_low, vertical
 from tagfield_gui.widgets.pages import Pages
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from tagfield_gui.review.view import ReviewView
 
 VIEWS: tuple[ViewName, ...] = ("gallery", "picture", "review", "graph", "quality")
+_LEAST_SEARCH_WIDTH = 240
+_CHART_WIDTH = 720
 
 
 class Views(QWidget):
@@ -42,6 +44,7 @@ class Views(QWidget):
         self.search = SearchBox(opened)
         self._lay_out()
         self.tabs.currentChanged.connect(lambda at: opened.show_view(VIEWS[at]))
+        self.search.textChanged.connect(self._place_search)
         self.search.left.connect(self.setFocus)
         opened.view_requested.connect(self._show)
 
@@ -56,6 +59,12 @@ class Views(QWidget):
             return self._graph is not None and self._graph.shows_picture
         return self.current in ("gallery", "picture")
 
+    @property
+    def slack(self) -> int:
+        """The width beyond its least that the view has more use for than the sidebar has."""
+        is_chart = self.current in ("graph", "quality")
+        return max(_CHART_WIDTH - self.minimumSizeHint().width(), 0) if is_chart else 0
+
     def view(self, name: str) -> QWidget:
         """The heavy views are made when they are first wanted."""
         if name not in self._made:
@@ -69,13 +78,27 @@ class Views(QWidget):
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.view(self.current).setFocus()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_search()
+
+    def _place_search(self) -> None:
+        """Where a query could not be read beside the tabs, it gets a line under them."""
+        is_narrow = self.width() < self.tabs.sizeHint().width() + _LEAST_SEARCH_WIDTH
+        is_under = is_narrow and (bool(self.search.text()) or not is_low(self))
+        direction = QBoxLayout.Direction
+        self._bar.setDirection(direction.TopToBottom if is_under else direction.LeftToRight)
+        self._bar.setSpacing(6 if is_under else 16)
+        self._box.setContentsMargins(*((6, 0, 0, 6) if is_under else (0, 0, 0, 0)))
+
     def _lay_out(self) -> None:
         bar = QFrame()
         bar.setProperty("role", "bar")
-        row = horizontal(bar, spacing=16, margins=(4, 0, 10, 0))
-        row.addWidget(self.tabs)
-        row.addStretch(1)
-        row.addWidget(self.search, 100)
+        self._bar = horizontal(bar, spacing=16, margins=(4, 0, 10, 0))
+        self._box = horizontal(spacing=0)
+        self._box.addStretch(1)
+        self._box.addWidget(self.search, 1000)
+        self._bar.addWidget(self.tabs)
+        self._bar.addLayout(self._box, 1)
         column = vertical(self, spacing=0)
         column.addWidget(bar)
         column.addWidget(self.search.problem)

@@ -120,7 +120,9 @@ class Workbench(QWidget):
         return self.views.minimumSizeHint().width() + inspector
 
     def _fit_sidebar(self) -> None:
-        has_room = self.width() > self._needed_width() + self.sidebar.minimumWidth()
+        has_room = (
+            self.width() > self._needed_width() + self.views.slack + self.sidebar.minimumWidth()
+        )
         if self.isVisible():
             self.sidebar.setVisible(self._wants_sidebar and has_room)
 
@@ -131,6 +133,7 @@ class Workbench(QWidget):
         shows_selection = self.views.shows_selection
         self.inspector.setVisible(self._wants_inspector and shows_selection)
         self.commands.set_applicable(shows_selection)
+        self._fit_sidebar()
 
     def _reveal_inspector(self) -> None:
         if not self.views.shows_selection:

@@ -172,6 +172,8 @@ class FileImportDialog(ImportDialog):
             self.guesses.addItem(f"accept from {score:g}" if score else "accept all", score)
         self.guesses.setToolTip("They are accepted in bulk, and teach nothing.")
         self.guesses.activated.connect(self._read_file)
+        for choice in (self.format, self.guesses):
+            choice.setMinimumWidth(110)
         hints = QWidget()
         row = horizontal(hints, spacing=8, margins=(0, 2, 0, 6))
         for name, part in (

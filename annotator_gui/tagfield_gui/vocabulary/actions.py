@@ -7,7 +7,7 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.vocabulary.adding import AddKeywordsDialog
 from tagfield_gui.vocabulary.commands import Commands
 from tagfield_gui.vocabulary.panel import KeywordPanel
-from tagfield_gui.widgets.controls import action, separator
+from tagfield_gui.widgets.controls import action, follow_check, separator
 
 
 def actions(opened: OpenProject, parent: QWidget) -> list[QAction]:
@@ -18,7 +18,8 @@ def actions(opened: OpenProject, parent: QWidget) -> list[QAction]:
 
     listed = [action(parent, "Add keywords…", add, "Ctrl+N", "plus")]
     if panel := parent.findChild(KeywordPanel):
-        listed.append(action(parent, "Lock or unlock the vocabulary", panel.toggle_lock))
+        listed.append(lock := action(parent, "Lock the vocabulary", panel.toggle_lock))
+        follow_check(lock, panel.lock)
     commands = parent.findChild(Commands)
     for group in commands.groups if commands else ():
         listed += [separator(parent), *group]

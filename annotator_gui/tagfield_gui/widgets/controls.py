@@ -75,6 +75,13 @@ def action(
     return made
 
 
+def follow_check(entry: QAction, switch: QToolButton) -> None:
+    """Tick a menu's entry whenever the button that does the same is down."""
+    entry.setCheckable(True)
+    entry.setChecked(switch.isChecked())
+    switch.toggled.connect(entry.setChecked)
+
+
 def separator(parent: QObject) -> QAction:
     made = QAction(parent)
     made.setSeparator(True)

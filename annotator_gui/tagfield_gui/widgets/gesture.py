@@ -29,7 +29,6 @@ class GestureDialog(Dialog):
         self.buttons.accepted.disconnect(self.accept)
         self.buttons.addButton(self.primary, QDialogButtonBox.ButtonRole.AcceptRole)
         self.buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
-        self.body.addWidget(label(title, "title", wrap=True))
         self.body.addWidget(self.advice)
         self.primary.setDefault(True)
 

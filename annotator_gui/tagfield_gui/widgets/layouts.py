@@ -1,4 +1,4 @@
-"""Box layouts with their spacing and margins given in one place."""
+"""Box layouts with their spacing and margins given in one place, and when room is short."""
 
 from typing import TypeVar
 
@@ -7,6 +7,18 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
 Margins = tuple[int, int, int, int]
 """Left, top, right, bottom."""
 Box = TypeVar("Box", bound=QBoxLayout)
+
+_LOW, _NARROW = 560, 900
+"""A laptop's screen at twice the scale is under both; 1024 x 700 is over both."""
+
+
+def is_low(widget: QWidget) -> bool:
+    """Asks the window, whose size does not hang on what is hidden to make room."""
+    return widget.window().height() < _LOW
+
+
+def is_narrow(widget: QWidget) -> bool:
+    return widget.window().width() < _NARROW
 
 
 def horizontal(

@@ -128,9 +128,9 @@ class _Reasons:
 
     def of(self, doubt: _Doubt) -> str:
         _, picture, column, confirmed, probability = doubt
-        together, name = self._together, self._name(column)
+        together = self._together
         percent = "under 1%" if probability < 0.01 else f"{min(probability, 0.99):.0%}"
-        reason = f"Judged by the other pictures, the chance of “{name}” here is {percent}."
+        reason = f"Its chance is {percent}."
         edges = picture_edges(self._model, picture, int(self._labels.keywords[column]))
         lift = sum(edge.value for edge in edges)
         if (-lift if confirmed else lift) >= _LEAST_LIFT:
