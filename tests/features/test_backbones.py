@@ -188,6 +188,19 @@ def test_one_huge_token_does_not_spoil_the_others():
     assert others @ unit(layer(x)[0, 1:]) > 0.9995
 
 
+@pytest.mark.parametrize("linear", [Graph.linear, Graph.linear_after_gelu])
+def test_the_largest_bytes_overflow_no_sum(linear):
+    """Only x86 without VNNI can fail this."""
+    weight = np.random.default_rng(0).uniform(-0.5, 1, (768, 32)).astype(np.float32)
+    layer, x = (
+        Affine.linear(weight * np.linspace(-1, 1, 32, dtype=np.float32)),
+        np.ones((1, 9, 768), np.float32),
+    )
+    graph = Graph(quantised=True)
+    found = run(graph.model(linear(graph, graph.input("x", np.float32, x.shape), layer)), {"x": x})
+    assert np.linalg.norm(found - unit(layer(x))) < 0.003
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (128, 192), (400, 300), (1, 320), (320, 7), (137, 320)])
 def test_the_grid_keeps_to_its_budget_and_the_pictures_lie(shape):
     rows, columns = grid_within(216, *shape)

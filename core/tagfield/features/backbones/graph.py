@@ -105,6 +105,12 @@ class Graph:
 
 
 def _quantise(weight: Floats) -> tuple[np.ndarray, Floats]:
-    """Signed bytes (inputs, outputs) and the scale (outputs,) of each column."""
-    scales = np.maximum(np.abs(weight).max(axis=0), 1e-12) / 127
+    """Signed bytes (inputs, outputs) and the scale (outputs,) of each column.
+
+    x86 without VNNI adds the products of rows 2i and 2i + 1 in 16 bits. Each is with a byte of up
+    to 255, so the two weights must not add up to more than 128. That costs half a bit, where
+    weights of 7 bits would cost a whole one.
+    """
+    pairs = weight[0::2] + weight[1::2]
+    scales = np.abs(np.vstack([weight, pairs])).max(axis=0).clip(min=1e-12) / 127
     return np.rint(weight / scales).astype(np.int8), scales

@@ -19,7 +19,7 @@ from tagfield.progress import Progress
 from tagfield.runtime.atomic import replacing
 from tagfield.runtime.directories import cache_directory
 
-GRAPH_VERSION = 4
+GRAPH_VERSION = 5
 """Raise this when a builder changes, so that graphs kept from before are not used."""
 
 Builder = Callable[[Checkpoint, bool], bytes]
@@ -88,8 +88,6 @@ def session_options() -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    # Without VNNI, x86 sums of signed 8-bit products overflow; this picks exact kernels there.
-    options.add_session_config_entry("session.x64quantprecision", "1")
     # DirectML requires this, and elsewhere it only plans memory for shapes that vary anyway.
     options.enable_mem_pattern = False
     return options
