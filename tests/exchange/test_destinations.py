@@ -13,9 +13,12 @@ from tagfield.indexing import scan
 from tagfield.project import Project
 from tagfield.runtime import drives
 from tests.folders import make_pictures, scanned
+from tests.systems import ON_WINDOWS, needs_links
 
 
-@pytest.mark.parametrize("link", [None, "symlink_to", "hardlink_to"])
+@pytest.mark.parametrize(
+    "link", [None, pytest.param("symlink_to", marks=needs_links), "hardlink_to"]
+)
 @pytest.mark.parametrize("name", ["beach.jpg", ".tagfield/project.sqlite", "labels.csv"])
 @pytest.mark.parametrize("image", [False, True])
 def test_a_picture_the_database_or_an_input_by_any_name(project, tmp_path, name, link, image):
@@ -56,6 +59,7 @@ def test_an_unplugged_drive_gets_no_folder_and_no_file(tmp_path, format, name, l
     assert folder.exists() == leaves_a_folder and not list(folder.glob("*"))
 
 
+@needs_links
 def test_new_folders_are_made_but_not_those_of_drives(project, tmp_path, monkeypatch):
     export(project, "csv", tmp_path / "exports" / "new" / "out.csv")
     assert (tmp_path / "exports" / "new" / "out.csv").exists()
@@ -82,6 +86,7 @@ def test_a_subfolder_that_has_gone_is_not_made_again(project, tmp_path):
     assert not (project.folder / "trips").exists()
 
 
+@pytest.mark.skipif(ON_WINDOWS, reason="Windows refuses such a name")
 @pytest.mark.parametrize("format", ["xlsx", "cvat"])
 def test_a_name_that_xml_cannot_hold_is_reported(tmp_path, format):
     with scanned(tmp_path / "pictures", ["a\a.jpg", "b.jpg"]) as project:
@@ -91,7 +96,12 @@ def test_a_name_that_xml_cannot_hold_is_reported(tmp_path, format):
 
 
 def test_label_studio_tasks_import_again_from_subfolders(tmp_path):
-    names = ["2019/a.jpg", "2020/a.jpg", "a.jpg", "2020/deep/100% é#?.jpg"]
+    names = [
+        "2019/a.jpg",
+        "2020/a.jpg",
+        "a.jpg",
+        f"2020/deep/100% é#{'' if ON_WINDOWS else '?'}.jpg",
+    ]
     with scanned(tmp_path / "pictures", names) as project:
         for picture in project.pictures:
             tag(project, [picture.id], confirm=[f"word {picture.id}"])

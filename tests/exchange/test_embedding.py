@@ -219,6 +219,7 @@ def test_a_draft_that_lacks_anything_is_thrown_away(tmp_path, monkeypatch, lost)
     assert path.read_bytes() == before
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such owners or attributes")
 @pytest.mark.parametrize("update_date", [False, True])
 def test_the_file_keeps_its_rights_attributes_and_unless_asked_its_date(tmp_path, update_date):
     path = save(tmp_path / "a.png")

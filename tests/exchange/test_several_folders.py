@@ -58,7 +58,7 @@ def test_an_offline_folder_is_left_out_and_named(project, tmp_path, format):
 
 def test_sidecars_elsewhere_are_kept_apart_by_folder(project, tmp_path):
     export(project, "txt", tmp_path / "out")
-    written = {str(p.relative_to(tmp_path)): p.read_text() for p in tmp_path.rglob("*.txt")}
+    written = {p.relative_to(tmp_path).as_posix(): p.read_text() for p in tmp_path.rglob("*.txt")}
     assert written == {"out/a.txt": "sea", "out/N/a.txt": "sky", "out/N/trips/b.txt": "sand"}
     with pytest.raises(TagfieldError, match="other pictures would take them"):
         export(project, "txt", tmp_path / "drive")

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagfield.imaging.files import keyframe_name, split_name, walk
+from tests.systems import needs_links
 
 
 def touch(folder, *names):
@@ -25,7 +26,7 @@ def test_pictures_and_videos_are_found_and_the_rest_skipped(tmp_path):
     assert names_in(tmp_path) == wanted
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege on Windows")
+@needs_links
 def test_links_are_followed_once_and_never_upward(tmp_path):
     touch(tmp_path, "root/real/a.jpg", "elsewhere/b.jpg", "beside.jpg")
     root = tmp_path / "root"

@@ -12,6 +12,7 @@ from tagfield.indexing.questions import answer
 from tagfield.project import Project
 from tagfield.store.records import Status
 from tests.media import panning, save_scene, save_video
+from tests.systems import needs_birth_times
 
 NAMES = ["a.jpg", "b.jpg", "trip/c.png"]
 
@@ -94,6 +95,7 @@ def test_a_file_renamed_before_it_was_read_keeps_its_keywords(project):
     assert keywords(project)["newer.jpg"] == ["early"]
 
 
+@needs_birth_times
 def test_an_edited_file_keeps_its_keywords_and_is_read_again(project):
     before = project.picture("a.jpg").content
     save_scene(project.folder / "a.jpg", 9)

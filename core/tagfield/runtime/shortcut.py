@@ -43,5 +43,5 @@ def write_shortcut(path: Path, program: Path, arguments: str, icon: Path, purpos
 
 def _call(interface: ctypes.c_void_p, place: int, *arguments: Any) -> None:
     table = ctypes.cast(interface, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p)))[0]
-    method = ctypes.WINFUNCTYPE(ctypes.HRESULT)(table[place])
-    method(interface, *arguments)
+    signature = ctypes.WINFUNCTYPE(ctypes.HRESULT, *[ctypes.c_void_p] * (1 + len(arguments)))
+    signature(table[place])(interface, *arguments)
