@@ -24,7 +24,8 @@ def zoo(tmp_path, monkeypatch):
     def embed(prompt):
         for column, name in enumerate(NAMES[:4]):
             if name in prompt:
-                return 0.25 * (vectors[zoo.truth[:, column]].mean(axis=0) - vectors.mean(axis=0))
+                clarity = 0.5 if name == "jet" else 0.25  # Only a clear match is suggested.
+                return clarity * (vectors[zoo.truth[:, column]].mean(axis=0) - vectors.mean(axis=0))
         return np.random.default_rng(zlib.crc32(prompt.encode())).normal(0, 0.01, 768)
 
     monkeypatch.setattr(text, "embed_texts", lambda prompts, *_: np.array([*map(embed, prompts)]))
