@@ -17,11 +17,11 @@ import numpy as np
 from benchmarks.stages import Stage, stages
 from tagfield.arrays import Floats
 from tagfield.models.fused.constants import UNFITTED_WEIGHT
-from tagfield.models.fused.held_out_pairs import Pairs, pairs_on
 from tagfield.models.fused.signals import OFFSET, part_of
 from tagfield.models.fused.stacking import fit_table
 from tagfield.models.fused.traits import traits
-from tagfield.models.fused.weights import DEFAULTS, Weights
+from tagfield.models.fused.unseen_pairs import UnseenPairs, pairs_on
+from tagfield.models.fused.weights import DEFAULTS, SignalWeights
 from tagfield_datasets.corel5k import load_corel5k
 from tagfield_datasets.listed import load_listed
 
@@ -43,10 +43,10 @@ _SPREAD = 0.7
 _ROUNDS = (7, 1)
 """The neighbours that inference guesses depend on the weights, so a first fit takes a seventh."""
 
-Case = tuple[Pairs, dict[str, Floats]]
+Case = tuple[UnseenPairs, dict[str, Floats]]
 
 
-def cases(stage: Stage, weights: Weights) -> Iterator[Case]:
+def cases(stage: Stage, weights: SignalWeights) -> Iterator[Case]:
     """A stage's pairs and its keywords' traits, with all parts and without some."""
     model, keywords = replace(stage.model, weights=weights), stage.signals.keywords
     coefficients = model.coefficients(stage.signals)
@@ -68,14 +68,14 @@ def cases(stage: Stage, weights: Weights) -> Iterator[Case]:
         yield counted, traits(model.counted(keywords), presence)
 
 
-def _thinned(pairs: Pairs) -> Pairs:
+def _thinned(pairs: UnseenPairs) -> UnseenPairs:
     """Fewer of the easy negatives, each of which stands for several."""
     is_easy = pairs.counts > 1
     counts = np.where(is_easy, _THINNING * pairs.counts, pairs.counts)
     return replace(pairs, counts=counts).at(~is_easy | (np.arange(len(counts)) % _THINNING == 0))
 
 
-def _text_mixed(pairs: Pairs) -> Pairs:
+def _text_mixed(pairs: UnseenPairs) -> UnseenPairs:
     signals = dict(pairs.signals)
     for name in sorted(_TEXT_MIX.keys() & signals.keys()):
         signals["text match"] = signals["text match"] + _TEXT_MIX[name] * signals.pop(name)
@@ -92,21 +92,21 @@ def joined(many: Sequence[Case]) -> Case:
         name: np.concatenate([each.get(name, 0 * each["always"]) for _, each in many])
         for name in names
     }
-    return Pairs.joined(pairs), columns
+    return UnseenPairs.joined(pairs), columns
 
 
-def neutral(pairs: Pairs, all_traits: Sequence[str]) -> Weights:
+def neutral(pairs: UnseenPairs, all_traits: Sequence[str]) -> SignalWeights:
     """Which weights there are, and where each is before any evidence."""
     kinds = {"edge": _EDGE_TRAITS, "text": _TEXT_TRAITS}
     table = {}
     for name in sorted(pairs.signals):
         own = [trait for trait in kinds.get(part_of(name), _SITE_TRAITS) if trait in all_traits]
         table[name] = dict.fromkeys(own, 0.0) | {"always": UNFITTED_WEIGHT}
-    return Weights(table | {OFFSET: dict.fromkeys(all_traits, 0.0) | {"always": -5.0}}, {})
+    return SignalWeights(table | {OFFSET: dict.fromkeys(all_traits, 0.0) | {"always": -5.0}}, {})
 
 
-def fit_prior(all_stages: Sequence[Stage]) -> Weights:
-    weights = Weights({OFFSET: {"always": -5.0}}, {})
+def fit_prior(all_stages: Sequence[Stage]) -> SignalWeights:
+    weights = SignalWeights({OFFSET: {"always": -5.0}}, {})
     for step in _ROUNDS:
         pairs, columns = joined([case for stage in all_stages for case in cases(stage, weights)])
         some = replace(pairs, counts=step * pairs.counts).at(np.arange(0, len(pairs.counts), step))
@@ -114,11 +114,11 @@ def fit_prior(all_stages: Sequence[Stage]) -> Weights:
         for name, share in _TEXT_MIX.items():
             mixed = table["text match"]
             table[name] = mixed | {"always": mixed["always"] + float(np.log(share))}
-        weights = Weights({name: _rounded(table[name]) for name in sorted(table)}, {})
+        weights = SignalWeights({name: _rounded(table[name]) for name in sorted(table)}, {})
     return replace(weights, typical=_rounded(pairs.typical() | dict.fromkeys(_TEXT_MIX, 0.0)))
 
 
-def write(weights: Weights) -> None:
+def write(weights: SignalWeights) -> None:
     """A line for each signal."""
     rows = ",\n".join(f'    "{name}": {json.dumps(row)}' for name, row in weights.table.items())
     text = f'{{\n  "table": {{\n{rows}\n  }},\n  "typical": {json.dumps(weights.typical)}\n}}\n'

@@ -16,7 +16,7 @@ from tagfield.exchange.exporting import export
 from tagfield.exchange.importing import apply_import, plan_sidecars
 from tagfield.formats import embedding, iptc
 from tagfield.formats.containers import jpeg, read_metadata
-from tagfield.formats.containers.blocks import Block, Kind
+from tagfield.formats.containers.blocks import Payload, Segment
 from tagfield.formats.embedded import read_embedded
 from tagfield.imaging.digest import digest_of
 from tagfield.indexing import scan
@@ -148,7 +148,7 @@ def test_a_second_picture_is_still_found_when_a_block_behind_its_index_grows(tmp
     before, theirs = pixels(path), packet(["sea"])
     segment = struct.pack(">BBH", 255, 0xE1, len(theirs) + 31) + b"http://ns.adobe.com/xap/1.0/\0"
     at = path.read_bytes().index(b"\xff\xdb")
-    path.write_bytes(jpeg.rewritten(path.read_bytes(), [Block(Kind.XMP, theirs, at, at)]))
+    path.write_bytes(jpeg.rewritten(path.read_bytes(), [Segment(Payload.XMP, theirs, at, at)]))
     assert path.read_bytes().index(segment) > path.read_bytes().index(b"MPF\0")
     assert not write(tmp_path).notes
     assert pixels(path) == before

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from tagfield.models.fused.held_out_pairs import Pairs
 from tagfield.models.fused.stacking import fit_table, unflattered, with_gains
-from tagfield.models.fused.weights import Weights, default_weights
+from tagfield.models.fused.unseen_pairs import UnseenPairs
+from tagfield.models.fused.weights import SignalWeights, default_weights
 
 TRAITS = {"always": np.ones(2), "scarce": np.array([0.0, 1])}
 KEYWORDS = np.array([10, 20])
@@ -15,16 +15,16 @@ def drawn(first, second, offset, count=20_000):
     rng = np.random.default_rng(0)
     columns, (a, b) = np.arange(count) % 2, rng.normal(size=(2, count)).astype(np.float32)
     chances = expit(np.take(first, columns) * a + np.take(second, columns) * b + offset)
-    return Pairs({"a": a, "b": b}, columns, rng.random(count) < chances, np.ones(count))
+    return UnseenPairs({"a": a, "b": b}, columns, rng.random(count) < chances, np.ones(count))
 
 
 def level():
-    return Weights({name: dict.fromkeys(TRAITS, 0.0) for name in ("a", "b", "offset")}, {})
+    return SignalWeights({name: dict.fromkeys(TRAITS, 0.0) for name in ("a", "b", "offset")}, {})
 
 
 def test_the_table_finds_how_weights_follow_traits():
     table = fit_table(drawn([2, 0.5], [1, 1], -1), TRAITS, level(), spread=2)
-    found = Weights(table, {}).coefficients("ab", TRAITS, KEYWORDS)
+    found = SignalWeights(table, {}).coefficients("ab", TRAITS, KEYWORDS)
     np.testing.assert_allclose([*found.values()], [[2, 0.5], [1, 1], [-1, -1]], atol=0.1)
 
 
@@ -52,7 +52,7 @@ def test_a_fit_on_few_pictures_is_held_down_most_for_a_keyword_with_few_examples
 
 def test_evidence_for_never_counts_against():
     table = fit_table(drawn([-2, -2], [1, 1], 0), TRAITS, level(), spread=2)
-    found = Weights(table, {}).coefficients("a", TRAITS, KEYWORDS)["a"]
+    found = SignalWeights(table, {}).coefficients("a", TRAITS, KEYWORDS)["a"]
     assert ((found >= 0) & (found < 0.05)).all()
 
 

@@ -19,7 +19,7 @@ _FEATURE_TITLES = {
 
 
 @dataclass(frozen=True)
-class Answer:
+class WhyAnswer:
     """A text is empty where there is nothing to say."""
 
     explanation: Explanation
@@ -33,13 +33,13 @@ class Answer:
     topics: str
 
 
-def answer_why(project: Project, picture: int, keyword: int) -> Answer:
+def answer_why(project: Project, picture: int, keyword: int) -> WhyAnswer:
     if not is_trained(project):
         raise TagfieldError("The explanation follows once the pictures have been read and learned.")
     explanation = explain(project, picture, keyword)
     is_open = not explanation.decided and project.vocabulary.is_suggestible(keyword)
     neighbours = neighbours_in_words(project, picture, explanation.neighbours)
-    return Answer(
+    return WhyAnswer(
         explanation,
         waterfall_lines(project, explanation, neighbours),
         neighbours,

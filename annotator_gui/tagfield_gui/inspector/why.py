@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from tagfield.errors import TagfieldError
-from tagfield_gui.inspector.answer import Answer, answer_why
+from tagfield_gui.inspector.answer import WhyAnswer, answer_why
 from tagfield_gui.inspector.waterfall import Waterfall
 from tagfield_gui.inspector.where import Where
 from tagfield_gui.open_project import OpenProject
@@ -135,7 +135,7 @@ class WhyPanel(QWidget):
         for part in self._parts:
             part.hide()
 
-    def _show(self, answer: Answer) -> None:
+    def _show(self, answer: WhyAnswer) -> None:
         explanation, project = answer.explanation, self._opened.project
         if explanation.keyword not in project.vocabulary:
             return
@@ -156,7 +156,7 @@ class WhyPanel(QWidget):
             part.setText(text)
             part.setVisible(bool(text))
 
-    def _caveats(self, answer: Answer) -> str:
+    def _caveats(self, answer: WhyAnswer) -> str:
         explanation, caveats = answer.explanation, []
         if len(self._opened.focus.selection) > 1:
             caveats.append(f"On {self._opened.project.pictures[explanation.picture].file_name}.")

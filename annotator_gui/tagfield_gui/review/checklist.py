@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from tagfield.store.records import State
 from tagfield_gui.open_project import OpenProject
-from tagfield_gui.review.draft import NUMBER_KEYS, Line
+from tagfield_gui.review.draft import NUMBER_KEYS, DraftLine
 from tagfield_gui.theme import theme
 from tagfield_gui.widgets.controls import typed_text
 from tagfield_gui.widgets.keys import CAP_HEIGHT, paint_cap
@@ -25,7 +25,7 @@ class Checklist(QListView):
     def __init__(self, opened: OpenProject) -> None:
         super().__init__(uniformItemSizes=True)
         self.opened = opened
-        self.lines: list[Line] = []
+        self.lines: list[DraftLine] = []
         self._items = QStandardItemModel(self)
         self.setModel(self._items)
         self.setItemDelegate(_Lines(self))
@@ -33,7 +33,7 @@ class Checklist(QListView):
         self.setProperty("role", "flat")
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
 
-    def set_lines(self, lines: list[Line]) -> None:
+    def set_lines(self, lines: list[DraftLine]) -> None:
         row, vocabulary = self.currentIndex().row(), self.opened.project.vocabulary
         self.lines = lines
         self._items.setRowCount(len(lines))
@@ -107,13 +107,13 @@ class _Lines(QStyledItemDelegate):
         painter.restore()
 
 
-def _mark(line: Line) -> Mark:
+def _mark(line: DraftLine) -> Mark:
     if line.is_on:
         return Mark.CONFIRMED
     return Mark.REJECTED if line.is_refused else Mark.UNKNOWN
 
 
-def _paint_standing(painter: QPainter, box: QRectF, line: Line) -> float:
+def _paint_standing(painter: QPainter, box: QRectF, line: DraftLine) -> float:
     """The stored decision, or else the probability with its bar. Returns where that begins."""
     to_the_right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
     painter.setPen(theme().colour("muted"))

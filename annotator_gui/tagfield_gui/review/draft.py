@@ -10,7 +10,7 @@ NUMBER_KEYS = "1234567890"
 
 
 @dataclass
-class Line:
+class DraftLine:
     keyword: int
     key: str = ""
     """A suggestion's number. Keywords that were confirmed before have none."""
@@ -38,7 +38,7 @@ class Draft:
 
     def __init__(self, project: Project, picture: int) -> None:
         self._project, self.picture = project, picture
-        self.lines: list[Line] = []
+        self.lines: list[DraftLine] = []
 
     def refresh(self) -> None:
         catalog = self._project.catalog
@@ -48,7 +48,7 @@ class Draft:
         known = {line.keyword: line for line in self.lines if not line.key}
         taken = {line.keyword for line in numbered}
         others = [
-            known.get(keyword) or Line(keyword)
+            known.get(keyword) or DraftLine(keyword)
             for keyword, decision in decisions.items()
             if keyword not in taken and (decision.state == State.CONFIRMED or keyword in known)
         ]
@@ -70,7 +70,7 @@ class Draft:
         refused = [x.keyword for x in self.lines if x.is_refused and x.stored != State.REJECTED]
         return [k for k in new if k not in implied], [k for k in refused if k not in implied]
 
-    def _unfolded(self, lines: list[Line], known: dict[int, Line]) -> list[Line]:
+    def _unfolded(self, lines: list[DraftLine], known: dict[int, DraftLine]) -> list[DraftLine]:
         """The parents that were folded into a suggestion that has been turned off."""
         ancestors = self._project.vocabulary.ancestors
         freed = {k for x in lines if x.suggested and not x.is_on for k in ancestors(x.keyword)}
@@ -78,12 +78,12 @@ class Draft:
         freed -= {line.keyword for line in lines}
         latest = latest_on(self._project, self.picture) if freed else []
         return [
-            known.get(each.keyword) or Line(each.keyword, probability=each.probability)
+            known.get(each.keyword) or DraftLine(each.keyword, probability=each.probability)
             for each in latest
             if each.keyword in freed
         ]
 
-    def _new_suggestions(self, numbered: list[Line]) -> list[Line]:
+    def _new_suggestions(self, numbered: list[DraftLine]) -> list[DraftLine]:
         """For the keys that are free. Those that come late start off, since they may go unseen."""
         latest = latest_on(self._project, self.picture, 3 * len(NUMBER_KEYS), folded=True)
         shown = {line.keyword: line for line in self.lines}
@@ -93,6 +93,6 @@ class Draft:
         free = [key for key in NUMBER_KEYS if all(line.key != key for line in numbered)]
         unnumbered = (each for each in latest if all(x.keyword != each.keyword for x in numbered))
         return [
-            Line(each.keyword, key, each.probability, each.suggested and not self.lines)
+            DraftLine(each.keyword, key, each.probability, each.suggested and not self.lines)
             for key, each in zip(free, unnumbered, strict=False)
         ]

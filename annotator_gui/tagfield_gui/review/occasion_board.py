@@ -11,7 +11,7 @@ from tagfield.review import OccasionSheet, Proposal
 from tagfield.store.records import State
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.review.checklist import Checklist
-from tagfield_gui.review.draft import NUMBER_KEYS, Line
+from tagfield_gui.review.draft import NUMBER_KEYS, DraftLine
 from tagfield_gui.review.sheet import GAP, SheetView
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile, chip_boxes
 from tagfield_gui.widgets.controls import label, typed_text
@@ -196,10 +196,10 @@ def _answer(proposal: Proposal, at: int) -> State:
     return YES if proposal.on[at] else NO if proposal.judged[at] else UNSURE
 
 
-def _line(proposal: Proposal, key: str) -> Line:
+def _line(proposal: Proposal, key: str) -> DraftLine:
     on, (confirms, rejects) = proposal.on, (bool(each.any()) for each in proposal.changes())
     is_settled = proposal.stored.all() and not (confirms or rejects)
     stored = (YES if on.any() else NO) if is_settled else UNSURE
     share = f"{on.sum()} of {len(on)}" if 0 < on.sum() < len(on) else ""
     probability = float(proposal.probability.mean())
-    return Line(proposal.keyword, key, probability, rejects, stored, bool(on.any()), share)
+    return DraftLine(proposal.keyword, key, probability, rejects, stored, bool(on.any()), share)

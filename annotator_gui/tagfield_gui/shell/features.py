@@ -10,7 +10,7 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.tasks import duration
 from tagfield_gui.transfer.models import start_from_model
 from tagfield_gui.widgets.controls import button, label
-from tagfield_gui.widgets.dialog import Choice, Dialog
+from tagfield_gui.widgets.dialog import Dialog, RadioGroup
 
 _BY_MODEL = 2
 """The dialog's result where the model's features are taken: neither accepted nor rejected."""
@@ -24,7 +24,7 @@ class FeaturesDialog(Dialog):
         super().__init__("Choose features", parent)
         self._opened, self._project = opened, (project := opened.project)
         current, recommended = project.settings.features, recommended_features(project)
-        self.choice = Choice()
+        self.choice = RadioGroup()
         for kind in (KINDS[name] for name in dict.fromkeys([*CHOICES, current or recommended])):
             remark = {recommended: "  –  recommended", current: "  –  in use"}.get(kind.name, "")
             self.choice.add(

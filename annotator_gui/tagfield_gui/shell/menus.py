@@ -28,7 +28,7 @@ from tagfield_gui.widgets.controls import action, follow_check, menu_text
 _LONGEST_LABEL = 60
 
 
-class Folders(NamedTuple):
+class FolderRequests(NamedTuple):
     """What the File menu asks of the window."""
 
     ask: Callable[[], None]
@@ -38,7 +38,7 @@ class Folders(NamedTuple):
 
 
 def fill_menus(
-    window: QMainWindow, bench: Workbench | None, preferences: Preferences, folders: Folders
+    window: QMainWindow, bench: Workbench | None, preferences: Preferences, folders: FolderRequests
 ) -> None:
     bar = window.menuBar()
     for menu in bar.findChildren(QMenu):
@@ -76,7 +76,7 @@ def _file(
     window: QMainWindow,
     bench: Workbench | None,
     preferences: Preferences,
-    folders: Folders,
+    folders: FolderRequests,
 ) -> None:
     _add(menu, "Open folder…", folders.ask, "Ctrl+O", "folder-open-outline")
     recent = menu.addMenu("Open recent")

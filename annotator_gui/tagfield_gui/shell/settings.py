@@ -17,7 +17,7 @@ from tagfield.runtime.author import MAX_LENGTH, current_author, set_author
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.shell.indexer import Indexer
 from tagfield_gui.widgets.controls import button, label
-from tagfield_gui.widgets.dialog import Choice, Dialog
+from tagfield_gui.widgets.dialog import Dialog, RadioGroup
 from tagfield_gui.widgets.layouts import vertical
 
 _MODEL_WORDS = {
@@ -42,7 +42,7 @@ class SettingsDialog(Dialog):
     def __init__(self, opened: OpenProject, indexer: Indexer, parent: QWidget) -> None:
         super().__init__("Settings", parent)
         self._opened, self._indexer, self._before = opened, indexer, opened.project.settings
-        self.model = Choice()
+        self.model = RadioGroup()
         for name in model_choices():
             self.model.add(name, *_MODEL_WORDS[name])
         self.model.options[self._before.model].setChecked(True)

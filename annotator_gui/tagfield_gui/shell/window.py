@@ -17,7 +17,7 @@ from tagfield_datasets.sample import copy_sample
 from tagfield_gui.background import Outcome, Workers
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences
-from tagfield_gui.shell.menus import Folders, fill_menus
+from tagfield_gui.shell.menus import FolderRequests, fill_menus
 from tagfield_gui.shell.welcome import Welcome
 from tagfield_gui.shell.workbench import Workbench
 from tagfield_gui.transfer.importing import FileImportDialog
@@ -122,7 +122,7 @@ class MainWindow(QMainWindow):
         self._pages.setCurrentWidget(workbench or self.welcome)
         name = workbench.opened.project.folder.name if workbench else ""
         self.setWindowTitle(f"{name} – Tagfield" if name else "Tagfield")
-        folders = Folders(
+        folders = FolderRequests(
             self.ask_for_folder, self.open_folder, self.open_sample, self.close_project
         )
         fill_menus(self, workbench, self.preferences, folders)

@@ -9,7 +9,7 @@ from tagfield.project import Project
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import label
-from tagfield_gui.widgets.dialog import Choice, Dialog
+from tagfield_gui.widgets.dialog import Dialog, RadioGroup
 
 _EXAMPLES = {
     "set": "1962, 1962-07 or 1962-07-14 15:30",
@@ -22,7 +22,11 @@ class DateDialog(Dialog):
     def __init__(self, opened: OpenProject, parent: QWidget) -> None:
         self._opened, self._pictures = opened, opened.focus.selection
         super().__init__(f"Date of {counted(len(self._pictures), 'picture')}", parent)
-        self.choice, self.text, self.outcome = Choice(), QLineEdit(), label("", "muted", wrap=True)
+        self.choice, self.text, self.outcome = (
+            RadioGroup(),
+            QLineEdit(),
+            label("", "muted", wrap=True),
+        )
         self.choice.add("set", "Set the date", "For scans. A year or a month is enough.")
         self.choice.add("shift", "Shift the date", "For a camera whose clock was wrong.")
         self.choice.add("reset", "Use the files’ own dates", "Files are never changed.")

@@ -67,7 +67,7 @@ class Dialog(QDialog):
         self.resize(wanted.boundedTo(room))
 
 
-class Choice(QWidget):
+class RadioGroup(QWidget):
     """Radio buttons, each with a few lines of explanation under it."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from tagfield.splits import Split
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.widgets.controls import label
-from tagfield_gui.widgets.dialog import Choice, Dialog
+from tagfield_gui.widgets.dialog import Dialog, RadioGroup
 from tagfield_gui.widgets.layouts import horizontal
 
 
@@ -27,7 +27,7 @@ class SplitDialog(Dialog):
         self.occasions.setChecked(True)
         for each in (*Split, None):
             self.split.addItem((each or "no split").capitalize(), each)
-        listed, self.choice = counted(len(self._listed), "picture"), Choice()
+        listed, self.choice = counted(len(self._listed), "picture"), RadioGroup()
         self.choice.add(
             "deal",
             f"Deal out the {listed} in the gallery",

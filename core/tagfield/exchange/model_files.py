@@ -19,7 +19,7 @@ from tagfield.learning.evidence import gather_evidence, project_rules, project_v
 from tagfield.learning.inference import predictor
 from tagfield.learning.training import train
 from tagfield.memory.inherited import inherited_file, kept_path
-from tagfield.memory.model_file import Concept, Examples, Features, ModelFile
+from tagfield.memory.model_file import Features, ModelFile, StoredExamples, StoredKeyword
 from tagfield.memory.trainer import MODELS
 from tagfield.models.labels import Labels
 from tagfield.progress import Progress, silent
@@ -94,7 +94,7 @@ def export_model(project: Project, path: Path | None, progress: Progress = silen
         {keyword: evidence.texts[keyword] for keyword in labels.decided}
         if evidence.texts
         else None,
-        Examples.of(evidence),
+        StoredExamples.of(evidence),
         field,
     )
     file.write(path)
@@ -144,10 +144,10 @@ def _without(labels: Labels, keywords: set[int]) -> Labels:
     )
 
 
-def _concepts(vocabulary: Vocabulary, private: set[int]) -> tuple[Concept, ...]:
+def _concepts(vocabulary: Vocabulary, private: set[int]) -> tuple[StoredKeyword, ...]:
     shown = (keyword for keyword in vocabulary if keyword.id not in private)
     return tuple(
-        Concept(
+        StoredKeyword(
             id=each.id,
             path=vocabulary.path(each.id),
             aliases=tuple(vocabulary.aliases(each.id)),

@@ -137,7 +137,7 @@ class Classic(Kind):
         return Describer(lambda pixels: Description(classic.describe(pixels, codebook)), self.side)
 
 
-class Regions(Kind):
+class RegionWordsKind(Kind):
     name = "regions"
     title = "Regions"
     description = "The visual words of Tian 2017, computed when the plsa-crf model asks for them."
@@ -219,7 +219,9 @@ class _Kinds(dict[str, Kind]):
         raise KeyError(name)
 
 
-KINDS = _Kinds((k.name, k) for k in (Siglip2(), Dinov2(), Classic(), Regions(), Own(1, OWN)))
+KINDS = _Kinds(
+    (k.name, k) for k in (Siglip2(), Dinov2(), Classic(), RegionWordsKind(), Own(1, OWN))
+)
 
 CHOICES = ("siglip2", "dinov2", "classic")
 """The kinds that a person chooses between."""

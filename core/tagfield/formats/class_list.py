@@ -9,7 +9,7 @@ from tagfield.formats import headings
 from tagfield.formats.cells import as_number
 from tagfield.formats.class_names import names_beside, with_class_names
 from tagfield.formats.records import KeywordFile
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.table import read_table
 from tagfield.formats.table_layout import SAMPLE_ROWS, Hints, is_file_name
 
@@ -36,7 +36,7 @@ def _parted(line: str, hints: Hints) -> tuple[str, str] | None:
     return None
 
 
-def _recognises(source: Source) -> bool:
+def _recognises(source: InputFile) -> bool:
     """With a tab on every line it is a table."""
     lines = [line for line in source.lines[:SAMPLE_ROWS] if not line.startswith("#")]
     parted = [line for line in lines if _parted(line, source.hints)]
@@ -48,7 +48,7 @@ def _recognises(source: Source) -> bool:
     )
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     hints, lines = source.hints, source.lines
     parted = [_parted(line, hints) for line in lines]
     if not (pairs := list(filter(None, parted))):

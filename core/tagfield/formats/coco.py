@@ -7,19 +7,19 @@ from typing import Any
 from tagfield.errors import TagfieldError
 from tagfield.formats.cells import as_text
 from tagfield.formats.records import Box, Entry, KeywordFile, Prediction, Term
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.text import write_json
 from tagfield.names import LEVEL_SEPARATOR
 from tagfield.splits import split_named
 
 
-def _recognises(source: Source) -> bool:
+def _recognises(source: InputFile) -> bool:
     return source.has_key("images", list) and all(
         isinstance(i, dict) for i in source.json["images"]
     )
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     """An annotation with a score below 1 is a model's guess."""
     document = source.json
     if "annotations" not in document or "categories" not in document:

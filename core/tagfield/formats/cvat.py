@@ -10,7 +10,7 @@ from lxml import etree
 
 from tagfield.errors import TagfieldError
 from tagfield.formats.records import Box, Entry, KeywordFile, Prediction, Term
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.text import NOT_IN_XML, write_bytes
 from tagfield.splits import split_named
 
@@ -25,7 +25,7 @@ def label_for(keyword: str) -> str:
     return f"…{keyword[len(mark) + 1 - MAX_LABEL_LENGTH :]}{mark}"
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     """Tags and the labels of shapes. Those that a model made are not a person's decisions."""
     root = source.xml
     if root is None or root.tag != "annotations" or root.find("track") is not None:

@@ -5,10 +5,10 @@ from typing import Any
 from tagfield.formats.headings import FILES, KEYWORDS, meaning
 from tagfield.formats.jsonl import read_records
 from tagfield.formats.records import KeywordFile
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 
 
-def _records(source: Source) -> list[dict[str, Any]]:
+def _records(source: InputFile) -> list[dict[str, Any]]:
     document, hints = source.json, source.hints
     if not isinstance(document, dict) or not document:
         return []
@@ -41,14 +41,14 @@ def _indexed(rows: dict[Any, dict[str, Any]]) -> list[dict[str, Any]]:
     return [row if is_named else {"index": index, **row} for index, row in rows.items()]
 
 
-def _recognises(source: Source) -> bool:
+def _recognises(source: InputFile) -> bool:
     try:
         return bool(_records(source))
     except TypeError:
         return False
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     return read_records(_records(source), source)
 
 

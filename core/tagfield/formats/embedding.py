@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tagfield.formats import iptc, windows_tags, xmp
 from tagfield.formats.containers import Container, container_of, jpeg
-from tagfield.formats.containers.blocks import Block, Kind, Unsafe
+from tagfield.formats.containers.blocks import Payload, Segment, Unsafe
 from tagfield.formats.embedded import read_embedded
 from tagfield.formats.revision import Revision, key, uncovered
 from tagfield.imaging import files
@@ -38,19 +38,21 @@ def embed(path: Path, revision: Revision, *, keep_date: bool = True) -> None:
             raise Unsafe("It keeps keywords in a place that cannot be rewritten.")
 
 
-def _changed(blocks: Sequence[Block], revision: Revision, *, with_iptc: bool) -> Iterator[Block]:
+def _changed(
+    blocks: Sequence[Segment], revision: Revision, *, with_iptc: bool
+) -> Iterator[Segment]:
     """Every file gains XMP. A JPEG gains IPTC as well, for programs that read nothing else."""
-    wanted = (Kind.XMP, Kind.IPTC) if with_iptc else (Kind.XMP,)
-    new = [Block(kind, b"") for kind in wanted if all(block.kind != kind for block in blocks)]
+    wanted = (Payload.XMP, Payload.IPTC) if with_iptc else (Payload.XMP,)
+    new = [Segment(kind, b"") for kind in wanted if all(block.kind != kind for block in blocks)]
     for block in (*blocks, *new):
         match block.kind:
-            case Kind.XMP:
+            case Payload.XMP:
                 data = xmp.revised(block.data, revision)
-            case Kind.IPTC:
+            case Payload.IPTC:
                 data = iptc.revised(block.data, revision, create=with_iptc)
-            case Kind.WINDOWS_TAGS:
+            case Payload.WINDOWS_TAGS:
                 data = windows_tags.revised(block.data, revision)
-            case Kind.EXIF:
+            case Payload.EXIF:
                 data = windows_tags.within_exif(
                     block.data, lambda v: windows_tags.revised(v, revision)
                 )
@@ -65,13 +67,13 @@ def _all_else(container: Container, data: bytes) -> list[object]:
     rest = [container.remainder(data)]
     for block in sorted(container.blocks(io.BytesIO(data)), key=lambda each: each.kind.value):
         match block.kind:
-            case Kind.XMP:
+            case Payload.XMP:
                 rest += xmp.without_keywords(block.data)
-            case Kind.IPTC:
+            case Payload.IPTC:
                 rest += iptc.without_keywords(block.data)
-            case Kind.EXIF:
+            case Payload.EXIF:
                 rest.append(windows_tags.within_exif(block.data, lambda value: bytes(len(value))))
-            case Kind.EXTENDED_XMP:
+            case Payload.EXTENDED_XMP:
                 rest.append(block.data)
     return rest
 

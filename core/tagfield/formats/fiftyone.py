@@ -9,12 +9,12 @@ from tagfield.errors import TagfieldError
 from tagfield.formats.cells import as_text
 from tagfield.formats.matching import without_extension
 from tagfield.formats.records import Box, Entry, KeywordFile, Prediction, Term
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.text import write_json
 from tagfield.splits import split_named
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     """Null is a picture that nobody labelled, and a confidence below 1 a model's guess."""
     document = source.json
     classes = [as_text(name) for name in document.get("classes") or ()]

@@ -14,7 +14,7 @@ from tagfield.formats.class_names import Classes, names_beside, with_class_names
 from tagfield.formats.headings import FILES, KEYWORDS, SCORES, meaning
 from tagfield.formats.image_folder import Records, write_by_split
 from tagfield.formats.records import Box, Entry, KeywordFile, Prediction
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.table import read_table
 from tagfield.formats.table_layout import Hints
 from tagfield.formats.text import write_bytes
@@ -24,7 +24,7 @@ Record = Mapping[str, Any]
 
 
 def read_records(
-    records: Sequence[Record], source: Source, classes: Classes | None = None
+    records: Sequence[Record], source: InputFile, classes: Classes | None = None
 ) -> KeywordFile:
     """Records are the rows of a table whose headings are their keys."""
     hints = source.hints
@@ -134,16 +134,16 @@ def _is_record(document: Record, hints: Hints) -> bool:
     return bool(headings) and not any(map(hints.names_picture, headings))
 
 
-def _is_mapping(source: Source) -> bool:
+def _is_mapping(source: InputFile) -> bool:
     return isinstance(source.json, dict) and not _is_record(source.json, source.hints)
 
 
-def _read_mapping(source: Source) -> KeywordFile:
+def _read_mapping(source: InputFile) -> KeywordFile:
     """An object of keywords by picture."""
     return read_records([{"file": n, "keywords": v} for n, v in source.json.items()], source)
 
 
-def _lines(source: Source) -> list[Any]:
+def _lines(source: InputFile) -> list[Any]:
     return source.json if isinstance(source.json, list) else [source.json]
 
 
@@ -152,7 +152,7 @@ def _write(path: Path, records: Records) -> None:
 
 
 def _keys(path: Path) -> set[str]:
-    return {key for record in _lines(Source(path, Hints())) for key in record}
+    return {key for record in _lines(InputFile(path, Hints())) for key in record}
 
 
 FORMATS = (

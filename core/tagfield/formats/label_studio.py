@@ -15,7 +15,7 @@ from tagfield.folders import Folders
 from tagfield.formats.cells import as_text
 from tagfield.formats.matching import as_served
 from tagfield.formats.records import Annotation, Box, Entry, KeywordFile, Prediction
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.table_layout import Hints
 from tagfield.formats.text import NOT_IN_XML, write_bytes, write_json
 from tagfield.names import LEVEL_SEPARATOR
@@ -27,15 +27,15 @@ _RECTANGLE = ("x", "y", "width", "height")
 """In percent."""
 
 
-def _tasks(source: Source) -> list[Any]:
+def _tasks(source: InputFile) -> list[Any]:
     return source.json if isinstance(source.json, list) else [source.json]
 
 
-def _recognises(source: Source) -> bool:
+def _recognises(source: InputFile) -> bool:
     return any(isinstance(t, dict) and isinstance(t.get("data"), dict) for t in _tasks(source)[:1])
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     """A local file's URL begins with the name of the pictures' folder."""
     hints, tasks = source.hints, _tasks(source)
     entries = [_entry(task, hints) for task in tasks]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from tagfield.formats.source import Source
+from tagfield.formats.source import InputFile
 
 _SAMPLE_LINES = 500
 _NUMBER = r"[-+]?[\d.]+(e[-+]?\d+)?"
@@ -38,7 +38,7 @@ _BY_LINES = (
 """Each with the share of lines that must look so."""
 
 
-def seems(source: Source) -> str:
+def seems(source: InputFile) -> str:
     """Empty if nothing speaks against a list of keywords."""
     for what, suffixes in _BY_SUFFIX.items():
         if source.suffix in suffixes.split():
@@ -50,7 +50,7 @@ def seems(source: Source) -> str:
     return "a table in which no column names pictures" if _has_columns(lines) else ""
 
 
-def refusal(source: Source) -> str:
+def refusal(source: InputFile) -> str:
     """Why no format took a file."""
     if source.members:
         return "It is an archive, but neither xlsx nor CVAT's. Unpack it first."

@@ -9,12 +9,12 @@ from tagfield.formats.class_names import Classes, names_in
 from tagfield.formats.image_folder import write_by_split
 from tagfield.formats.jsonl import read_records, records_of
 from tagfield.formats.records import KeywordFile
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.text import check_size
 from tagfield.runtime.atomic import replacing
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     """Columns of bytes, which may be the pictures themselves, stay on the disk."""
     import pyarrow.parquet as pq
     from pyarrow import ArrowException

@@ -9,7 +9,7 @@ from tagfield.errors import TagfieldError
 from tagfield.formats.lookalikes import refusal
 from tagfield.formats.records import KeywordFile, joined
 from tagfield.formats.registry import IMPORT_FORMATS, SUFFIXES
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.table_layout import Hints
 from tagfield.splits import split_of_annotations
 
@@ -26,7 +26,7 @@ def read_keyword_file(path: Path, hints: Hints, format: str | None = None) -> Re
         choices = ", ".join(sorted(IMPORT_FORMATS))
         raise TagfieldError(f"There is no format “{format}” to import. Choose from {choices}.")
     try:
-        source = Source(path, hints)
+        source = InputFile(path, hints)
         kind = stated or _format_of(source)
         if source.is_folder and not (kind and kind.recognises(source)):
             return _read_folder(source, stated)
@@ -39,11 +39,11 @@ def read_keyword_file(path: Path, hints: Hints, format: str | None = None) -> Re
         raise TagfieldError(f"Cannot import {path.name or path}. {error}") from error
 
 
-def _format_of(source: Source) -> Format | None:
+def _format_of(source: InputFile) -> Format | None:
     return next((each for each in IMPORT_FORMATS.values() if each.recognises(source)), None)
 
 
-def _read(source: Source, kind: Format, inside: str | None = None) -> KeywordFile:
+def _read(source: InputFile, kind: Format, inside: str | None = None) -> KeywordFile:
     """`inside` is the file's own folder, within a folder that is imported."""
     assert kind.read
     try:
@@ -56,7 +56,7 @@ def _read(source: Source, kind: Format, inside: str | None = None) -> KeywordFil
     return _anchored(listing, source, inside)
 
 
-def _anchored(listing: KeywordFile, source: Source, inside: str | None) -> KeywordFile:
+def _anchored(listing: KeywordFile, source: InputFile, inside: str | None) -> KeywordFile:
     """Names may start from the file's own folder, as those in `train/metadata.jsonl` do."""
     start = source.hints.name_of(source.path.absolute()) or f"{inside or ''}/".lstrip("/")
     start = start.removesuffix(source.path.name)
@@ -70,12 +70,12 @@ def _anchored(listing: KeywordFile, source: Source, inside: str | None) -> Keywo
     return replace(listing, entries=[entry._replace(name=name) for entry, name in named])
 
 
-def _read_folder(folder: Source, stated: Format | None) -> Recognised:
+def _read_folder(folder: InputFile, stated: Format | None) -> Recognised:
     """All its files that give pictures keywords. Each one's place or name tells its split."""
     found: defaultdict[str, list[KeywordFile]] = defaultdict(list)
     left_out, examples = [], {}
     for path in (path for path in folder.files if path.suffix.lower() in SUFFIXES):
-        source, name = Source(path, folder.hints), path.relative_to(folder.path).as_posix()
+        source, name = InputFile(path, folder.hints), path.relative_to(folder.path).as_posix()
         try:
             kind = _format_of(source)
             if kind is None or (stated and stated.title != kind.title):

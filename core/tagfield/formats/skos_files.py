@@ -3,14 +3,14 @@
 from tagfield.formats.records import KeywordFile
 from tagfield.formats.skos import TITLE, read_skos, source_in
 from tagfield.formats.skos_writing import write_skos, write_skos_xml
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 
 
-def _rdf(source: Source) -> str | bytes:
+def _rdf(source: InputFile) -> str | bytes:
     return b"" if source.suffix == ".xmp" else source_in(source.data, source.text, source.suffix)
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     return read_skos(_rdf(source) or source.text, source.hints.language)
 
 

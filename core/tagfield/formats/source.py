@@ -25,7 +25,7 @@ _XML_START = re.compile(r"\s*<(\?xml|annotations?\b)")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
-class Source:
+class InputFile:
     """A view that does not apply is empty: a folder has no text, and JSON no rows."""
 
     def __init__(self, path: Path, hints: Hints) -> None:
@@ -120,8 +120,8 @@ class Format:
     """What an import calls it."""
     suffixes: Sequence[str] = ()
     """Of its files. An export gets the first; without any, it writes no single file."""
-    recognises: Callable[[Source], object] = lambda source: False
-    read: Callable[[Source], KeywordFile] | None = None
+    recognises: Callable[[InputFile], object] = lambda source: False
+    read: Callable[[InputFile], KeywordFile] | None = None
     write: Callable[[Path, KeywordFile], Sequence[str] | None] | None = None
     """Returns what the person should know of the result."""
     offered_as: str = ""

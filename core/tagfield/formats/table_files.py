@@ -7,7 +7,7 @@ from tagfield.formats.delimited import write_csv, write_tsv
 from tagfield.formats.headings import FILES, meaning
 from tagfield.formats.matrix import write_matrix
 from tagfield.formats.records import KeywordFile
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.table import read_table
 from tagfield.formats.table_layout import (
     SAMPLE_ROWS,
@@ -47,24 +47,24 @@ def is_one_column(rows: Rows) -> bool:
     return all(filled(row) == 1 for row in rows) and not lists_files(rows)
 
 
-def _rows(source: Source) -> Rows:
+def _rows(source: InputFile) -> Rows:
     return [] if source.suffix in _NOT_TABLES else source.rows
 
 
-def _is_thesaurus(source: Source) -> bool:
+def _is_thesaurus(source: InputFile) -> bool:
     rows = _rows(source)
     return bool(thesaurus_table.find_header(rows)) and not (
         source.hints.column or lists_files(rows)
     )
 
 
-def _read_thesaurus(source: Source) -> KeywordFile:
+def _read_thesaurus(source: InputFile) -> KeywordFile:
     if listing := as_thesaurus(source.rows, source.hints):
         return listing
     raise TagfieldError("It has no header with a term and a broader term.")
 
 
-def _recognises(source: Source) -> bool:
+def _recognises(source: InputFile) -> bool:
     if not (rows := _rows(source)):
         return False
     if source.suffix in (".csv", ".tsv"):
@@ -72,7 +72,7 @@ def _recognises(source: Source) -> bool:
     return is_table(rows, source.hints) or lists_files(rows)
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     return with_class_names(read_table(source.rows, source.hints), names_beside(source.path))
 
 

@@ -8,7 +8,7 @@ from lxml import etree
 from tagfield.errors import TagfieldError
 from tagfield.formats.cells import as_number, as_text
 from tagfield.formats.records import Box, Entry, KeywordFile, Prediction
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.text import decode, read_bytes
 from tagfield.splits import split_named, split_of_folder
 
@@ -16,11 +16,11 @@ _ROOT = "annotation"
 _EDGES = ("xmin", "ymin", "xmax", "ymax")
 
 
-def _files(source: Source) -> list[Source]:
-    return [Source(f, source.hints) for f in source.files if f.suffix.lower() == ".xml"]
+def _files(source: InputFile) -> list[InputFile]:
+    return [InputFile(f, source.hints) for f in source.files if f.suffix.lower() == ".xml"]
 
 
-def _recognises(source: Source) -> bool:
+def _recognises(source: InputFile) -> bool:
     for each in _files(source)[:20]:
         with suppress(TagfieldError):
             if each.has_root(_ROOT):
@@ -28,14 +28,14 @@ def _recognises(source: Source) -> bool:
     return source.has_root(_ROOT)
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     """The name inside a file is often stale, so those by the file's own place are tried too."""
     top = source.path if source.is_folder else source.path.parent
     splits, entries, names, notes = _splits(top) if source.is_folder else {}, [], [], []
     for path in [each.path for each in _files(source)] if source.is_folder else [source.path]:
         inner = path.relative_to(top).as_posix()
         try:
-            root = Source(path, source.hints).xml
+            root = InputFile(path, source.hints).xml
             if root is None or root.tag != _ROOT:
                 raise TagfieldError("It is not Pascal VOC.")
         except TagfieldError as error:

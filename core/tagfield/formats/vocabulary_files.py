@@ -3,7 +3,7 @@
 from tagfield.formats.headings import KEYWORDS, meaning
 from tagfield.formats.lookalikes import seems
 from tagfield.formats.records import KeywordFile
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.table_layout import Rows
 from tagfield.formats.vocabulary_list import read_vocabulary, write_vocabulary
 from tagfield.formats.workbook_sheets import read_sheets
@@ -15,15 +15,15 @@ def vocabulary_in(rows: Rows) -> KeywordFile:
     return read_vocabulary("\n".join(lines[1:] if meaning(lines[0]) in KEYWORDS else lines))
 
 
-def _is_json_list(source: Source) -> bool:
+def _is_json_list(source: InputFile) -> bool:
     return isinstance(source.json, list) and all(isinstance(item, str) for item in source.json)
 
 
-def _recognises(source: Source) -> bool:
+def _recognises(source: InputFile) -> bool:
     return _is_json_list(source) or (bool(source.lines) and not seems(source))
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     if source.members:
         return vocabulary_in(next(filter(None, read_sheets(source.data).values()), []))
     if source.text.lstrip().startswith("[") and _is_json_list(source):

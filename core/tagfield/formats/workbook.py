@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from tagfield.errors import TagfieldError
 from tagfield.formats.records import KeywordFile, joined
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.table import read_table
 from tagfield.formats.table_files import as_thesaurus, is_one_column, is_table
 from tagfield.formats.vocabulary_files import vocabulary_in
 from tagfield.formats.workbook_sheets import read_sheets, write_workbook
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     """Every sheet that is a table of pictures; a workbook with none may be a vocabulary."""
     hints = source.hints
     sheets = {title: rows for title, rows in read_sheets(source.data).items() if rows}

@@ -10,7 +10,7 @@ from tagfield.errors import TagfieldError
 from tagfield.formats.cells import as_number
 from tagfield.formats.class_names import Names, names_beside, names_in, parse_yaml
 from tagfield.formats.records import Box, Entry, KeywordFile, Prediction, Term
-from tagfield.formats.source import Format, Source
+from tagfield.formats.source import Format, InputFile
 from tagfield.formats.text import LINE_END, MAX_SIDECAR_BYTES, decode, read_bytes
 from tagfield.imaging.files import STILLS, suffix
 from tagfield.splits import split_named, split_of_folder
@@ -22,14 +22,14 @@ _BOX = re.compile(r"\s*\d+(\.0+)?([ \t]+[\d.,eE+-]+){4,}\s")
 _NO_LABELS = ("classes", "class_names", "readme")
 
 
-def _recognises(source: Source) -> bool:
+def _recognises(source: InputFile) -> bool:
     if not source.is_folder:
         return source.suffix in _YAML and bool(_NAMES.search(source.text))
     files = _label_files(source)
     return bool(_yaml_in(source)) or any(_BOX.match(f"{_text(file)}\n") for file in files[:200])
 
 
-def _read(source: Source) -> KeywordFile:
+def _read(source: InputFile) -> KeywordFile:
     """A picture without a file of labels may be a background, or never have been looked at."""
     path = (_yaml_in(source) if source.is_folder else source.path) or source.path
     settings = {} if path.is_dir() else parse_yaml(_text(path))
@@ -40,7 +40,7 @@ def _read(source: Source) -> KeywordFile:
         )
     root = (path if path.is_dir() else path.parent).resolve()
     notes: list[str] = []
-    found = dict(_by_splits(root, settings, notes)) or _by_files(Source(root, source.hints))
+    found = dict(_by_splits(root, settings, notes)) or _by_files(InputFile(root, source.hints))
     if not found:
         raise TagfieldError(" ".join(["No pictures or files of labels were found.", *notes]))
     placed = [source.hints.name_of(picture) or _relative(picture, root) for picture in found]
@@ -84,7 +84,7 @@ def _by_splits(
                 yield picture, (next(filter(Path.is_file, labels), None), split_named(key) or "")
 
 
-def _by_files(folder: Source) -> dict[Path, Labelled]:
+def _by_files(folder: InputFile) -> dict[Path, Labelled]:
     """A picture that is not there is named by its stem."""
     stills = cache(lambda at: {p.stem: p for p in at.glob("*") if suffix(p) in STILLS})
     found: dict[Path, Labelled] = {}
@@ -134,12 +134,12 @@ def _edges(shape: Sequence[float]) -> tuple[float, ...]:
     return x - width / 2, y - height / 2, x + width / 2, y + height / 2
 
 
-def _yaml_in(folder: Source) -> Path | None:
+def _yaml_in(folder: InputFile) -> Path | None:
     files = (file for file in sorted(folder.path.iterdir()) if suffix(file) in _YAML)
     return next((file for file in files if _NAMES.search(_text(file))), None)
 
 
-def _label_files(folder: Source) -> list[Path]:
+def _label_files(folder: InputFile) -> list[Path]:
     texts = (file for file in folder.files if suffix(file) == ".txt")
     return [file for file in texts if file.name.lower().partition(".")[0] not in _NO_LABELS]
 

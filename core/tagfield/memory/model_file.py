@@ -63,7 +63,7 @@ class Features:
 
 
 @dataclass(frozen=True)
-class Concept:
+class StoredKeyword:
     id: int
     path: str
     description: str
@@ -76,7 +76,7 @@ class Concept:
 
 
 @dataclass(frozen=True)
-class Examples:
+class StoredExamples:
     """The labelled pictures, by which any release can learn the model again or go on from it."""
 
     vectors: Floats
@@ -151,13 +151,13 @@ class ModelFile:
     parameters: dict[str, float]
     eagerness: float
     features: Features
-    vocabulary: tuple[Concept, ...]
+    vocabulary: tuple[StoredKeyword, ...]
     """Parents come first."""
     rules: Rules
     relatives: dict[int, Ints]
     groups: dict[int, Ints]
     texts: dict[int, Floats] | None
-    examples: Examples
+    examples: StoredExamples
     field: Field | None
     """None where it was written by a release whose models' arrays meant something else."""
 

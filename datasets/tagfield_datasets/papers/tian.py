@@ -13,7 +13,7 @@ from tagfield.evaluation.metrics import (
     top_k,
 )
 from tagfield.features.distances import FeatureSpace
-from tagfield.features.kinds import Classic, Regions
+from tagfield.features.kinds import Classic, RegionWordsKind
 from tagfield.models.field import Evidence
 from tagfield.models.plsa_crf.candidates import SUGGESTED
 from tagfield.models.plsa_crf.model import REGION_WORDS, PlsaCrf
@@ -98,7 +98,7 @@ def _rankings(bench: Bench, seed: int) -> _Rankings:
     rows, done = np.arange(len(order)), labels.trainable
     space = FeatureSpace(bench.space(Classic()).vectors[order], Classic.blocks)
     evidence = Evidence(
-        space, labels, rows[done], rows, region_words=bench.space(Regions()).vectors[order]
+        space, labels, rows[done], rows, region_words=bench.space(RegionWordsKind()).vectors[order]
     )
     columns, rankings = bench.collection.in_both_splits(), {}
     truth = bench.labels[np.ix_(bench.test, columns)]

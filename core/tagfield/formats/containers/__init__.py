@@ -18,7 +18,7 @@ from tagfield.formats.containers import (
     tiff,
     tiff_draft,
 )
-from tagfield.formats.containers.blocks import Block, Kind
+from tagfield.formats.containers.blocks import Payload, Segment
 from tagfield.imaging.header import open_image
 
 _BOXES = (b"ftyp", b"JXL ", b"moov", b"mdat", b"wide", b"free", b"skip")
@@ -40,9 +40,9 @@ class Metadata(NamedTuple):
 class Container(Protocol):
     """A kind of file whose blocks can be replaced. Each is a module."""
 
-    def blocks(self, stream: BinaryIO) -> Iterator[Block]: ...
+    def blocks(self, stream: BinaryIO) -> Iterator[Segment]: ...
 
-    def rewritten(self, data: bytes, changed: Sequence[Block]) -> bytes: ...
+    def rewritten(self, data: bytes, changed: Sequence[Segment]) -> bytes: ...
 
     def remainder(self, data: bytes) -> object:
         """What the file holds outside its blocks, in a form that writing must leave equal."""
@@ -61,7 +61,7 @@ def container_of(head: bytes) -> Container | None:
 
 def read_metadata(path: Path) -> Metadata:
     """Reads no pixels. A damaged file gives what comes before the damage: indexing reports it."""
-    found: list[Block] = []
+    found: list[Segment] = []
     exif: dict[int, Any] = {}
     gps: dict[int, Any] = {}
     # Damaged files make the parsers raise errors of every kind.
@@ -70,7 +70,7 @@ def read_metadata(path: Path) -> Metadata:
         with suppress(Exception):
             found.extend(_blocks(path, stream, head))
         tags = Image.Exif()
-        first, *others = list(_data(found, Kind.EXIF)) or [b""]
+        first, *others = list(_data(found, Payload.EXIF)) or [b""]
         if is_tiff := container_of(head) is tiff_draft and not head.startswith(camera_raw.STARTS):
             stream.seek(0)
             tags.load_from_fp(stream)
@@ -79,21 +79,23 @@ def read_metadata(path: Path) -> Metadata:
         exif.update({tag: tags[tag] for tag in tags if tag not in tiff.KINDS or not is_tiff})
         for block in others:
             exif = _directory(block) | exif
-        gps.update(*map(_directory, _data(found, Kind.GPS)))
+        gps.update(*map(_directory, _data(found, Payload.GPS)))
         exif.update(tags.get_ifd(ExifTags.IFD.Exif))
         gps.update(tags.get_ifd(ExifTags.IFD.GPSInfo))
-    exif.update((tiff.WINDOWS_TAGS, value) for value in _data(found, Kind.WINDOWS_TAGS))
+    exif.update((tiff.WINDOWS_TAGS, value) for value in _data(found, Payload.WINDOWS_TAGS))
     return Metadata(
-        xmp=list(_data(found, Kind.XMP, Kind.EXTENDED_XMP)),
-        iptc=[dataset for block in _data(found, Kind.IPTC) for dataset in iptc.datasets(block)],
+        xmp=list(_data(found, Payload.XMP, Payload.EXTENDED_XMP)),
+        iptc=[dataset for block in _data(found, Payload.IPTC) for dataset in iptc.datasets(block)],
         exif=exif,
         gps=gps,
-        video_keywords=[each.decode(errors="replace") for each in _data(found, Kind.VIDEO_KEYWORD)],
-        video=dict(map(_video_tag, _data(found, Kind.VIDEO_TAG))),
+        video_keywords=[
+            each.decode(errors="replace") for each in _data(found, Payload.VIDEO_KEYWORD)
+        ],
+        video=dict(map(_video_tag, _data(found, Payload.VIDEO_TAG))),
     )
 
 
-def _blocks(path: Path, stream: BinaryIO, head: bytes) -> Iterator[Block]:
+def _blocks(path: Path, stream: BinaryIO, head: bytes) -> Iterator[Segment]:
     if head.startswith(camera_raw.STARTS):
         yield from camera_raw.blocks(stream)
     elif head.startswith(matroska.START):
@@ -105,8 +107,8 @@ def _blocks(path: Path, stream: BinaryIO, head: bytes) -> Iterator[Block]:
     else:
         # HEIC and AVIF keep them among the pixels, where their decoders find them.
         with open_image(path) as image:
-            yield Block(Kind.XMP, image.info.get("xmp") or b"")
-            yield Block(Kind.EXIF, image.info.get("exif") or b"")
+            yield Segment(Payload.XMP, image.info.get("xmp") or b"")
+            yield Segment(Payload.EXIF, image.info.get("exif") or b"")
 
 
 def _directory(block: bytes) -> dict[int, Any]:
@@ -119,5 +121,5 @@ def _video_tag(data: bytes) -> tuple[str, str]:
     return name.decode("latin-1"), text.decode(errors="replace").strip("\0 ")
 
 
-def _data(blocks: Iterable[Block], *kinds: Kind) -> Iterator[bytes]:
+def _data(blocks: Iterable[Segment], *kinds: Payload) -> Iterator[bytes]:
     return (block.data for block in blocks if block.kind in kinds and block.data.strip(b"\0 \r\n"))

@@ -8,7 +8,7 @@ from tagfield.errors import TagfieldError
 from tagfield.formats.text import MAX_SIDECAR_BYTES, check_size
 
 
-class Kind(Enum):
+class Payload(Enum):
     XMP = auto()
     EXTENDED_XMP = auto()
     """What did not fit into a JPEG's first packet. It is only read."""
@@ -24,8 +24,8 @@ class Kind(Enum):
     """Any other item of a video: its name, a zero byte and its text."""
 
 
-class Block(NamedTuple):
-    kind: Kind
+class Segment(NamedTuple):
+    kind: Payload
     data: bytes
     start: int = 0
     end: int = 0
@@ -39,8 +39,8 @@ class Unsafe(TagfieldError):
 SIGNED = "Writing would void its Content Credentials."
 
 
-def video_tag(name: bytes, text: bytes) -> Block:
-    return Block(Kind.VIDEO_TAG, name + b"\0" + text)
+def video_tag(name: bytes, text: bytes) -> Segment:
+    return Segment(Payload.VIDEO_TAG, name + b"\0" + text)
 
 
 def read_at(stream: BinaryIO, start: int, size: int) -> bytes:
@@ -58,5 +58,5 @@ def spliced(data: bytes, edits: Iterable[tuple[int, int, bytes]]) -> bytes:
     return b"".join([*parts, data[done:]])
 
 
-def outside(data: bytes, blocks: Iterable[Block]) -> bytes:
+def outside(data: bytes, blocks: Iterable[Segment]) -> bytes:
     return spliced(data, ((block.start, block.end, b"") for block in blocks if block.end))

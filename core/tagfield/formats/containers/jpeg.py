@@ -10,8 +10,8 @@ from typing import BinaryIO, NamedTuple
 from tagfield.formats.containers import tiff
 from tagfield.formats.containers.blocks import (
     SIGNED,
-    Block,
-    Kind,
+    Payload,
+    Segment,
     Unsafe,
     outside,
     read_at,
@@ -20,10 +20,10 @@ from tagfield.formats.containers.blocks import (
 
 _APP0, _APP1, _APP2, _APP11, _APP13, _SCAN, _END = 0xE0, 0xE1, 0xE2, 0xEB, 0xED, 0xDA, 0xD9
 _HEADERS = {
-    Kind.XMP: (_APP1, b"http://ns.adobe.com/xap/1.0/\0"),
-    Kind.EXTENDED_XMP: (_APP1, b"http://ns.adobe.com/xmp/extension/\0"),
-    Kind.EXIF: (_APP1, b"Exif\0\0"),
-    Kind.IPTC: (_APP13, b"Photoshop 3.0\0"),
+    Payload.XMP: (_APP1, b"http://ns.adobe.com/xap/1.0/\0"),
+    Payload.EXTENDED_XMP: (_APP1, b"http://ns.adobe.com/xmp/extension/\0"),
+    Payload.EXIF: (_APP1, b"Exif\0\0"),
+    Payload.IPTC: (_APP13, b"Photoshop 3.0\0"),
 }
 _SEGMENT_BYTES = 2**16 - 3
 _EXTENSION_HEADER = 40
@@ -39,30 +39,30 @@ class _Segment(NamedTuple):
     data: bytes
 
     @property
-    def kind(self) -> Kind | None:
+    def kind(self) -> Payload | None:
         for kind, (marker, header) in _HEADERS.items():
             if self.marker == marker and self.data.startswith(header):
                 return kind
         return None
 
 
-def blocks(stream: BinaryIO) -> Iterator[Block]:
+def blocks(stream: BinaryIO) -> Iterator[Segment]:
     for kind, group in groupby(_segments(stream), key=lambda segment: segment.kind):
         if kind is None:
             continue
         skip = len(_HEADERS[kind][1])
-        run = [Block(kind, segment.data[skip:], segment.start, segment.end) for segment in group]
-        if kind == Kind.IPTC:
-            yield Block(kind, b"".join(part.data for part in run), run[0].start, run[-1].end)
-        elif kind == Kind.EXTENDED_XMP:
+        run = [Segment(kind, segment.data[skip:], segment.start, segment.end) for segment in group]
+        if kind == Payload.IPTC:
+            yield Segment(kind, b"".join(part.data for part in run), run[0].start, run[-1].end)
+        elif kind == Payload.EXTENDED_XMP:
             parts = sorted(part.data for part in run)
             packet = b"".join(part[_EXTENSION_HEADER:] for part in parts)
-            yield Block(kind, packet, run[0].start, run[-1].end)
+            yield Segment(kind, packet, run[0].start, run[-1].end)
         else:
             yield from run
 
 
-def rewritten(data: bytes, changed: Sequence[Block]) -> bytes:
+def rewritten(data: bytes, changed: Sequence[Segment]) -> bytes:
     segments = list(_segments(io.BytesIO(data)))
     if any(each.marker == _APP11 and b"c2pa" in each.data[:64] for each in segments):
         raise Unsafe(SIGNED)
@@ -100,10 +100,10 @@ def _segments(stream: BinaryIO) -> Iterator[_Segment]:
             start += 2 + length
 
 
-def _wrapped(block: Block) -> bytes:
+def _wrapped(block: Segment) -> bytes:
     marker, header = _HEADERS[block.kind]
     room = _SEGMENT_BYTES - len(header)
-    if len(block.data) > room and block.kind != Kind.IPTC:
+    if len(block.data) > room and block.kind != Payload.IPTC:
         raise Unsafe("Its XMP would outgrow the 64 KB that a JPEG has for it.")
     parts = (header + block.data[at : at + room] for at in range(0, len(block.data), room))
     return b"".join(struct.pack(">BBH", 0xFF, marker, len(part) + 2) + part for part in parts)
@@ -125,7 +125,7 @@ def _has_anchored_trailer(data: bytes, segments: Sequence[_Segment]) -> bool:
     """An AFCP trailer counts from the file's start, and a maker note's preview from the EXIF."""
     if data[-12:-8] in (b"AXS!", b"AXS*"):
         return True
-    exif = next((segment for segment in segments if segment.kind == Kind.EXIF), None)
+    exif = next((segment for segment in segments if segment.kind == Payload.EXIF), None)
     if exif is None:
         return False
     base = exif.start + 10

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from typing import BinaryIO
 
-from tagfield.formats.containers.blocks import Block, read_at, video_tag
+from tagfield.formats.containers.blocks import Segment, read_at, video_tag
 
 START = b"\x1a\x45\xdf\xa3"
 _SEGMENT, _INFO, _DATE, _TITLE = b"\x18\x53\x80\x67", b"\x15\x49\xa9\x66", b"\x44\x61", b"\x7b\xa9"
@@ -12,7 +12,7 @@ _EPOCH = datetime(2001, 1, 1, tzinfo=UTC)
 _HEAD_BYTES = 2**16
 
 
-def blocks(stream: BinaryIO) -> Iterator[Block]:
+def blocks(stream: BinaryIO) -> Iterator[Segment]:
     segment = _elements(read_at(stream, 0, _HEAD_BYTES)).get(_SEGMENT, b"")
     info = _elements(_elements(segment).get(_INFO, b""))
     if _TITLE in info:

@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 from tagfield.formats.containers.blocks import (
     SIGNED,
-    Block,
-    Kind,
+    Payload,
+    Segment,
     Unsafe,
     outside,
     read_at,
@@ -21,19 +21,19 @@ _XMP = b"XML:com.adobe.xmp"
 _PROFILE = b"Raw profile type "
 """ImageMagick's way to keep any block as hexadecimal text. ExifTool keeps IPTC so."""
 _KINDS = {
-    _XMP: Kind.XMP,
-    _PROFILE + b"xmp": Kind.XMP,
-    _PROFILE + b"iptc": Kind.IPTC,
-    _PROFILE + b"8bim": Kind.IPTC,
-    _PROFILE + b"exif": Kind.EXIF,
-    _PROFILE + b"APP1": Kind.EXIF,
+    _XMP: Payload.XMP,
+    _PROFILE + b"xmp": Payload.XMP,
+    _PROFILE + b"iptc": Payload.IPTC,
+    _PROFILE + b"8bim": Payload.IPTC,
+    _PROFILE + b"exif": Payload.EXIF,
+    _PROFILE + b"APP1": Payload.EXIF,
 }
 
 
-def blocks(stream: BinaryIO) -> Iterator[Block]:
+def blocks(stream: BinaryIO) -> Iterator[Segment]:
     for name, start, end in _chunks(stream):
         if name == b"eXIf":
-            yield Block(Kind.EXIF, read_at(stream, start + 8, end - start - 12), start, end)
+            yield Segment(Payload.EXIF, read_at(stream, start + 8, end - start - 12), start, end)
         elif name in (b"iTXt", b"tEXt", b"zTXt"):
             title, _, body = read_at(stream, start + 8, end - start - 12).partition(b"\0")
             if title in _KINDS:
@@ -41,10 +41,10 @@ def blocks(stream: BinaryIO) -> Iterator[Block]:
                 if title != _XMP:
                     _name, _length, digits = text.lstrip().split(b"\n", 2)
                     text = bytes.fromhex(digits.decode())
-                yield Block(_KINDS[title], text, start, end)
+                yield Segment(_KINDS[title], text, start, end)
 
 
-def rewritten(data: bytes, changed: Sequence[Block]) -> bytes:
+def rewritten(data: bytes, changed: Sequence[Segment]) -> bytes:
     chunks = list(_chunks(io.BytesIO(data)))
     if any(name == b"caBX" for name, _, _ in chunks):
         raise Unsafe(SIGNED)
@@ -78,7 +78,7 @@ def _text(name: bytes, body: bytes) -> bytes:
     return zlib.decompressobj().decompress(text, MAX_SIDECAR_BYTES) if is_packed else text
 
 
-def _wrapped(block: Block, old: bytes) -> bytes:
+def _wrapped(block: Segment, old: bytes) -> bytes:
     """A chunk in the manner of the `old` one."""
     title = old[8:].partition(b"\0")[0]
     if old[4:8] == b"eXIf":

@@ -9,28 +9,28 @@ from PIL import WebPImagePlugin
 
 from tagfield.formats.containers.blocks import (
     SIGNED,
-    Block,
-    Kind,
+    Payload,
+    Segment,
     Unsafe,
     outside,
     read_at,
     spliced,
 )
 
-_KINDS = {b"XMP ": Kind.XMP, b"_PMX": Kind.XMP, b"EXIF": Kind.EXIF}
-_NAMES = {Kind.XMP: b"XMP ", Kind.EXIF: b"EXIF"}
+_KINDS = {b"XMP ": Payload.XMP, b"_PMX": Payload.XMP, b"EXIF": Payload.EXIF}
+_NAMES = {Payload.XMP: b"XMP ", Payload.EXIF: b"EXIF"}
 _FIRST_CHUNK, _FLAGS = 12, 20
 _HAS_XMP, _HAS_ALPHA = 0x04, 0x10
 
 
-def blocks(stream: BinaryIO) -> Iterator[Block]:
+def blocks(stream: BinaryIO) -> Iterator[Segment]:
     for name, start, size in _chunks(stream):
         if name in _KINDS:
             data = read_at(stream, start + 8, size)
-            yield Block(_KINDS[name], data, start, start + 8 + size + size % 2)
+            yield Segment(_KINDS[name], data, start, start + 8 + size + size % 2)
 
 
-def rewritten(data: bytes, changed: Sequence[Block]) -> bytes:
+def rewritten(data: bytes, changed: Sequence[Segment]) -> bytes:
     if any(name == b"C2PA" for name, _, _ in _chunks(io.BytesIO(data))):
         raise Unsafe(SIGNED)
     end = _end(data)

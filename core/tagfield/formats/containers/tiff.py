@@ -7,17 +7,22 @@ import struct
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-from tagfield.formats.containers.blocks import Block, Kind, read_at
+from tagfield.formats.containers.blocks import Payload, Segment, read_at
 
 WINDOWS_TAGS = 0x9C9E
-KINDS = {700: Kind.XMP, 33723: Kind.IPTC, 34377: Kind.IPTC, WINDOWS_TAGS: Kind.WINDOWS_TAGS}
+KINDS = {
+    700: Payload.XMP,
+    33723: Payload.IPTC,
+    34377: Payload.IPTC,
+    WINDOWS_TAGS: Payload.WINDOWS_TAGS,
+}
 XMP_AND_IPTC = KINDS.keys() - {WINDOWS_TAGS}
 _WIDTHS = {3: 2, 8: 2, 4: 4, 9: 4, 11: 4, 13: 4, 5: 8, 10: 8, 12: 8, 16: 8, 17: 8, 18: 8}
 """The bytes in one value of each type that has more than one."""
 _BIG_TIFF = 43
 
 
-class Entry(NamedTuple):
+class TiffEntry(NamedTuple):
     tag: int
     type: int
     start: int
@@ -25,7 +30,7 @@ class Entry(NamedTuple):
 
 
 class Directory(NamedTuple):
-    entries: list[Entry]
+    entries: list[TiffEntry]
     end: int
     following: int
 
@@ -49,14 +54,14 @@ class Structure:
             at += step
             size = number * _WIDTHS.get(kind, 1)
             entries.append(
-                Entry(tag, kind, offset if size > self._width else at - self._width, size)
+                TiffEntry(tag, kind, offset if size > self._width else at - self._width, size)
             )
         return Directory(entries, at + self._width, *self._unpack(self._word, at))
 
-    def first_directory(self) -> dict[int, Entry]:
+    def first_directory(self) -> dict[int, TiffEntry]:
         return {entry.tag: entry for entry in self.directory(self.first).entries}
 
-    def numbers(self, entry: Entry) -> tuple[int, ...]:
+    def numbers(self, entry: TiffEntry) -> tuple[int, ...]:
         width = _WIDTHS.get(entry.type, 1)
         letter = {1: "B", 2: "H", 4: "I", 8: "Q"}[width]
         return self._unpack(f"{entry.size // width}{letter}", entry.start)
@@ -66,8 +71,8 @@ class Structure:
         return struct.unpack(form, read_at(self._stream, start, struct.calcsize(form)))
 
 
-def blocks(stream: BinaryIO) -> Iterator[Block]:
+def blocks(stream: BinaryIO) -> Iterator[Segment]:
     """Those of the first page, which speak for the file."""
     for tag, _, start, size in Structure(stream).first_directory().values():
         if tag in KINDS and size:
-            yield Block(KINDS[tag], read_at(stream, start, size), start, start + size)
+            yield Segment(KINDS[tag], read_at(stream, start, size), start, start + size)

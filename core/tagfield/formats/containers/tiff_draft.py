@@ -10,8 +10,8 @@ import struct
 from collections.abc import Iterator, Sequence
 from types import ModuleType
 
-from tagfield.formats.containers.blocks import Block, Unsafe
-from tagfield.formats.containers.tiff import KINDS, XMP_AND_IPTC, Entry, Structure, blocks
+from tagfield.formats.containers.blocks import Segment, Unsafe
+from tagfield.formats.containers.tiff import KINDS, XMP_AND_IPTC, Structure, TiffEntry, blocks
 
 __all__ = ["blocks", "remainder", "rewritten"]
 
@@ -24,7 +24,7 @@ _SLACK = 16
 """Writers leave up to so many stray bytes between pages, such as a repeated header."""
 
 
-def rewritten(data: bytes, changed: Sequence[Block]) -> bytes:
+def rewritten(data: bytes, changed: Sequence[Segment]) -> bytes:
     exiv2 = _exiv2()
     structure = Structure(io.BytesIO(data))
     new = {block.start: block.data for block in changed}
@@ -107,7 +107,7 @@ def _tags(
         start, page = following, page + 1
 
 
-def _value(data: bytes, entry: Entry) -> object:
+def _value(data: bytes, entry: TiffEntry) -> object:
     raw = data[entry.start : entry.start + entry.size]
     if entry.tag == _MAKER_NOTE:
         return entry.start, raw  # It may hold offsets into the file, so it must not move.

@@ -8,7 +8,7 @@ from tagfield.arrays import Ints
 from tagfield.models.fused.constants import REMEMBERED
 
 
-class Memo:
+class PictureMemo:
     """A row of numbers for each picture, by its contents, for as many as there is room for."""
 
     def __init__(self) -> None:

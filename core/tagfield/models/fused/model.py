@@ -15,15 +15,15 @@ from tagfield.models.context.context import Context
 from tagfield.models.field import Evidence, Inference, Need, Parameter, Potentials
 from tagfield.models.fused import constants
 from tagfield.models.fused.choice import Choice
-from tagfield.models.fused.held_out_pairs import Pairs, pairs_on
 from tagfield.models.fused.landmarks import Landmarks, decisions
 from tagfield.models.fused.ngd_edges import NgdEdges
 from tagfield.models.fused.part import Batch, Training
 from tagfield.models.fused.parts import Parts
 from tagfield.models.fused.signals import OFFSET, Signals, edge_signal
 from tagfield.models.fused.stacking import fit_table, unflattered, with_gains
-from tagfield.models.fused.traits import Counts, commonness, traits
-from tagfield.models.fused.weights import Weights, default_weights
+from tagfield.models.fused.traits import LabelCounts, commonness, traits
+from tagfield.models.fused.unseen_pairs import UnseenPairs, pairs_on
+from tagfield.models.fused.weights import SignalWeights, default_weights
 from tagfield.models.icm import icm
 from tagfield.models.labels import Labels
 from tagfield.progress import Progress
@@ -36,8 +36,8 @@ class Fused:
     landmarks: Landmarks
     parts: Parts
     ngd: NgdEdges
-    weights: Weights
-    counts: dict[int, Counts]
+    weights: SignalWeights
+    counts: dict[int, LabelCounts]
     stamps: dict[int, int]
     """Of what each keyword was trained on."""
     unseen: bool = False
@@ -93,14 +93,18 @@ class Fused:
         weights = with_gains(shared, pairs, both, np.tile(keywords, 2))
         return replace(self, weights=unflattered(weights, len(rows)))
 
-    def pairs(self, evidence: Evidence, rows: Ints, answers: Labels, progress: Progress) -> Pairs:
+    def pairs(
+        self, evidence: Evidence, rows: Ints, answers: Labels, progress: Progress
+    ) -> UnseenPairs:
         """What weights are fitted on: this model's signals on pictures with known `answers`."""
 
-        def on_block(block: Ints) -> Pairs:
+        def on_block(block: Ints) -> UnseenPairs:
             signals = self.signals(evidence, block, evidence.labels.keywords)
             return pairs_on(signals, self.coefficients(signals), answers, block)
 
-        return Pairs.joined(in_parallel(on_block, blocks(rows), progress, "Weighing the evidence"))
+        return UnseenPairs.joined(
+            in_parallel(on_block, blocks(rows), progress, "Weighing the evidence")
+        )
 
     def stale(self, evidence: Evidence, keywords: Sequence[int]) -> list[int]:
         training = Training(evidence, self.landmarks, self.parameters)
@@ -113,7 +117,7 @@ class Fused:
         landmarks = self.landmarks.following(evidence, keywords)
         training = Training(evidence, landmarks, self.parameters, progress)
         parts = self.parts.retrained(training, keywords)
-        counts = self.counts | Counts.of(evidence.labels, keywords)
+        counts = self.counts | LabelCounts.of(evidence.labels, keywords)
         stamps = self.stamps | {k: _stamp(parts, training, k) for k in keywords}
         model = replace(self, landmarks=landmarks, parts=parts, counts=counts, stamps=stamps)
         context = self.context and self.context.retrained(evidence, keywords, model.unseen_scores)
@@ -228,8 +232,8 @@ class Fused:
         own = traits(self.counted(signals.keywords), signals.presence)
         return self.weights.coefficients(names, own, signals.keywords)
 
-    def counted(self, keywords: Ints) -> list[Counts]:
-        return [self.counts.get(keyword) or Counts() for keyword in keywords.tolist()]
+    def counted(self, keywords: Ints) -> list[LabelCounts]:
+        return [self.counts.get(keyword) or LabelCounts() for keyword in keywords.tolist()]
 
 
 def _stamp(parts: Parts, training: Training, keyword: int) -> int:

@@ -22,7 +22,7 @@ class Basis(Enum):
 
 
 @dataclass(frozen=True)
-class Places:
+class RegionScores:
     basis: Basis
     rises: Floats
     """(pictures,) How far the best regions stand above an unrelated picture's, in spreads."""
@@ -30,7 +30,7 @@ class Places:
     """(pictures, regions) In the same unit. None where nothing scores regions."""
 
 
-def find_places(model: Field, evidence: Evidence, rows: Ints, keyword: int) -> Places:
+def find_places(model: Field, evidence: Evidence, rows: Ints, keyword: int) -> RegionScores:
     """The regions' signals are mixed as the model mixes them."""
     nothing = np.zeros(len(rows), np.float32)
     examples = evidence.labels.pool[evidence.labels.pool_labels(keyword) > 0][:LOCAL_JUDGED]
@@ -38,15 +38,17 @@ def find_places(model: Field, evidence: Evidence, rows: Ints, keyword: int) -> P
     if isinstance(model, Fused) and len(examples) and _goes_by_context(model, evidence, keyword):
         basis = Basis.CONTEXT
     if evidence.regions is None:
-        return Places(basis, nothing)
+        return RegionScores(basis, nothing)
     records, keywords = evidence.regions.read(rows), np.array([keyword])
     if not isinstance(model, Fused) or model.parts.regions is None:
         # This model does not go by regions, but what they would say is still the best map there is.
         site = RegionSite.fit(evidence, keyword)
         alone = Regions({keyword: site} if site else {}).by_region(evidence, records, keyword)
-        return Places(basis, nothing, np.mean(list(alone.values()), axis=0) if alone else None)
+        return RegionScores(
+            basis, nothing, np.mean(list(alone.values()), axis=0) if alone else None
+        )
     if not (by_region := model.parts.regions.by_region(evidence, records, keyword)):
-        return Places(basis, nothing)
+        return RegionScores(basis, nothing)
     signals = model.signals(evidence, rows, keywords)
     coefficients = model.coefficients(signals)
     present = {SITE: signals.presence["regions"], TEXT: signals.presence.get("text", 0)}
@@ -61,7 +63,7 @@ def find_places(model: Field, evidence: Evidence, rows: Ints, keyword: int) -> P
         or _local_share(model, evidence, examples, keywords) >= LOCAL_SHARE
     ):
         basis = Basis.REGIONS
-    return Places(basis, np.asarray(rises), np.average(list(by_region.values()), 0, weights))
+    return RegionScores(basis, np.asarray(rises), np.average(list(by_region.values()), 0, weights))
 
 
 def _local_share(model: Fused, evidence: Evidence, examples: Ints, keywords: Ints) -> float:

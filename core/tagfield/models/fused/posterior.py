@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
-from tagfield.models.fused.memo import Memo
+from tagfield.models.fused.memo import PictureMemo
 from tagfield.runtime.parallel import in_parallel
 
 _JITTER = 0.01
@@ -111,5 +111,5 @@ class Covariance:
         return self._memo.rows(contents, lambda new: kernel[:, new].T @ self.known).T
 
     @cached_property
-    def _memo(self) -> Memo:
-        return Memo()
+    def _memo(self) -> PictureMemo:
+        return PictureMemo()

@@ -20,7 +20,7 @@ from tagfield.models.fused.constants import (
 from tagfield.regions import Spot
 
 
-class Candidates(NamedTuple):
+class RegionCandidates(NamedTuple):
     """All that a keyword's site depends on, as rows."""
 
     positives: Ints
@@ -30,7 +30,7 @@ class Candidates(NamedTuple):
     spots: dict[int, Spot]
 
     @classmethod
-    def of(cls, evidence: Evidence, keyword: int) -> "Candidates":
+    def of(cls, evidence: Evidence, keyword: int) -> "RegionCandidates":
         assert evidence.regions is not None
         labels, spots = evidence.labels, evidence.spots.get(keyword, {})
         column, decided = labels.pool_labels(keyword).copy(), labels.decided[keyword]

@@ -17,7 +17,7 @@ from tagfield.models.fused.constants import (
     REGION_TEXT_SPREAD,
 )
 from tagfield.models.fused.part import Batch, Training, located
-from tagfield.models.fused.region_examples import Candidates
+from tagfield.models.fused.region_examples import RegionCandidates
 from tagfield.models.fused.region_site import fit_direction, pooled
 from tagfield.runtime.parallel import blocks, in_parallel
 
@@ -42,7 +42,7 @@ class RegionSite:
     @classmethod
     def fit(cls, evidence: Evidence, keyword: int) -> Self | None:
         assert evidence.regions is not None
-        chosen = Candidates.of(evidence, keyword)
+        chosen = RegionCandidates.of(evidence, keyword)
         if not (stamp := chosen.stamp(evidence)):
             return None
         random, hard = chosen.chosen_negatives(evidence)
@@ -91,7 +91,7 @@ class Regions:
         evidence = training.evidence
         if evidence.regions is None or len(evidence.labels.decided[keyword].confirmed) == 0:
             return 0
-        return Candidates.of(evidence, keyword).stamp(evidence)
+        return RegionCandidates.of(evidence, keyword).stamp(evidence)
 
     def retrained(self, training: Training, keywords: Sequence[int]) -> Self:
         wanted = {keyword: self.inputs(training, keyword) for keyword in keywords}

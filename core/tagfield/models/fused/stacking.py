@@ -1,4 +1,4 @@
-"""Fitting the weights on held-out pairs: first those that keywords share, then each one's gains."""
+"""Fitting the weights on unseen pairs: first those that keywords share, then each one's gains."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,17 +9,17 @@ import scipy
 from tagfield.arrays import Floats, Ints
 from tagfield.models.calibration import fit_logistic
 from tagfield.models.fused.constants import FLATTERED_PICTURES, FLATTERY, KEYWORD_SPREAD
-from tagfield.models.fused.held_out_pairs import Pairs
 from tagfield.models.fused.signals import OFFSET, part_of
-from tagfield.models.fused.weights import Weights
+from tagfield.models.fused.unseen_pairs import UnseenPairs
+from tagfield.models.fused.weights import SignalWeights
 
 
 def fit_table(
-    pairs: Pairs,
+    pairs: UnseenPairs,
     traits: Mapping[str, Floats],
-    prior: Weights,
+    prior: SignalWeights,
     spread: float,
-    start: Weights | None = None,
+    start: SignalWeights | None = None,
     overall: float | None = None,
 ) -> dict[str, dict[str, float]]:
     """The most probable table, each weight being within about `spread` of that in `prior`.
@@ -92,8 +92,8 @@ def fit_table(
 
 
 def with_gains(
-    weights: Weights, pairs: Pairs, traits: Mapping[str, Floats], keywords: Ints
-) -> Weights:
+    weights: SignalWeights, pairs: UnseenPairs, traits: Mapping[str, Floats], keywords: Ints
+) -> SignalWeights:
     """Lets each keyword lean on the parts that predict it. `keywords` follows the columns too."""
     coefficients = weights.coefficients(pairs.signals, traits, keywords)
     parts: dict[str, Floats] = {}
@@ -117,7 +117,7 @@ def with_gains(
     return replace(weights, gains=gains)
 
 
-def unflattered(weights: Weights, done: int) -> Weights:
+def unflattered(weights: SignalWeights, done: int) -> SignalWeights:
     """Weights that were fitted on a few `done` pictures prove too sure on new ones, and the more
     so, the fewer examples a keyword has. An untaught keyword had no part in the fit.
     """

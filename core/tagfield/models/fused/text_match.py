@@ -13,7 +13,7 @@ from tagfield.models.field import Evidence
 from tagfield.models.fused import constants
 from tagfield.models.fused.constants import EXAMPLES, TEXT_MEAN, TEXT_SPREAD
 from tagfield.models.fused.landmarks import decisions
-from tagfield.models.fused.memo import Memo
+from tagfield.models.fused.memo import PictureMemo
 from tagfield.models.fused.part import Batch, Training
 
 
@@ -61,8 +61,8 @@ class Spread:
         return mean
 
     @cached_property
-    def _memo(self) -> Memo:
-        return Memo()
+    def _memo(self) -> PictureMemo:
+        return PictureMemo()
 
     @cached_property
     def _kept(self) -> dict[bytes, Floats]:

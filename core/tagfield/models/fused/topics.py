@@ -11,7 +11,7 @@ import scipy
 from tagfield.arrays import Floats, Ints, Sparse
 from tagfield.models.fused import constants
 from tagfield.models.fused.constants import FAINT_TOPIC, TOPIC_FOLDS
-from tagfield.models.fused.memo import Memo
+from tagfield.models.fused.memo import PictureMemo
 from tagfield.models.fused.part import Batch, Training, located
 from tagfield.models.plsa import Plsa, learn_topics
 from tagfield.models.visual_words import kernel_words
@@ -92,8 +92,8 @@ class Topics:
         return mixtures
 
     @cached_property
-    def _memo(self) -> Memo:
-        return Memo()
+    def _memo(self) -> PictureMemo:
+        return PictureMemo()
 
 
 def _fit(counts: Sparse) -> Plsa:

@@ -13,7 +13,7 @@ from tagfield.models.labels import Labels
 
 
 @dataclass(frozen=True)
-class Counts:
+class LabelCounts:
     """Of trainable pictures, as of the keyword's last training."""
 
     positives: int = 0
@@ -40,7 +40,7 @@ class Counts:
 
 
 def traits(
-    counts: Sequence[Counts], presence: Mapping[str, Floats], less: int = 0
+    counts: Sequence[LabelCounts], presence: Mapping[str, Floats], less: int = 0
 ) -> dict[str, Floats]:
     """Each (keywords,), given each part's `presence`, and `less` positives on done pictures."""
     positives, negatives, done, done_positives, pictures, tagged = _columns(counts)
@@ -64,7 +64,7 @@ def traits(
     } | dict(presence)
 
 
-def commonness(counts: Sequence[Counts]) -> Floats:
+def commonness(counts: Sequence[LabelCounts]) -> Floats:
     """(keywords,) The log-odds of each one's share of the done pictures, or of all if none is."""
     positives, _, done, done_positives, pictures, _ = _columns(counts)
     guess = np.maximum((positives + 1) / (pictures + FEW_PICTURES), 1 / USUAL_PICTURES)
@@ -72,5 +72,5 @@ def commonness(counts: Sequence[Counts]) -> Floats:
     return np.log(share / (1 - share)).astype(np.float32)
 
 
-def _columns(counts: Sequence[Counts]) -> Floats:
+def _columns(counts: Sequence[LabelCounts]) -> Floats:
     return np.array([tuple(vars(each).values()) for each in counts], float).reshape(-1, 6).T

@@ -21,7 +21,7 @@ DEFAULTS = Path(__file__).with_name("default_weights.json")
 
 
 @dataclass(frozen=True)
-class Weights:
+class SignalWeights:
     table: dict[str, dict[str, float]]
     """By signal and trait. The offset is their plain sum."""
     typical: dict[str, float]
@@ -70,5 +70,5 @@ class Weights:
 
 
 @cache
-def default_weights() -> Weights:
-    return Weights(**json.loads(DEFAULTS.read_text(encoding="utf-8")))
+def default_weights() -> SignalWeights:
+    return SignalWeights(**json.loads(DEFAULTS.read_text(encoding="utf-8")))

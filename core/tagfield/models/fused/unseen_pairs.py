@@ -15,7 +15,7 @@ from tagfield.models.labels import Labels
 
 
 @dataclass(frozen=True)
-class Pairs:
+class UnseenPairs:
     """Each array is (pairs,)."""
 
     signals: dict[str, Floats]
@@ -51,7 +51,7 @@ class Pairs:
 
 def pairs_on(
     signals: Signals, coefficients: Mapping[str, Floats], answers: Labels, rows: Ints
-) -> Pairs:
+) -> UnseenPairs:
     """A sample of a block's pairs, once with nothing decided on a picture and once with some.
 
     The neighbours that are not decided are guessed, as they will be (Tian 2017, eq. 12).
@@ -60,10 +60,10 @@ def pairs_on(
     def settled(known: Ints) -> tuple[Bools, Floats]:
         return icm(signals.potentials(coefficients, known != 0), known)
 
-    def recorded(known: Ints, on: Bools, share: float) -> Pairs:
+    def recorded(known: Ints, on: Bools, share: float) -> UnseenPairs:
         values = {**signals.sites, **signals.edge_sums(on, known != 0)}
         sampled = {name: signal[cells] for name, signal in values.items()}
-        return Pairs(sampled, cells[1], truth, share * counts)
+        return UnseenPairs(sampled, cells[1], truth, share * counts)
 
     taught, seed = answers.taught(rows), int(rows[0])
     nothing = np.zeros_like(taught)
@@ -73,7 +73,7 @@ def pairs_on(
     finished = np.arange(len(rows))[:, None] % 2 == 1
     some = np.where(finished, taught, _first_corrections(taught, score, seed))
     later = recorded(some, settled(some)[0], DECIDED_SHARE).at((finished | (some == 0))[cells])
-    return Pairs.joined([recorded(nothing, on, 1), later])
+    return UnseenPairs.joined([recorded(nothing, on, 1), later])
 
 
 def _first_corrections(taught: Ints, score: Floats, seed: int) -> Ints:
