@@ -93,9 +93,9 @@ def _write_bundle(entry: Path, icon: Image.Image) -> None:
 
 
 def _write_shortcut(entry: Path, icon: Image.Image) -> None:
-    assert sys.platform == "win32"
-    from tagfield.runtime import shortcut
-
     icon.save(_icon_path("ico"))
     without_a_console = Path(sys.executable).with_name("pythonw.exe")
-    shortcut.write_shortcut(entry, without_a_console, _ARGUMENTS, _icon_path("ico"), _PURPOSE)
+    if sys.platform == "win32":
+        from tagfield.runtime.shortcut import write_shortcut
+
+        write_shortcut(entry, without_a_console, _ARGUMENTS, _icon_path("ico"), _PURPOSE)
