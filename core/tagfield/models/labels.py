@@ -15,7 +15,7 @@ from tagfield.arrays import Bools, Floats, Ints, Sparse
 
 POOL_UNLABELLED = 2000
 _ACCEPTED = 2
-_FEW_KEYWORDS = 64
+_FEW_KEYWORDS = 8
 """Up to this many are quicker read by keyword than by picture."""
 
 
@@ -211,14 +211,17 @@ class Labels:
         return stamps
 
     def _codes(self, rows: Ints, keywords: Ints | None) -> Ints:
-        if keywords is None:
-            covers, decisions = self._covers, self._matrix[rows]
-        elif len(keywords) > _FEW_KEYWORDS:
-            return self._codes(rows, None)[:, self.keywords.searchsorted(keywords)]
-        else:
+        if keywords is not None:
             columns = self.keywords.searchsorted(keywords)
-            covers, decisions = self._covers[:, columns], self._by_keyword[:, columns].tocsr()[rows]
-        codes = (-covers.astype(np.int8))[self.scope[rows]]
+            if len(keywords) > _FEW_KEYWORDS:
+                return self._codes(rows, None)[:, columns]
+            codes = (-self._covers[:, columns].astype(np.int8))[self.scope[rows]]
+            for own, keyword in zip(codes.T, self.keywords[columns].tolist(), strict=True):
+                for decided, code in zip(self.decided[keyword], (1, -1, _ACCEPTED), strict=True):
+                    if len(decided):
+                        own[np.isin(rows, decided)] = code
+            return codes
+        codes, decisions = (-self._covers.astype(np.int8))[self.scope[rows]], self._matrix[rows]
         codes[np.arange(len(rows)).repeat(np.diff(decisions.indptr)), decisions.indices] = (
             decisions.data
         )
