@@ -35,7 +35,8 @@ def waterfall_lines(
     lines = [_heading("The picture itself", "site", explanation.site_score, label)]
     reached = 0.0
     for part, value in explanation.site.items():
-        lines.append(WaterfallLine(PART_TITLES.get(part, part), _term(part), value, reached))
+        if value:  # One that has no say here would push the total out of sight.
+            lines.append(WaterfallLine(PART_TITLES.get(part, part), _term(part), value, reached))
         reached += value
     if explanation.edges:
         lines.append(_heading("Other keywords", "edge", explanation.keyword_score, label))

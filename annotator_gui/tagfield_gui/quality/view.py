@@ -1,7 +1,7 @@
 """The Quality view: when to measure, and what to say while there is no fresh report."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
 from tagfield.errors import TagfieldError
@@ -11,9 +11,9 @@ from tagfield_gui.open_project import OpenProject
 from tagfield_gui.quality.page import ReportPage
 from tagfield_gui.quality.summary import Summary
 from tagfield_gui.tasks import Ending, Task
-from tagfield_gui.widgets.controls import button, label
+from tagfield_gui.widgets.controls import button, label, tooltip
 from tagfield_gui.widgets.empty import EmptyState
-from tagfield_gui.widgets.layouts import horizontal, vertical
+from tagfield_gui.widgets.layouts import horizontal, is_low, vertical
 from tagfield_gui.widgets.pages import Pages
 
 _QUICK_SECONDS = 2
@@ -32,6 +32,7 @@ class QualityView(QWidget):
         self.page: ReportPage | None = None
         self.summary, self.empty = Summary(), EmptyState("chart-bell-curve-cumulative")
         self.notes = label("", "muted", wrap=True)
+        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.notes.setContentsMargins(14, 5, 10, 5)
         self.scored = QComboBox()
         self.scored.setAccessibleName("Pictures to score on")
@@ -68,6 +69,11 @@ class QualityView(QWidget):
         if report and report.is_stale(project) and report.seconds <= _QUICK_SECONDS:
             self._measure()
         self._recount()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a low window the figures come first, and the rest of the notes is their tooltip."""
+        lines = 2 if is_low(self) else 100
+        self.notes.setMaximumHeight(lines * self.fontMetrics().lineSpacing() + 10)
 
     @property
     def _running(self) -> bool:
@@ -137,6 +143,7 @@ class QualityView(QWidget):
         self.staleness.setText(f"These figures are from before your last changes. {stale}")
         self.again.setEnabled(not self._running)
         self.notes.setText(" ".join([_SPLIT_METHOD if split else _METHOD, *report.caveats]))
+        self.notes.setToolTip(tooltip(self.notes.text()))
         if self.page is None or self.page.report is not report:
             self.page = self.page or ReportPage(self._opened, report, self._stack)
             self.page.show_report(report)

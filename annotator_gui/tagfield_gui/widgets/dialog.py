@@ -55,6 +55,10 @@ class Dialog(QDialog):
         self.ensurePolished()
         if not self.testAttribute(Qt.WidgetAttribute.WA_Resized):
             self.resize(self.sizeHint())
+            if self.hasHeightForWidth():  # The hint wraps the texts as if it were narrower.
+                spare = 2 * self.fontMetrics().lineSpacing()
+                needed = self.heightForWidth(self.width()) + spare
+                self.resize(self.width(), min(self.height(), needed))
         wanted = self.size().expandedTo(QSize(0, self.heightForWidth(self.width())))
         if self._column.minimumHeightForWidth(wanted.width()) > room.height():
             scroll, focused = QScrollArea(widgetResizable=True), self.focusWidget()

@@ -1,7 +1,7 @@
 import shutil
 
 import numpy as np
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLabel, QPushButton
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QPushButton
 
 from tagfield.learning.suggesting import latest_on
 
@@ -13,7 +13,7 @@ def choose_file(monkeypatch, path):
 
 def agree(person, words):
     dialog = QApplication.activeModalWidget()
-    assert words in dialog.findChild(QLabel).text()
+    assert words in dialog.body.itemAt(0).widget().text()
     person.click(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok))
 
 
