@@ -34,7 +34,7 @@ def test_help_imports_no_library_but_typer():
 def test_status_imports_no_heavy_library(zoo):
     """If this fails, `python -X importtime` shows who imports it."""
     train(zoo.project)
-    assert not imported_by("status", zoo.project.folder) & {"PIL", "rich", *HEAVY}
+    assert imported_by("status", zoo.project.folder) & {"PIL", "rich", *HEAVY} == set()
 
 
 def test_the_version(cli):

@@ -248,8 +248,9 @@ class Labels:
 
     @cached_property
     def has_label(self) -> Bools:
-        has_label, decisions = self.scope > 0, self._by_keyword
-        has_label[decisions.indices[decisions.data != _ACCEPTED]] = True
+        has_label = self.scope > 0
+        for confirmed, rejected, _ in self.decided.values():
+            has_label[confirmed] = has_label[rejected] = True
         return has_label
 
     @cached_property
