@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from tagfield.editing import copy_keywords, tag, typed_keywords
 from tagfield.wording import counted
@@ -16,6 +16,7 @@ from tagfield_gui.review.route import Route
 from tagfield_gui.widgets.canvas import PictureCanvas
 from tagfield_gui.widgets.controls import icon_button, label, typed_text
 from tagfield_gui.widgets.keyword_field import KeywordField
+from tagfield_gui.widgets.layouts import with_side_column
 
 _KEYS = (
     ("1–0", "toggle"),
@@ -92,16 +93,7 @@ class ByPicture(Page):
         self.route.step(1)
 
     def _fill(self, work: QWidget) -> None:
-        grid = QGridLayout(work)
-        grid.setHorizontalSpacing(10)
-        grid.setVerticalSpacing(8)
-        grid.setContentsMargins(0, 0, 4, 0)
-        grid.addWidget(self.canvas, 0, 0, 3, 1)
-        for row, part in enumerate((self.field, self.checklist, self.hint)):
-            part.setFixedWidth(_COLUMN)
-            grid.addWidget(part, row, 1)
-        grid.setColumnStretch(0, 1)
-        grid.setRowStretch(1, 1)
+        with_side_column(work, self.canvas, (self.field, self.checklist, self.hint), _COLUMN)
         self.keyboard = self.checklist
         self.add_tools(self.same, self.back, self.skip, below=True)
         self.add_tools(self.source)

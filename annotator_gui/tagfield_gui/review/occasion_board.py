@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tagfield.review import OccasionSheet, Proposal
 from tagfield.store.records import State
@@ -16,7 +16,7 @@ from tagfield_gui.review.sheet import GAP, SheetView
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile, chip_boxes
 from tagfield_gui.widgets.controls import label, typed_text
 from tagfield_gui.widgets.keyword_field import KeywordField
-from tagfield_gui.widgets.layouts import is_low
+from tagfield_gui.widgets.layouts import is_low, with_side_column
 from tagfield_gui.widgets.wording import chance
 
 _COLUMN = 264
@@ -81,7 +81,7 @@ class OccasionBoard(QWidget):
         self.hint = label("", "muted", wrap=True)
         self.keywords.setAccessibleName("Keywords of this occasion")
         self.keywords.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._lay_out()
+        with_side_column(self, self.sheet, (self.field, self.keywords, self.hint), _COLUMN)
         self.field.left.connect(self.sheet.setFocus)
         self.keywords.toggled.connect(self._flip_all)
         self.keywords.selectionModel().currentChanged.connect(self._show_pictures)
@@ -134,18 +134,6 @@ class OccasionBoard(QWidget):
         else:
             return False
         return True
-
-    def _lay_out(self) -> None:
-        grid = QGridLayout(self)
-        grid.setHorizontalSpacing(10)
-        grid.setVerticalSpacing(8)
-        grid.setContentsMargins(0, 0, 4, 0)
-        grid.addWidget(self.sheet, 0, 0, 3, 1)
-        for row, part in enumerate((self.field, self.keywords, self.hint)):
-            part.setFixedWidth(_COLUMN)
-            grid.addWidget(part, row, 1)
-        grid.setColumnStretch(0, 1)
-        grid.setRowStretch(1, 1)
 
     def _highlight(self, row: int) -> None:
         if 0 <= row < len(self._shown.proposals):

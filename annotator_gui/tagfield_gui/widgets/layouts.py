@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 Margins = tuple[int, int, int, int]
 """Left, top, right, bottom."""
@@ -31,6 +31,22 @@ def vertical(
     parent: QWidget | None = None, *, spacing: int, margins: Margins = (0, 0, 0, 0)
 ) -> QVBoxLayout:
     return _fitted(QVBoxLayout(), parent, spacing, margins)
+
+
+def with_side_column(
+    parent: QWidget, pictures: QWidget, column: tuple[QWidget, QWidget, QWidget], width: int
+) -> None:
+    """`pictures` beside a field, a list and a hint. The list takes the spare height."""
+    grid = QGridLayout(parent)
+    grid.setHorizontalSpacing(10)
+    grid.setVerticalSpacing(8)
+    grid.setContentsMargins(0, 0, 4, 0)
+    grid.addWidget(pictures, 0, 0, len(column), 1)
+    for row, part in enumerate(column):
+        part.setFixedWidth(width)
+        grid.addWidget(part, row, 1)
+    grid.setColumnStretch(0, 1)
+    grid.setRowStretch(1, 1)
 
 
 def _fitted(box: Box, parent: QWidget | None, spacing: int, margins: Margins) -> Box:

@@ -143,16 +143,12 @@ def _read_mapping(source: InputFile) -> KeywordFile:
     return read_records([{"file": n, "keywords": v} for n, v in source.json.items()], source)
 
 
-def _lines(source: InputFile) -> list[Any]:
-    return source.json if isinstance(source.json, list) else [source.json]
-
-
 def _write(path: Path, records: Records) -> None:
     write_bytes(path, "".join(f"{json.dumps(r, ensure_ascii=False)}\n" for r in records).encode())
 
 
 def _keys(path: Path) -> set[str]:
-    return {key for record in _lines(InputFile(path, Hints())) for key in record}
+    return {key for record in InputFile(path, Hints()).json_items for key in record}
 
 
 FORMATS = (
@@ -161,8 +157,8 @@ FORMATS = (
         "jsonl",
         "JSON Lines",
         (".jsonl", ".ndjson"),
-        lambda source: all(isinstance(item, dict) for item in _lines(source)),
-        lambda source: read_records(_lines(source), source),
+        lambda source: all(isinstance(item, dict) for item in source.json_items),
+        lambda source: read_records(source.json_items, source),
         lambda path, listing: write_by_split(path, records_of(listing), _write, _keys),
         "JSON Lines (Hugging Face image folder)",
         "Named metadata.jsonl in the pictures' folder, it makes that folder a data set.",

@@ -27,17 +27,15 @@ _RECTANGLE = ("x", "y", "width", "height")
 """In percent."""
 
 
-def _tasks(source: InputFile) -> list[Any]:
-    return source.json if isinstance(source.json, list) else [source.json]
-
-
 def _recognises(source: InputFile) -> bool:
-    return any(isinstance(t, dict) and isinstance(t.get("data"), dict) for t in _tasks(source)[:1])
+    return any(
+        isinstance(t, dict) and isinstance(t.get("data"), dict) for t in source.json_items[:1]
+    )
 
 
 def _read(source: InputFile) -> KeywordFile:
     """A local file's URL begins with the name of the pictures' folder."""
-    hints, tasks = source.hints, _tasks(source)
+    hints, tasks = source.hints, source.json_items
     entries = [_entry(task, hints) for task in tasks]
     names = [entry.name for entry in entries]
     places = {place.name: place for place in reversed(hints.places)}

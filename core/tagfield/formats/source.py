@@ -85,6 +85,11 @@ class InputFile:
         is_json = self.suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(self.text)
         return parse_json(self.text) if is_json else None
 
+    @property
+    def json_items(self) -> list[Any]:
+        """Those of an array or of JSON Lines; anything else is one item."""
+        return self.json if isinstance(self.json, list) else [self.json]
+
     @cached_property
     def xml(self) -> etree._Element | None:
         if inside := self.members.get("annotations.xml"):

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from tagfield.arrays import Bools, Floats, Ints
+from tagfield.models.globe import points_in_space
 
 HOUR, DAY = 3600, 86400
 PAUSE = 4 * HOUR
@@ -22,7 +23,6 @@ _CLOCK_ORIGINS = np.array(["1904", "1970", "1980", "2000"], "datetime64[s]").ast
 """What QuickTime, Unix, FAT and most cameras count from when the clock was never set."""
 _PARTIES = 4
 """How many people may be taking pictures in different places at once."""
-_EARTH_RADIUS = 6371.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +127,7 @@ def _outings(sessions: Ints, positions: Floats) -> Ints:
     A picture without a position stays with the one before. (0, 0) is a receiver without a fix.
     """
     placed = np.flatnonzero(np.isfinite(positions).all(axis=1) & positions.any(axis=1))
-    points, session = _points(positions[placed]), sessions[placed]
+    points, session = points_in_space(positions[placed]), sessions[placed]
 
     def is_near(later: Ints, earlier: Ints) -> Bools:
         apart = np.linalg.norm(points[later] - points[earlier], axis=1)
@@ -151,14 +151,6 @@ def _outings(sessions: Ints, positions: Floats) -> Ints:
     graph = scipy.sparse.coo_array(links, shape=(legs[-1] + 1,) * 2)
     outings: Ints = scipy.sparse.csgraph.connected_components(graph, directed=False)[1][legs]
     return outings
-
-
-def _points(positions: Floats) -> Floats:
-    """(n, 3) In kilometres from the earth's centre."""
-    latitude, longitude = np.radians(positions).T
-    across = np.cos(latitude)
-    axes = across * np.cos(longitude), across * np.sin(longitude), np.sin(latitude)
-    return _EARTH_RADIUS * np.stack(axes, axis=1)
 
 
 def _changes(values: np.ndarray) -> Bools:

@@ -9,11 +9,10 @@ import numpy as np
 import scipy
 
 from tagfield.arrays import Floats, Ints, Sparse
+from tagfield.models.globe import points_in_space
 from tagfield.models.labels import scramble
 
 TIME, PLACE, FOLDER, SEQUENCE = LINES = "time", "place", "folder", "sequence"
-
-_EARTH_RADIUS = 6371.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,10 +132,7 @@ def _time_line(seconds: Floats, by_name: Ints) -> Line | None:
 
 def _place_line(positions: Floats) -> Line | None:
     """The leaves of a k-d tree in turn, which is a path that leaves each cluster only once."""
-    latitude, longitude = np.radians(positions.astype(float)).T
-    across = np.cos(latitude)
-    axes = across * np.cos(longitude), across * np.sin(longitude), np.sin(latitude)
-    points = _EARTH_RADIUS * np.stack(axes, axis=1)
+    points = points_in_space(positions)
     # (0, 0) is a receiver without a fix.
     placed = np.flatnonzero(np.isfinite(positions).all(axis=1) & positions.any(axis=1))
     if not len(placed) or not np.ptp(points[placed], axis=0).any():

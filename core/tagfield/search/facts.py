@@ -9,13 +9,13 @@ import numpy as np
 from tagfield import times
 from tagfield.arrays import Floats
 from tagfield.errors import TagfieldError
+from tagfield.models.globe import EARTH_RADIUS
 from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.search.query import COMPARISONS, TEXT_FIELDS, Condition
 from tagfield.store.records import Picture
 
 NEAR_KILOMETRES = 1.0
-_EARTH_KILOMETRES = 6371.0
 _COORDINATES = re.compile(r"([+-]?\d+(?:\.\d+)?),\s*([+-]?\d+(?:\.\d+)?)")
 
 Test = Callable[[Picture], bool]
@@ -49,7 +49,7 @@ def kilometres_from(project: Project, place: str) -> Floats:
     (north, east), (from_north, from_east) = np.radians(positions.T), np.radians(origin)
     across = np.cos(north) * np.cos(from_north) * np.sin((east - from_east) / 2) ** 2
     haversine = np.sin((north - from_north) / 2) ** 2 + across
-    return np.asarray(2 * _EARTH_KILOMETRES * np.arcsin(np.sqrt(haversine.clip(0, 1))))
+    return np.asarray(2 * EARTH_RADIUS * np.arcsin(np.sqrt(haversine.clip(0, 1))))
 
 
 def order_key(project: Project, order: str) -> Floats:

@@ -6,7 +6,6 @@ import numpy as np
 from tagfield.arrays import Floats, Pixels
 
 _LEVELS = 8
-COLOUR_BINS = _LEVELS**3
 
 _CHROMA = (86, 181)
 """The stretch of a* and b* (stored around 128) that gets the eight bins; the rest is clipped.
