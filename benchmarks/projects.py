@@ -17,11 +17,11 @@ from tagfield.arrays import Bools, Floats, Ints
 from tagfield.cli.console import progress_bar
 from tagfield.editing.keywords import add_keywords
 from tagfield.exchange.importing import apply_import, plan_file
-from tagfield.indexing import index
+from tagfield.indexing import index, scan
 from tagfield.learning.evidence import project_vectors
 from tagfield.project import Project
 from tagfield.runtime.directories import cache_directory
-from tagfield.store.records import Picture, Source, State
+from tagfield.store.records import Source, State
 from tagfield_datasets.collection import LabelledCollection
 
 LARGE_KEYWORDS = 500
@@ -101,7 +101,13 @@ def large_project(
     originals = rng.permutation(max(pictures, len(vectors)))[:pictures] % len(vectors)
     folder.mkdir(parents=True)
     with Project(folder) as project:
-        made = project.pictures.save(_files(folder, pictures, rng))
+        _make_files(folder, pictures, rng)
+        scan(project)  # Without the scan's own stamps, the next one would read every file.
+        found = sorted(project.pictures, key=lambda picture: picture.path)
+        made = project.pictures.save(
+            picture._replace(content=f"{number}", width=192, height=128)
+            for number, picture in enumerate(found)
+        )
         for start in range(0, pictures, 10_000):
             some = slice(start, start + 10_000)
             copies = _perturbed(vectors[originals[some]], rng)
@@ -135,7 +141,7 @@ def _perturbed(vectors: Floats, rng: np.random.Generator) -> Floats:
     return copies / np.linalg.norm(copies, axis=1, keepdims=True)
 
 
-def _files(folder: Path, count: int, rng: np.random.Generator) -> Iterator[Picture]:
+def _make_files(folder: Path, count: int, rng: np.random.Generator) -> None:
     """Hard links to a few files, so that a quarter of a million take no room."""
     for number in range(count):
         name = f"{number // _PER_FOLDER:03}/{number:06}.jpg"
@@ -145,8 +151,3 @@ def _files(folder: Path, count: int, rng: np.random.Generator) -> Iterator[Pictu
             blotches.resize((192, 128), Image.Resampling.BICUBIC).save(folder / name)
         else:
             os.link(folder / f"000/{number % _FILES:06}.jpg", folder / name)
-        facts = (folder / name).stat()
-        size, modified = facts.st_size, facts.st_mtime_ns
-        yield Picture(
-            0, name, size=size, modified=modified, content=f"{number}", width=192, height=128
-        )
