@@ -90,6 +90,8 @@ def large_project(
 ) -> None:
     """Make a project of any size in `folder`: small generated files that carry perturbed copies of
     the collection's DINOv2 features, and 500 keywords, with `done` pictures labelled, or a fifth.
+
+    The copies follow the collection's order and have times, so that neighbours say something.
     """
     with indexed(collection, "dinov2") as source:
         vectors = vectors_of(source, collection)
@@ -98,15 +100,15 @@ def large_project(
         records = regions.read(picture_ids(source, collection))
     rng = np.random.default_rng(0)
     names, labels = _widened(collection, vectors, rng)
-    originals = rng.permutation(max(pictures, len(vectors)))[:pictures] % len(vectors)
+    originals = np.resize(np.argsort([Path(name).name for name in collection.pictures]), pictures)
     folder.mkdir(parents=True)
     with Project(folder) as project:
         _make_files(folder, pictures, rng)
         scan(project)  # Without the scan's own stamps, the next one would read every file.
         found = sorted(project.pictures, key=lambda picture: picture.path)
         made = project.pictures.save(
-            picture._replace(content=f"{number}", width=192, height=128)
-            for number, picture in enumerate(found)
+            picture._replace(content=rng.bytes(16).hex(), width=192, height=128, taken=taken)
+            for picture, taken in zip(found, _times(pictures, rng), strict=True)
         )
         for start in range(0, pictures, 10_000):
             some = slice(start, start + 10_000)
@@ -141,8 +143,14 @@ def _perturbed(vectors: Floats, rng: np.random.Generator) -> Floats:
     return copies / np.linalg.norm(copies, axis=1, keepdims=True)
 
 
+def _times(count: int, rng: np.random.Generator) -> list[str]:
+    """Half a minute apart, with a day's pause after about a hundred."""
+    gaps = rng.exponential(np.where(rng.random(count) < 0.01, 86_400, 30)).astype("m8[s]")
+    return (np.datetime64("1995-01-01T09:00:00") + gaps.cumsum()).astype(str).tolist()
+
+
 def _make_files(folder: Path, count: int, rng: np.random.Generator) -> None:
-    """Hard links to a few files, so that a quarter of a million take no room."""
+    """Hard links to a few files, so that a million take no room."""
     for number in range(count):
         name = f"{number // _PER_FOLDER:03}/{number:06}.jpg"
         (folder / name).parent.mkdir(exist_ok=True)
