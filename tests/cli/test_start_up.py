@@ -27,7 +27,7 @@ def imported_by(*arguments):
     return set(json.loads(subprocess.check_output(command, text=True).splitlines()[-1]))
 
 
-def test_help_imports_no_library_but_typer():
+def test_help_imports_no_library_but_click():
     assert not imported_by("--help") & {"numpy", "rich", "tagfield.project", *HEAVY}
 
 

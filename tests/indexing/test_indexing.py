@@ -9,9 +9,9 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from PIL import Image
 from safetensors.numpy import load_file, save_file
-from typer.testing import CliRunner
 
 from tagfield.browsing.thumbnails import thumbnail, thumbnail_pixels
 from tagfield.cli.main import app

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from sklearn.metrics import average_precision_score
-from typer.testing import CliRunner
 
 import tagfield
 from tagfield.cli.main import app

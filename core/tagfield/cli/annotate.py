@@ -1,15 +1,14 @@
 """`annotate`: the whole job in one command."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from tagfield.cli.console import progress_bar, warn
-from tagfield.cli.index import Features, warn_of_problems
-from tagfield.cli.options import Json, ProjectDirectory
+from tagfield.cli.index import features_option, warn_of_problems
+from tagfield.cli.options import PATH, json_option, project_option
 from tagfield.cli.suggest import suggestion_lines
-from tagfield.cli.train import Model
+from tagfield.cli.train import model_option
 from tagfield.cli.transfer import TABLES, warn_about
 from tagfield.errors import TagfieldError, cannot_write
 from tagfield.exchange.destinations import destination
@@ -22,20 +21,26 @@ from tagfield.runtime.atomic import replacing
 from tagfield_datasets.sample import copy_sample, prepare_sample
 
 
+@click.command()
+@click.argument("folder", type=PATH, required=False)
+@click.option("--sample", is_flag=True, help="Use the sample pictures.")
+@click.option("--labels", type=PATH, metavar="FILE", help="Import these.")
+@click.option(
+    "--output", "-o", type=PATH, metavar="FILE", help="A table by its suffix, or JSON Lines."
+)
+@features_option
+@model_option
+@project_option
+@json_option
 def annotate(
-    folder: Annotated[Path | None, typer.Argument(metavar="FOLDER")] = None,
-    sample: Annotated[bool, typer.Option("--sample", help="Use the sample pictures.")] = False,
-    labels: Annotated[Path | None, typer.Option(metavar="FILE", help="Import these.")] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="A table by its suffix, or JSON Lines."
-        ),
-    ] = None,
-    features: Features = None,
-    model: Model = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path | None,
+    sample: bool,
+    labels: Path | None,
+    output: Path | None,
+    features: str | None,
+    model: str | None,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Index, import, train and write suggestions."""
     if sample == (folder is not None):

@@ -2,26 +2,24 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from tagfield.cli.console import emit, print_result, print_table
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import on_project
 from tagfield.editing.backups import Backup, back_up, list_backups, restore
 from tagfield.errors import TagfieldError
 from tagfield.project import Project
 
 
+@click.command()
+@on_project
+@click.option("--now", is_flag=True, help="Make a backup now.")
+@click.option(
+    "--restore", "chosen", metavar="N", help="Go back to one, by its number or file name."
+)
 def backups(
-    folder: Folder,
-    now: Annotated[bool, typer.Option("--now", help="Make a backup now.")] = False,
-    chosen: Annotated[
-        str | None,
-        typer.Option("--restore", metavar="N", help="Go back to one, by its number or file name."),
-    ] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path, now: bool, chosen: str | None, directory: Path | None, as_json: bool
 ) -> None:
     """List the backups of the decisions, newest first; make one; or restore one."""
     if now and chosen is not None:

@@ -4,15 +4,15 @@ from dataclasses import asdict
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from tagfield.cli.commands import Listed
 from tagfield.cli.console import emit, print_table, progress_bar
-from tagfield.cli.options import Json
+from tagfield.cli.options import PATH, json_option
 from tagfield_datasets.papers.tables import Figure, Table, averaged
 
-app = typer.Typer(help="Reproduce published experiments.", no_args_is_help=True)
+app = Listed(help="Reproduce published experiments.")
 
 
 class Paper(StrEnum):
@@ -23,18 +23,18 @@ class Paper(StrEnum):
 
 
 @app.command()
-def corel5k(
-    directory: Annotated[
-        Path, typer.Argument(metavar="DIR", help="The copy of Corel5k; it is only read.")
-    ],
-    paper: Annotated[
-        Paper | None, typer.Option(case_sensitive=False, help="Run this paper alone.")
-    ] = None,
-    seeds: Annotated[
-        int, typer.Option(min=1, max=100, help="Give the mean and spread of this many runs.")
-    ] = 1,
-    as_json: Json = False,
-) -> None:
+@click.argument("directory", type=PATH, metavar="DIR", help="The copy of Corel5k; it is only read.")
+@click.option(
+    "--paper", type=click.Choice(Paper, case_sensitive=False), help="Run this paper alone."
+)
+@click.option(
+    "--seeds",
+    type=click.IntRange(1, 100),
+    default=1,
+    help="Give the mean and spread of this many runs.",
+)
+@json_option
+def corel5k(directory: Path, paper: Paper | None, seeds: int, as_json: bool) -> None:
     """Print the tables of Xiang 2010 and Tian 2017, with the published figures in brackets."""
     from tagfield_datasets.corel5k import load_corel5k
     from tagfield_datasets.papers.bench import Bench

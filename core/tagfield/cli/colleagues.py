@@ -1,13 +1,15 @@
 """`author`, `history` and `disagreements`."""
 
+import sys
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Any
 
-import typer
+import click
 
 from tagfield.browsing.authors import decision_records, step_records
 from tagfield.cli.console import emit, print_result, print_table, warn
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import json_option, on_project
 from tagfield.errors import TagfieldError
 from tagfield.exchange import disagreements as waiting
 from tagfield.project import Project
@@ -16,24 +18,20 @@ from tagfield.store.records import Disagreement
 from tagfield.wording import counted
 
 
-def author(
-    name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Empty for the login name.")
-    ] = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.argument("name", required=False, help="Empty for the login name.")
+@json_option
+def author(name: str | None, as_json: bool) -> None:
     """Show or set the name that your decisions carry, in every project on this computer."""
     if name is not None:
         set_author(name)
     print_result({"author": current_author()}, current_author(), as_json)
 
 
-def history(
-    folder: Folder,
-    image: Annotated[str | None, typer.Argument(metavar="[IMAGE]", help="A picture.")] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@on_project
+@click.argument("image", required=False, help="A picture.")
+def history(folder: Path, image: str | None, directory: Path | None, as_json: bool) -> None:
     """List the steps taken, or one picture's decisions, each with its author and time."""
     with Project(folder, directory) as project:
         if image is None:
@@ -42,24 +40,26 @@ def history(
             _print(decision_records(project, project.picture(image).id), as_json)
 
 
+@click.command()
+@on_project
+@click.argument("images", nargs=-1, metavar="[IMAGE]...", help="Only on these pictures.")
+@click.option("--keyword", multiple=True, metavar="K", help="Only about this.")
+@click.option("--keep-mine", is_flag=True, help="Turn their answers down.")
+@click.option("--take-theirs", is_flag=True, help="Take their answers.")
 def disagreements(
-    folder: Folder,
-    images: Annotated[
-        list[str] | None, typer.Argument(metavar="[IMAGE]...", help="Only on these pictures.")
-    ] = None,
-    keyword: Annotated[list[str] | None, typer.Option(metavar="K", help="Only about this.")] = None,
-    keep_mine: Annotated[
-        bool, typer.Option("--keep-mine", help="Turn their answers down.")
-    ] = False,
-    take_theirs: Annotated[bool, typer.Option("--take-theirs", help="Take their answers.")] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    images: Sequence[str],
+    keyword: Sequence[str],
+    keep_mine: bool,
+    take_theirs: bool,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """List where a colleague, an import or another program disagrees with you, or settle that."""
     if keep_mine and take_theirs:
         raise TagfieldError("Give --keep-mine or --take-theirs, not both.")
     with Project(folder, directory) as project:
-        found = waiting.open_disagreements(project, images or (), keyword or ())
+        found = waiting.open_disagreements(project, images, keyword)
         if keep_mine or take_theirs:
             _settle(project, found, take_theirs, as_json)
         else:
@@ -73,7 +73,7 @@ def _settle(project: Project, found: Sequence[Disagreement], theirs: bool, as_js
     for problem in dict.fromkeys(problems):
         warn(problem)
     if problems:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def _row(project: Project, each: Disagreement, as_json: bool) -> dict[str, Any]:

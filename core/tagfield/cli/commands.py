@@ -3,17 +3,14 @@
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-import typer
-from typer.core import TyperCommand, TyperGroup
+import click
 
 
 class Command(NamedTuple):
     code: str
-    """`module:name` in this package: a function, or a `Typer` of further commands."""
+    """`module:name` in this package: a command, or a group of them."""
     summary: str
     """Its line in the list of commands. Its own help is the function's docstring."""
-    takes_a_query: bool = False
-    """A query may begin with a minus, and is then no unknown option."""
 
 
 COMMANDS = {
@@ -25,7 +22,7 @@ COMMANDS = {
     "export": Command("transfer:export", "Write the keywords to a file, sidecars or pictures."),
     "tag": Command("tag:tag", "Record decisions about a picture."),
     "info": Command("facts:info", "Show when, where and with what a picture was taken."),
-    "date": Command("facts:date", "Set or shift pictures' dates.", takes_a_query=True),
+    "date": Command("facts:date", "Set or shift pictures' dates."),
     "point": Command("where:point", "Confirm a keyword, and say where in the picture it is."),
     "undo": Command("tag:undo", "Undo the last step."),
     "redo": Command("tag:redo", "Take again the step that was last undone."),
@@ -43,10 +40,10 @@ COMMANDS = {
     "suspects": Command("review:suspects", "List keywords that are probably wrong or missing."),
     "checked": Command("review:checked", "Remember that a suspect is right as it stands."),
     "accept": Command("review:accept", "Accept all suggestions above a probability."),
-    "hold-out": Command("review:hold_out", "Keep pictures out of training.", takes_a_query=True),
-    "split": Command("split:split", "Make train, validation and test.", takes_a_query=True),
-    "search": Command("search:search", "List the pictures that match a query.", takes_a_query=True),
-    "occasions": Command("occasions:occasions", "List outings and shoots.", takes_a_query=True),
+    "hold-out": Command("review:hold_out", "Keep pictures out of training."),
+    "split": Command("split:split", "Make train, validation and test."),
+    "search": Command("search:search", "List the pictures that match a query."),
+    "occasions": Command("occasions:occasions", "List outings and shoots."),
     "similar": Command("search:similar", "List the pictures that look most like one."),
     "duplicates": Command("search:duplicates", "List the pictures that look all but the same."),
     "status": Command("status:status", "Say where a project stands."),
@@ -59,26 +56,20 @@ COMMANDS = {
 }
 
 
-class LateCommands(TyperGroup):
+class Listed(click.Group):
+    """Its help lists the commands in the order in which they were added."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+class LateCommands(Listed):
     """Lists stand-ins for `COMMANDS`, and loads the one that is named."""
 
     def __init__(self, **options: Any) -> None:
-        listed = [TyperCommand(name, short_help=each.summary) for name, each in COMMANDS.items()]
-        options["commands"] = listed
-        super().__init__(**options)
+        listed = [click.Command(name, short_help=each.summary) for name, each in COMMANDS.items()]
+        super().__init__(commands=listed, **options)
 
-    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         name, _, arguments = super().resolve_command(ctx, args)
-        return name, _loaded(name) if name else None, arguments
-
-
-def _loaded(name: str) -> Any:
-    command = COMMANDS[name]
-    code = resolve_name(f"{__package__}.{command.code}")
-    holder = typer.Typer(rich_markup_mode=None)
-    if isinstance(code, typer.Typer):
-        holder.add_typer(code, name=name)
-    else:
-        settings = {"ignore_unknown_options": command.takes_a_query}
-        holder.command(name, context_settings=settings)(code)
-    return typer.main.get_group(holder).commands[name]
+        return name, name and resolve_name(f"{__package__}.{COMMANDS[name].code}"), arguments

@@ -1,11 +1,12 @@
 """`evaluate`."""
 
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Any
 
-import typer
+import click
 
 from tagfield.cli.console import emit, print_table, progress_bar, warn
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import on_project
 from tagfield.evaluation.groups import Confusion
 from tagfield.evaluation.judging import Basis
 from tagfield.evaluation.records import evaluation_records
@@ -15,23 +16,25 @@ _WIDEST_MATRIX = 12
 _FIGURES = ("precision", "recall", "f1", "average_precision")
 
 
+@click.command()
+@on_project
+@click.option("--model", metavar="fused|mmcrf|plsa-crf", help="The project's own, unless given.")
+@click.option("--folds", type=click.IntRange(2), default=5, help="How many parts to hide in turn.")
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    metavar="K",
+    help="Give each picture K keywords, not those suggested.",
+)
+@click.option("--split", metavar="validation|test", help="Score these pictures, and make no folds.")
 def evaluate(
-    folder: Folder,
-    model: Annotated[
-        str | None,
-        typer.Option(metavar="fused|mmcrf|plsa-crf", help="The project's own, unless given."),
-    ] = None,
-    folds: Annotated[int, typer.Option(min=2, help="How many parts to hide in turn.")] = 5,
-    top: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="K", help="Give each picture K keywords, not those suggested."),
-    ] = None,
-    split: Annotated[
-        str | None,
-        typer.Option(metavar="validation|test", help="Score these pictures, and make no folds."),
-    ] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    model: str | None,
+    folds: int,
+    top: int | None,
+    split: str | None,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Cross-validate a model, or score it on a split, leaving the project as it is."""
     with Project(folder, directory) as project, progress_bar() as progress:

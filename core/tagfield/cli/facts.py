@@ -1,13 +1,13 @@
 """`info` and `date`."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from tagfield import times
 from tagfield.browsing.facts import facts_in_words, facts_record
 from tagfield.cli.console import print_result, warn
-from tagfield.cli.options import Folder, Image, Json, ProjectDirectory
+from tagfield.cli.options import TAKES_A_QUERY, image_argument, on_project
 from tagfield.editing.dating import set_date, shift_date
 from tagfield.errors import TagfieldError
 from tagfield.project import Project
@@ -15,9 +15,10 @@ from tagfield.search.finding import search
 from tagfield.wording import counted
 
 
-def info(
-    folder: Folder, image: Image, directory: ProjectDirectory = None, as_json: Json = False
-) -> None:
+@click.command()
+@on_project
+@image_argument
+def info(folder: Path, image: str, directory: Path | None, as_json: bool) -> None:
     """Show when, where and with what a picture was taken, and its title, caption and rating."""
     with Project(folder, directory) as project:
         picture = project.picture(image)
@@ -25,23 +26,24 @@ def info(
         print_result(facts_record(project, picture), "\n".join([picture.path, *lines]), as_json)
 
 
+@click.command(context_settings=TAKES_A_QUERY)
+@on_project
+@click.argument("query", metavar="IMAGE|QUERY", help="A picture, or for example folder:scans.")
+@click.option("--set", "new", metavar="DATE", help="Such as 1962, 1962-07 or 1962-07-14.")
+@click.option("--shift", metavar="TIME", help="Such as +2h or -1y3d.")
+@click.option("--reset", is_flag=True, help="Go back to the files' own.")
 def date(
-    folder: Folder,
-    query: Annotated[
-        str, typer.Argument(metavar="IMAGE|QUERY", help="A picture, or for example folder:scans.")
-    ],
-    new: Annotated[
-        str | None,
-        typer.Option("--set", metavar="DATE", help="Such as 1962, 1962-07 or 1962-07-14."),
-    ] = None,
-    shift: Annotated[str | None, typer.Option(metavar="TIME", help="Such as +2h or -1y3d.")] = None,
-    reset: Annotated[bool, typer.Option("--reset", help="Go back to the files' own.")] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    query: str,
+    new: str | None,
+    shift: str | None,
+    reset: bool,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Set or shift the date of pictures, in the project only. No file is written to."""
     if (new is not None) + (shift is not None) + reset != 1:
-        raise typer.BadParameter("Give one of --set, --shift and --reset.")
+        raise click.UsageError("Give one of --set, --shift and --reset.")
     with Project(folder, directory) as project:
         try:
             pictures = [project.picture(query).id]

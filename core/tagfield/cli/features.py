@@ -2,34 +2,27 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from tagfield.cli.commands import Listed
 from tagfield.cli.console import print_result, progress_bar
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import PATH, on_project
 from tagfield.errors import TagfieldError
 from tagfield.exchange.feature_tables import CouldGoOn, export_features, import_features
 from tagfield.project import Project
 from tagfield.wording import counted
 
-app = typer.Typer(
-    help="Bring features of your own, or write the project's.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
+app = Listed(help="Bring features of your own, or write the project's.")
 
 
 @app.command("import")
+@on_project
+@click.argument("table", type=PATH, help="A .npz or .parquet file.")
+@click.option("--replace", is_flag=True, help="Drop the rows from before.")
+@click.option("--partial", is_flag=True, help="Leave out the names that match no picture.")
 def import_table(
-    folder: Folder,
-    table: Annotated[Path, typer.Argument(metavar="TABLE", help="A .npz or .parquet file.")],
-    replace: Annotated[bool, typer.Option("--replace", help="Drop the rows from before.")] = False,
-    partial: Annotated[
-        bool, typer.Option("--partial", help="Leave out the names that match no picture.")
-    ] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path, table: Path, replace: bool, partial: bool, directory: Path | None, as_json: bool
 ) -> None:
     """Use a table of names and vectors as the features, or add its rows to them."""
     with Project(folder, directory) as project, progress_bar() as progress:
@@ -41,14 +34,9 @@ def import_table(
 
 
 @app.command()
-def export(
-    folder: Folder,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help=".npz or .parquet")
-    ],
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
-) -> None:
+@on_project
+@click.option("--output", "-o", type=PATH, required=True, metavar="FILE", help=".npz or .parquet")
+def export(folder: Path, output: Path, directory: Path | None, as_json: bool) -> None:
     """Write each picture's name and vector."""
     with Project(folder, directory) as project:
         count, features = export_features(project, output), project.settings.features

@@ -2,13 +2,14 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from tagfield.browsing import folder_tree
+from tagfield.cli.commands import Listed
 from tagfield.cli.console import emit, print_result, print_table
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import PATH, on_project
 from tagfield.errors import TagfieldError
 from tagfield.indexing.further_folders import (
     StrangePlace,
@@ -20,26 +21,16 @@ from tagfield.indexing.further_folders import (
 from tagfield.project import Project
 from tagfield.wording import counted
 
-app = typer.Typer(
-    help="Keep several folders or drives in one project.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
+app = Listed(help="Keep several folders or drives in one project.")
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="A further folder's name or path.")]
+_name_argument = click.argument("name", help="A further folder's name or path.")
 
 
 @app.command()
-def add(
-    folder: Folder,
-    other: Annotated[Path, typer.Argument(metavar="OTHER", help="The further folder.")],
-    name: Annotated[
-        str | None,
-        typer.Option(metavar="N", help="Name its pictures N:path/in/it.jpg."),
-    ] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
-) -> None:
+@on_project
+@click.argument("other", type=PATH, help="The further folder.")
+@click.option("--name", metavar="N", help="Name its pictures N:path/in/it.jpg.")
+def add(folder: Path, other: Path, name: str | None, directory: Path | None, as_json: bool) -> None:
     """Add a folder that shares the project's vocabulary and learning."""
     with Project(folder, directory) as project:
         added = _named(project, add_folder(project, other, name))
@@ -48,7 +39,8 @@ def add(
 
 
 @app.command("list")
-def list_all(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
+@on_project
+def list_all(folder: Path, directory: Path | None, as_json: bool) -> None:
     """List the folders with their counts, and say which are offline."""
     with Project(folder, directory) as project:
         found = folder_tree.list_folders(project)
@@ -61,15 +53,12 @@ def list_all(folder: Folder, directory: ProjectDirectory = None, as_json: Json =
 
 
 @app.command()
+@on_project
+@_name_argument
+@click.argument("place", type=PATH, metavar="NEW", help="Where that folder is now.")
+@click.option("--anyway", is_flag=True, help="Even if none of its pictures is found there.")
 def move(
-    folder: Folder,
-    name: Name,
-    place: Annotated[Path, typer.Argument(metavar="NEW", help="Where that folder is now.")],
-    anyway: Annotated[
-        bool, typer.Option("--anyway", help="Even if none of its pictures is found there.")
-    ] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path, name: str, place: Path, anyway: bool, directory: Path | None, as_json: bool
 ) -> None:
     """Point a folder to its new place. No file is moved."""
     with Project(folder, directory) as project:
@@ -81,9 +70,9 @@ def move(
 
 
 @app.command()
-def remove(
-    folder: Folder, name: Name, directory: ProjectDirectory = None, as_json: Json = False
-) -> None:
+@on_project
+@_name_argument
+def remove(folder: Path, name: str, directory: Path | None, as_json: bool) -> None:
     """Take a folder and its pictures out of the project. No file is deleted."""
     with Project(folder, directory) as project:
         removed = _named(project, further_folder(project, name))

@@ -1,13 +1,12 @@
 """`graph`."""
 
 from pathlib import Path
-from typing import Annotated
 
+import click
 import numpy as np
-import typer
 
 from tagfield.cli.console import emit, print_result, print_table, progress_bar, warn
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import PATH, NumberRange, on_project
 from tagfield.errors import TagfieldError
 from tagfield.exchange.destinations import destination
 from tagfield.graph.concepts import ConceptGraph, concept_graph
@@ -19,24 +18,32 @@ from tagfield.project import Project
 from tagfield.wording import counted
 
 
+@click.command()
+@on_project
+@click.option(
+    "--edges",
+    "measure",
+    type=click.Choice(Measure, case_sensitive=False),
+    default=Measure.CONDITIONAL,
+    help="What weighs an edge.",
+)
+@click.option(
+    "--threshold",
+    type=NumberRange(0),
+    help="The least probability or strength, or the greatest NGD.",
+)
+@click.option("--keyword", metavar="K", help="Only its edges.")
+@click.option("--synonyms", is_flag=True, help="List likely synonyms, not edges.")
+@click.option("--output", "-o", type=PATH, metavar="FILE", help="Write GraphML.")
 def graph(
-    folder: Folder,
-    measure: Annotated[
-        Measure, typer.Option("--edges", case_sensitive=False, help="What weighs an edge.")
-    ] = Measure.CONDITIONAL,
-    threshold: Annotated[
-        float | None,
-        typer.Option(min=0, help="The least probability or strength, or the greatest NGD."),
-    ] = None,
-    keyword: Annotated[str | None, typer.Option(metavar="K", help="Only its edges.")] = None,
-    synonyms: Annotated[
-        bool, typer.Option("--synonyms", help="List likely synonyms, not edges.")
-    ] = False,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write GraphML.")
-    ] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    measure: Measure,
+    threshold: float | None,
+    keyword: str | None,
+    synonyms: bool,
+    output: Path | None,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """List the concept graph's edges, strongest first, or write it as GraphML."""
     if output and synonyms:

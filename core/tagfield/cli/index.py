@@ -1,41 +1,43 @@
 """`index`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from tagfield import indexing
 from tagfield.cli.console import emit, progress_bar, warn
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import PATH, on_project
 from tagfield.project import Project
 
-Features = Annotated[
-    str | None,
-    typer.Option(
-        metavar="classic|dinov2|siglip2|own",
-        help="The kind of features. The project remembers it; at first it is dinov2.",
-    ),
-]
-WeightsFolder = Annotated[
-    Path | None,
-    typer.Option(metavar="DIR", help="Take the backbone's weights from here, not from the hub."),
-]
+features_option = click.option(
+    "--features",
+    metavar="classic|dinov2|siglip2|own",
+    help="The kind of features. The project remembers it; at first it is dinov2.",
+)
+weights_option = click.option(
+    "--weights",
+    type=PATH,
+    metavar="DIR",
+    help="Take the backbone's weights from here, not from the hub.",
+)
 
 
+@click.command()
+@on_project
+@features_option
+@weights_option
+@click.option(
+    "--stack/--no-stack", default=None, help="Show files that differ only in extension as one."
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Compute features on this Dask cluster.")
 def index(
-    folder: Folder,
-    features: Features = None,
-    weights: WeightsFolder = None,
-    stack: Annotated[
-        bool | None,
-        typer.Option("--stack/--no-stack", help="Show files that differ only in extension as one."),
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Compute features on this Dask cluster.")
-    ] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    features: str | None,
+    weights: Path | None,
+    stack: bool | None,
+    scheduler: str | None,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Find new, changed and moved pictures, and compute their features."""
     with Project(folder, directory) as project, progress_bar() as progress:

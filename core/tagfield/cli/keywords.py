@@ -1,12 +1,13 @@
 """`keywords`: the vocabulary and its rules."""
 
-from collections.abc import Iterable
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-import typer
+import click
 
+from tagfield.cli.commands import Listed
 from tagfield.cli.console import emit, print_result, print_table, warn
-from tagfield.cli.options import Folder, Json, KeywordName, ProjectDirectory
+from tagfield.cli.options import on_project
 from tagfield.editing import keywords, merging
 from tagfield.errors import TagfieldError
 from tagfield.names import natural
@@ -15,22 +16,21 @@ from tagfield.store.records import Rule, RuleKind, State
 from tagfield.wording import counted
 from tagfield_resources import starter_vocabulary
 
-app = typer.Typer(help="Tend the vocabulary.", no_args_is_help=True, rich_markup_mode=None)
+app = Listed(help="Tend the vocabulary.")
 
-Names = Annotated[list[str], typer.Argument(metavar="KEYWORD...")]
+_names_argument = click.argument("names", nargs=-1, required=True, metavar="KEYWORD...")
 
 
 @app.command()
+@on_project
+@click.argument("names", nargs=-1, metavar="[KEYWORD]...")
+@click.option("--starter", is_flag=True, help="Add the starter vocabulary.")
 def add(
-    folder: Folder,
-    names: Annotated[list[str] | None, typer.Argument(metavar="KEYWORD...")] = None,
-    starter: Annotated[bool, typer.Option("--starter", help="Add the starter vocabulary.")] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path, names: Sequence[str], starter: bool, directory: Path | None, as_json: bool
 ) -> None:
     """Add keywords: `heron`, `Animals|Birds|heron` or `jet: a military aircraft`."""
     groups = starter_vocabulary().values() if starter else ()
-    lines = [*(names or ()), *(line for group in groups for line in group)]
+    lines = [*names, *(line for group in groups for line in group)]
     if not lines:
         raise TagfieldError("Name a keyword to add, or give --starter.")
     with Project(folder, directory) as project:
@@ -38,7 +38,8 @@ def add(
 
 
 @app.command("list")
-def list_all(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
+@on_project
+def list_all(folder: Path, directory: Path | None, as_json: bool) -> None:
     """List the keywords with their counts."""
     with Project(folder, directory) as project:
         paths = project.vocabulary.paths()
@@ -46,13 +47,10 @@ def list_all(folder: Folder, directory: ProjectDirectory = None, as_json: Json =
 
 
 @app.command()
-def rename(
-    folder: Folder,
-    name: KeywordName,
-    new_name: Annotated[str, typer.Argument(metavar="NEW")],
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
-) -> None:
+@on_project
+@click.argument("name", metavar="KEYWORD")
+@click.argument("new_name", metavar="NEW")
+def rename(folder: Path, name: str, new_name: str, directory: Path | None, as_json: bool) -> None:
     """Rename a keyword. A path as the new name also moves it."""
     with Project(folder, directory) as project:
         keyword = project.vocabulary.require(name)
@@ -61,9 +59,9 @@ def rename(
 
 
 @app.command()
-def merge(
-    folder: Folder, names: Names, directory: ProjectDirectory = None, as_json: Json = False
-) -> None:
+@on_project
+@_names_argument
+def merge(folder: Path, names: Sequence[str], directory: Path | None, as_json: bool) -> None:
     """Merge keywords into the last one named. Their names become its aliases."""
     if len(names) < 2:
         raise TagfieldError("Name the keywords to merge, and last the one to merge them into.")
@@ -74,9 +72,9 @@ def merge(
 
 
 @app.command()
-def remove(
-    folder: Folder, names: Names, directory: ProjectDirectory = None, as_json: Json = False
-) -> None:
+@on_project
+@_names_argument
+def remove(folder: Path, names: Sequence[str], directory: Path | None, as_json: bool) -> None:
     """Remove keywords and the decisions about them. Their children move up a level."""
     with Project(folder, directory) as project:
         removed = {k: project.vocabulary.path(k) for k in map(project.vocabulary.require, names)}
@@ -86,27 +84,27 @@ def remove(
 
 
 @app.command()
+@on_project
+@click.argument("name", metavar="KEYWORD")
+@click.option("--description", help="What the keyword means.")
+@click.option("--alias", multiple=True, help="Add another name for it.")
+@click.option("--suggest/--never-suggest", default=None)
+@click.option("--branch", is_flag=True, help="Suggest, or never, also all under it.")
+@click.option("--category/--no-category", default=None, help="It only files other keywords.")
+@click.option("--private/--public", default=None, help="No sidecar, picture or model gets it.")
+@click.option("--one-of/--any-of", default=None, help="At most one child holds on a picture.")
 def edit(
-    folder: Folder,
-    name: KeywordName,
-    description: Annotated[str | None, typer.Option(help="What the keyword means.")] = None,
-    alias: Annotated[list[str] | None, typer.Option(help="Add another name for it.")] = None,
-    suggest: Annotated[bool | None, typer.Option("--suggest/--never-suggest")] = None,
-    branch: Annotated[
-        bool, typer.Option("--branch", help="Suggest, or never, also all under it.")
-    ] = False,
-    category: Annotated[
-        bool | None, typer.Option("--category/--no-category", help="It only files other keywords.")
-    ] = None,
-    private: Annotated[
-        bool | None,
-        typer.Option("--private/--public", help="No sidecar, picture or model gets it."),
-    ] = None,
-    one_of: Annotated[
-        bool | None, typer.Option("--one-of/--any-of", help="At most one child holds on a picture.")
-    ] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    name: str,
+    description: str | None,
+    alias: Sequence[str],
+    suggest: bool | None,
+    branch: bool,
+    category: bool | None,
+    private: bool | None,
+    one_of: bool | None,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Describe a keyword, give it aliases, or say how it is suggested and written."""
     if branch and suggest is None:
@@ -133,7 +131,8 @@ def edit(
 
 
 @app.command()
-def lock(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
+@on_project
+def lock(folder: Path, directory: Path | None, as_json: bool) -> None:
     """Let neither typing nor importing make a keyword."""
     with Project(folder, directory) as project:
         keywords.lock(project)
@@ -141,7 +140,8 @@ def lock(folder: Folder, directory: ProjectDirectory = None, as_json: Json = Fal
 
 
 @app.command()
-def unlock(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
+@on_project
+def unlock(folder: Path, directory: Path | None, as_json: bool) -> None:
     """Take new keywords again."""
     with Project(folder, directory) as project:
         keywords.lock(project, False)
@@ -149,14 +149,19 @@ def unlock(folder: Folder, directory: ProjectDirectory = None, as_json: Json = F
 
 
 @app.command()
+@on_project
+@click.argument("name", metavar="KEYWORD")
+@click.argument("kind", type=click.Choice(RuleKind, case_sensitive=False))
+@click.argument("other")
+@click.option("--remove", "withdraw", is_flag=True, help="Remove the rule.")
 def rule(
-    folder: Folder,
-    name: KeywordName,
+    folder: Path,
+    name: str,
     kind: RuleKind,
-    other: Annotated[str, typer.Argument(metavar="OTHER")],
-    withdraw: Annotated[bool, typer.Option("--remove", help="Remove the rule.")] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    other: str,
+    withdraw: bool,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """State that a keyword implies or excludes another, or mute the edge between them."""
     with Project(folder, directory) as project:

@@ -5,38 +5,18 @@ import errno
 import gc
 import io
 import sys
-from typing import Annotated
 
-import typer
+import click
 
-import tagfield
 from tagfield.cli.commands import LateCommands
 from tagfield.cli.console import warn
 from tagfield.errors import DiskFull, TagfieldError
 
-app = typer.Typer(
-    cls=LateCommands,
-    help="Keyword a picture collection in your own vocabulary.",
-    add_completion=False,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
 
-
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        print(f"tagfield {tagfield.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version and exit.")
-    ] = False,
-) -> None:
-    """The options that come before a command."""
+@click.group(cls=LateCommands)
+@click.version_option(package_name="tagfield", message="tagfield %(version)s")
+def app() -> None:
+    """Keyword a picture collection in your own vocabulary."""
 
 
 def main() -> None:
@@ -48,9 +28,9 @@ def main() -> None:
     try:
         # On Windows, a query such as `bird*` would become the names of files in the directory.
         sys.exit(app(standalone_mode=False, windows_expand_args=False))
-    except typer.Abort:
+    except click.Abort:
         sys.exit(130)
-    except typer.TyperException as error:
+    except click.ClickException as error:
         warn(error.format_message())
         sys.exit(2)
     except (TagfieldError, OSError) as error:

@@ -1,19 +1,17 @@
 """`menu`: Tagfield's entry among the desktop's programs."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from tagfield.cli.console import print_result
-from tagfield.cli.options import Json
+from tagfield.cli.options import json_option
 from tagfield.runtime.menu import add_to_menu, remove_from_menu
 from tagfield_resources import icon_path
 
 
-def menu(
-    remove: Annotated[bool, typer.Option("--remove", help="Take the entry out again.")] = False,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.option("--remove", is_flag=True, help="Take the entry out again.")
+@json_option
+def menu(remove: bool, as_json: bool) -> None:
     """Add Tagfield to the desktop's menu, with its icon. The entry starts this installation."""
     if not remove:
         entry = add_to_menu(icon_path("png"))

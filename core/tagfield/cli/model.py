@@ -2,14 +2,14 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from tagfield.cli.commands import Listed
 from tagfield.cli.console import print_result, progress_bar, warn
-from tagfield.cli.index import WeightsFolder, warn_of_problems
-from tagfield.cli.options import Folder, Json, ProjectDirectory
-from tagfield.cli.suggest import Every, Top, suggestion_line
+from tagfield.cli.index import warn_of_problems, weights_option
+from tagfield.cli.options import PATH, json_option, on_project
+from tagfield.cli.suggest import every_option, suggestion_line, top_option
 from tagfield.errors import TagfieldError
 from tagfield.exchange.feature_tables import matched_rows
 from tagfield.exchange.model_files import VECTORS_NOTICE, export_model, use_model
@@ -19,22 +19,15 @@ from tagfield.imaging.files import walk
 from tagfield.learning.portable import PortableModel
 from tagfield.project import Project
 
-app = typer.Typer(
-    help="Export the trained model, apply one, or start from one.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
+app = Listed(help="Export the trained model, apply one, or start from one.")
 
-File = Annotated[Path, typer.Argument(metavar="FILE", help="A file from `model export`.")]
+_file_argument = click.argument("file", type=PATH, help="A file from `model export`.")
 
 
 @app.command()
-def export(
-    folder: Folder,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")],
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
-) -> None:
+@on_project
+@click.option("--output", "-o", type=PATH, required=True, metavar="FILE", help="Write it here.")
+def export(folder: Path, output: Path, directory: Path | None, as_json: bool) -> None:
     """Write the vocabulary, the rules and all that was learned as one file."""
     with Project(folder, directory) as project, progress_bar() as progress:
         report = export_model(project, output, progress)
@@ -43,17 +36,26 @@ def export(
 
 
 @app.command()
+@_file_argument
+@click.argument("pictures", type=PATH, help="A folder, or a picture.")
+@top_option
+@every_option
+@weights_option
+@click.option(
+    "--features",
+    type=PATH,
+    metavar="TABLE",
+    help="The pictures' vectors, for a model of own features.",
+)
+@json_option
 def apply(
-    file: File,
-    pictures: Annotated[Path, typer.Argument(metavar="PICTURES", help="A folder, or a picture.")],
-    top: Top = None,
-    every: Every = False,
-    weights: WeightsFolder = None,
-    features: Annotated[
-        Path | None,
-        typer.Option(metavar="TABLE", help="The pictures' vectors, for a model of own features."),
-    ] = None,
-    as_json: Json = False,
+    file: Path,
+    pictures: Path,
+    top: int | None,
+    every: bool,
+    weights: Path | None,
+    features: Path | None,
+    as_json: bool,
 ) -> None:
     """Suggest keywords as `suggest` does, with no project made or changed."""
     if top and every:
@@ -80,12 +82,11 @@ def apply(
 
 
 @app.command()
+@on_project
+@_file_argument
+@weights_option
 def use(
-    folder: Folder,
-    file: File,
-    weights: WeightsFolder = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path, file: Path, weights: Path | None, directory: Path | None, as_json: bool
 ) -> None:
     """Start from another project's vocabulary and learning, and index the pictures."""
     with Project(folder, directory) as project, progress_bar() as progress:

@@ -1,29 +1,28 @@
 """`occasions`."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from tagfield.browsing.occasions import list_occasions
 from tagfield.cli.console import emit, print_table, warn
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import TAKES_A_QUERY, on_project
 from tagfield.project import Project
 from tagfield.search.finding import search
 
 
-def occasions(
-    folder: Folder,
-    words: Annotated[list[str] | None, typer.Argument(metavar="QUERY")] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
-) -> None:
+@click.command(context_settings=TAKES_A_QUERY)
+@on_project
+@click.argument("words", nargs=-1, metavar="[QUERY]...")
+def occasions(folder: Path, words: Sequence[str], directory: Path | None, as_json: bool) -> None:
     """List the occasions: pictures grouped by gaps in time and place, or else by folder.
 
     With a query, only those that hold a picture that matches.
     """
     with Project(folder, directory) as project:
-        found = list_occasions(project, search(project, " ".join(words or ()), rescore=True))
+        found = list_occasions(project, search(project, " ".join(words), rescore=True))
     if as_json:
         for each in found:
             emit(asdict(each))

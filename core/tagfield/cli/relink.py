@@ -1,11 +1,12 @@
 """`relink`."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
 from tagfield.cli.console import print_result
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import on_project
 from tagfield.editing.keywords import keywords_on
 from tagfield.indexing.questions import answer, open_questions, question_about
 from tagfield.project import Project
@@ -13,22 +14,20 @@ from tagfield.project import Project
 _OUTCOMES = {None: "may be an edit of", True: "has the keywords of", False: "is not"}
 
 
+@click.command()
+@on_project
+@click.argument(
+    "images", nargs=-1, metavar="[IMAGE]...", help="Without any, all that are in doubt."
+)
+@click.option(
+    "--same/--different", default=None, help="Whether each is the picture whose name it took."
+)
 def relink(
-    folder: Folder,
-    images: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="IMAGE", help="Without any, all that are in doubt."),
-    ] = None,
-    same: Annotated[
-        bool | None,
-        typer.Option("--same/--different", help="Whether each is the picture whose name it took."),
-    ] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path, images: Sequence[str], same: bool | None, directory: Path | None, as_json: bool
 ) -> None:
     """List the files that may be edits of the pictures they replaced, or say whether they are."""
     with Project(folder, directory) as project:
-        questions = [question_about(project, name) for name in images or ()]
+        questions = [question_about(project, name) for name in images]
         questions = questions or open_questions(project)
         waiting = [keywords_on(project, question.former.id) for question in questions]
         if same is not None:

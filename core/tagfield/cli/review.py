@@ -1,12 +1,13 @@
 """`queue`, `suspects`, `checked`, `accept` and `hold-out`: spending attention well."""
 
 import sys
-from typing import Annotated
+from pathlib import Path
+from typing import get_args
 
-import typer
+import click
 
 from tagfield.cli.console import emit, print_result, print_table, progress_bar, warn
-from tagfield.cli.options import Folder, Image, Json, KeywordName, ProjectDirectory
+from tagfield.cli.options import TAKES_A_QUERY, NumberRange, image_argument, on_project
 from tagfield.cli.suggest import prepare_model
 from tagfield.editing import tagging
 from tagfield.learning.suggesting import refresh_scores
@@ -18,15 +19,15 @@ from tagfield.review.suspects import SuspectKind, find_suspects, mark_checked
 from tagfield.search.finding import search
 from tagfield.wording import counted
 
-Keyword = Annotated[str | None, typer.Option(metavar="K", help="For this keyword alone.")]
+_keyword_option = click.option("--keyword", metavar="K", help="For this keyword alone.")
 
 
+@click.command()
+@on_project
+@_keyword_option
+@click.option("--limit", type=click.IntRange(1, 2000), default=20, metavar="N")
 def queue(
-    folder: Folder,
-    keyword: Keyword = None,
-    limit: Annotated[int, typer.Option(metavar="N", min=1, max=2000)] = 20,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path, keyword: str | None, limit: int, directory: Path | None, as_json: bool
 ) -> None:
     """List the pictures that would teach the model most."""
     with Project(folder, directory) as project:
@@ -41,12 +42,12 @@ def queue(
             print_result({"image": path}, path, as_json)
 
 
+@click.command()
+@on_project
+@click.option("--limit", type=click.IntRange(0), metavar="N")
+@click.option("--kind", type=click.Choice(get_args(SuspectKind)), help="Only this kind.")
 def suspects(
-    folder: Folder,
-    limit: Annotated[int | None, typer.Option(metavar="N", min=0)] = None,
-    kind: Annotated[SuspectKind | None, typer.Option(help="Only this kind.")] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path, limit: int | None, kind: SuspectKind | None, directory: Path | None, as_json: bool
 ) -> None:
     """List keywords that are probably wrong or missing, worst first."""
     with Project(folder, directory) as project, progress_bar() as progress:
@@ -70,13 +71,11 @@ def suspects(
         warn("Nothing looks suspect.")
 
 
-def checked(
-    folder: Folder,
-    image: Image,
-    keyword: KeywordName,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@on_project
+@image_argument
+@click.argument("keyword")
+def checked(folder: Path, image: str, keyword: str, directory: Path | None, as_json: bool) -> None:
     """Remember that a suspect was checked and is right as it stands."""
     with Project(folder, directory) as project:
         picture, site = project.picture(image), project.vocabulary.require(keyword)
@@ -86,13 +85,18 @@ def checked(
     print_result({"image": picture.path, "keyword": name}, text, as_json)
 
 
+@click.command()
+@on_project
+@click.option("--above", type=NumberRange(1, 100), default=90, metavar="PERCENT")
+@_keyword_option
+@click.option("--yes", is_flag=True, help="Accept without checking a sample.")
 def accept(
-    folder: Folder,
-    above: Annotated[float, typer.Option(metavar="PERCENT", min=1, max=100)] = 90,
-    keyword: Keyword = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Accept without checking a sample.")] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    above: float,
+    keyword: str | None,
+    yes: bool,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Accept all suggestions above a probability. The model does not train on them.
 
@@ -129,12 +133,12 @@ def accept(
         print(f"{summary} Check this sample, then run again with --yes.")
 
 
+@click.command(context_settings=TAKES_A_QUERY)
+@on_project
+@click.argument("query", help="For example folder:test.")
+@click.option("--release", is_flag=True, help="Train on them again.")
 def hold_out(
-    folder: Folder,
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="For example folder:test.")],
-    release: Annotated[bool, typer.Option("--release", help="Train on them again.")] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path, query: str, release: bool, directory: Path | None, as_json: bool
 ) -> None:
     """Keep the pictures that a search finds out of training."""
     with Project(folder, directory) as project:
@@ -147,9 +151,9 @@ def hold_out(
 
 def _ask_about(sample: list[tuple[str, str]]) -> tuple[list[bool], bool]:
     """Whether each (picture, keyword) is right, and whether to accept the rest."""
-    answers = [typer.confirm(f"Is {image} “{name}”?", err=True) for image, name in sample]
+    answers = [click.confirm(f"Is {image} “{name}”?", err=True) for image, name in sample]
     low, high = accepting.precision_range(sum(answers), len(answers))
-    return answers, typer.confirm(f"Between {low:.0%} and {high:.0%} are right. Accept?", err=True)
+    return answers, click.confirm(f"Between {low:.0%} and {high:.0%} are right. Accept?", err=True)
 
 
 def _rescore(project: Project) -> None:

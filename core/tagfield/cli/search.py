@@ -1,12 +1,13 @@
 """`search`, `similar` and `duplicates`."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
+import click
 import numpy as np
-import typer
 
 from tagfield.cli.console import emit, print_result, progress_bar, warn
-from tagfield.cli.options import Folder, Image, Json, ProjectDirectory
+from tagfield.cli.options import TAKES_A_QUERY, image_argument, on_project
 from tagfield.editing.keywords import keywords_on
 from tagfield.errors import TagfieldError
 from tagfield.evaluation.leakage import is_leak, leak_notes
@@ -17,18 +18,25 @@ from tagfield.search.query import ORDERS, QueryError
 from tagfield.search.similar import likeness_to_picture
 
 
+@click.command(context_settings=TAKES_A_QUERY)
+@on_project
+@click.argument("words", nargs=-1, metavar="[QUERY]...")
+@click.option("--sort", default="", metavar="|".join(ORDERS))
+@click.option("--limit", type=click.IntRange(0), metavar="N")
+@click.option("--save", metavar="NAME", help="Save the query.")
+@click.option("--saved", metavar="NAME", help="Run a saved one.")
 def search(
-    folder: Folder,
-    words: Annotated[list[str] | None, typer.Argument(metavar="QUERY")] = None,
-    sort: Annotated[str, typer.Option(metavar="|".join(ORDERS))] = "",
-    limit: Annotated[int | None, typer.Option(metavar="N", min=0)] = None,
-    save: Annotated[str | None, typer.Option(metavar="NAME", help="Save the query.")] = None,
-    saved: Annotated[str | None, typer.Option(metavar="NAME", help="Run a saved one.")] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    words: Sequence[str],
+    sort: str,
+    limit: int | None,
+    save: str | None,
+    saved: str | None,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """List the pictures that match a query, such as 'tiger -water is:untagged'."""
-    query = " ".join(words or ())
+    query = " ".join(words)
     with Project(folder, directory) as project:
         if saved is not None:
             if saved not in (searches := project.catalog.searches()):
@@ -50,13 +58,11 @@ def search(
                 print(path)
 
 
-def similar(
-    folder: Folder,
-    image: Image,
-    limit: Annotated[int, typer.Option(metavar="N", min=0)] = 20,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@on_project
+@image_argument
+@click.option("--limit", type=click.IntRange(0), default=20, metavar="N")
+def similar(folder: Path, image: str, limit: int, directory: Path | None, as_json: bool) -> None:
     """List the pictures that look most like one."""
     with Project(folder, directory) as project:
         picture = project.picture(image).id
@@ -67,7 +73,9 @@ def similar(
             print_result({"image": path, "likeness": float(likeness[other])}, path, as_json)
 
 
-def duplicates(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
+@click.command()
+@on_project
+def duplicates(folder: Path, directory: Path | None, as_json: bool) -> None:
     """List the groups of pictures that look all but the same."""
     with Project(folder, directory) as project:
         with progress_bar() as progress:

@@ -1,11 +1,11 @@
 """`split`."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from tagfield.cli.console import emit, progress_bar, warn
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import TAKES_A_QUERY, on_project
 from tagfield.editing import splitting
 from tagfield.errors import TagfieldError
 from tagfield.evaluation.leakage import leak_notes, leaks
@@ -14,26 +14,24 @@ from tagfield.search.finding import search
 from tagfield.splits import Split, required_split
 
 
+@click.command(context_settings=TAKES_A_QUERY)
+@on_project
+@click.argument("query", default="", help="Only the pictures that this finds.")
+@click.option("--to", metavar="train|validation|test|none", help="Put them in this split.")
+@click.option("--shares", metavar="80/10/10", help="Deal them out, with keywords in balance.")
+@click.option("--seed", type=click.IntRange(0), help="Of the deal; 0 unless given.")
+@click.option("--occasions/--no-occasions", default=True, help="Deal an occasion as a whole.")
+@click.option("--by-folders", is_flag=True, help="Go by folders named train, val and test.")
 def split(
-    folder: Folder,
-    query: Annotated[str, typer.Argument(help="Only the pictures that this finds.")] = "",
-    to: Annotated[
-        str | None,
-        typer.Option(metavar="train|validation|test|none", help="Put them in this split."),
-    ] = None,
-    shares: Annotated[
-        str | None,
-        typer.Option(metavar="80/10/10", help="Deal them out, with keywords in balance."),
-    ] = None,
-    seed: Annotated[int | None, typer.Option(min=0, help="Of the deal; 0 unless given.")] = None,
-    occasions: Annotated[
-        bool, typer.Option("--occasions/--no-occasions", help="Deal an occasion as a whole.")
-    ] = True,
-    by_folders: Annotated[
-        bool, typer.Option("--by-folders", help="Go by folders named train, val and test.")
-    ] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    query: str,
+    to: str | None,
+    shares: str | None,
+    seed: int | None,
+    occasions: bool,
+    by_folders: bool,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Put pictures in train, validation or test. Then, or with no option, say how they lie."""
     is_dealt = shares is not None or seed is not None

@@ -1,9 +1,12 @@
 """`status`."""
 
 from collections import Counter
+from pathlib import Path
+
+import click
 
 from tagfield.cli.console import emit, print_table
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import on_project
 from tagfield.learning.evidence import project_vectors
 from tagfield.learning.training import stale_keywords
 from tagfield.project import Project
@@ -11,7 +14,9 @@ from tagfield.search.decided import pictures_with_any
 from tagfield.store.records import State, Status
 
 
-def status(folder: Folder, directory: ProjectDirectory = None, as_json: Json = False) -> None:
+@click.command()
+@on_project
+def status(folder: Path, directory: Path | None, as_json: bool) -> None:
     """Say where a project stands, and which files could not be read."""
     with Project(folder, directory) as project:
         catalog, settings = project.catalog, project.settings

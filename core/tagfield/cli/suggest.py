@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from tagfield.cli.console import emit, json_line, print_table, progress_bar, warn
-from tagfield.cli.options import Folder, Image, Json, KeywordName, ProjectDirectory
+from tagfield.cli.options import image_argument, on_project
 from tagfield.errors import TagfieldError
 from tagfield.learning import explaining, suggesting
 from tagfield.learning.explaining import PART_TITLES, Explanation
@@ -21,17 +21,22 @@ LISTED = 5
 """Without --top, what is suggested is filled up to this many with the runners-up."""
 _EDGES_SHOWN = 8
 
-Top = Annotated[int | None, typer.Option(metavar="K", min=1, help="The K likeliest.")]
-Every = Annotated[bool, typer.Option("--every", help="Every undecided keyword.")]
+top_option = click.option("--top", type=click.IntRange(1), metavar="K", help="The K likeliest.")
+every_option = click.option("--every", is_flag=True, help="Every undecided keyword.")
 
 
+@click.command()
+@on_project
+@top_option
+@every_option
+@click.option("--search", "query", help="Only these pictures.")
 def suggest(
-    folder: Folder,
-    top: Top = None,
-    every: Every = False,
-    query: Annotated[str | None, typer.Option("--search", help="Only these pictures.")] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    top: int | None,
+    every: bool,
+    query: str | None,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Suggest keywords for each picture that has undecided ones."""
     if top and every:
@@ -87,13 +92,11 @@ def suggestion_line(
     return f"{image}: {', '.join(shown)}"
 
 
-def explain(
-    folder: Folder,
-    image: Image,
-    keyword: KeywordName,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@on_project
+@image_argument
+@click.argument("keyword")
+def explain(folder: Path, image: str, keyword: str, directory: Path | None, as_json: bool) -> None:
     """Show the parts of a keyword's score on a picture."""
     with Project(folder, directory) as project:
         picture, site = project.picture(image), project.vocabulary.require(keyword)

@@ -1,29 +1,30 @@
 """`train` and `settings`."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from tagfield.cli.console import emit, print_table, progress_bar
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import NumberRange, on_project
 from tagfield.errors import TagfieldError
 from tagfield.learning import training
 from tagfield.project import Project
 
 _SWITCH = {"": True, "on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
 
-Model = Annotated[
-    str | None, typer.Option(metavar="fused|mmcrf|plsa-crf", help="The project remembers it.")
-]
+model_option = click.option(
+    "--model", metavar="fused|mmcrf|plsa-crf", help="The project remembers it."
+)
 
 
+@click.command()
+@on_project
+@model_option
+@click.option("--all", "everything", is_flag=True, help="Fit everything afresh.")
 def train(
-    folder: Folder,
-    model: Model = None,
-    everything: Annotated[bool, typer.Option("--all", help="Fit everything afresh.")] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path, model: str | None, everything: bool, directory: Path | None, as_json: bool
 ) -> None:
     """Retrain the keywords whose examples have changed."""
     with Project(folder, directory) as project, progress_bar() as progress:
@@ -38,19 +39,26 @@ def train(
         print("There is nothing new to learn from.")
 
 
+@click.command()
+@on_project
+@model_option
+@click.option(
+    "--eagerness", type=NumberRange(0, 1), help="From 0, fewer and surer, to 1, more and rarer."
+)
+@click.option(
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="A parameter or context. Empty resets.",
+)
 def settings(
-    folder: Folder,
-    model: Model = None,
-    eagerness: Annotated[
-        float | None,
-        typer.Option(min=0, max=1, help="From 0, fewer and surer, to 1, more and rarer."),
-    ] = None,
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A parameter or context. Empty resets."),
-    ] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    model: str | None,
+    eagerness: float | None,
+    assignments: Sequence[str],
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Show or change the model, how eagerly it suggests, and its parameters."""
     with Project(folder, directory) as project:
@@ -59,7 +67,7 @@ def settings(
                 training.choose_model(project, model)
             if eagerness is not None:
                 project.configure(eagerness=eagerness)
-            for assignment in assignments or ():
+            for assignment in assignments:
                 _assign(project, assignment)
         current = project.settings
     if as_json:

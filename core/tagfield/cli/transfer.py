@@ -1,15 +1,15 @@
 """`import` and `export`."""
 
+import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from tagfield.cli.console import emit, progress_bar, warn
-from tagfield.cli.options import Folder, Json, ProjectDirectory
+from tagfield.cli.options import PATH, on_project
 from tagfield.errors import TagfieldError
 from tagfield.exchange import exporting, importing
 from tagfield.exchange.boxes import with_boxes
@@ -25,50 +25,57 @@ WARNINGS_SHOWN = 20
 _SIGNS = {1: "+", -1: "-", 0: "remove"}
 
 
+@click.command()
+@on_project
+@click.argument(
+    "file",
+    type=PATH,
+    required=False,
+    metavar="[PATH]",
+    help="A keyword file, a folder of them, or YOLO's YAML.",
+)
+@click.option(
+    "--format", metavar="F", help=f"What PATH is: {', '.join(sorted(importing.IMPORTS))}."
+)
+@click.option(
+    "--min-score",
+    type=float,
+    metavar="P",
+    help="Accept in bulk the guesses that score at least this.",
+)
+@click.option("--splits/--no-splits", default=True, help="Take its train, validation and test.")
+@click.option(
+    "--sidecars", is_flag=True, help="Read XMP, IPTC and .txt in and beside the pictures."
+)
+@click.option("--folder-names", is_flag=True, help="Take each picture's folder as its keyword.")
+@click.option(
+    "--complete/--partial", default=None, help="Whether the pictures have all their keywords."
+)
+@click.option("--boxes", is_flag=True, help="Take the file's boxes as where its keywords are.")
+@click.option("--column", help="The heading of a table's keywords.")
+@click.option("--separator", help="What parts keywords in a cell.")
+@click.option("--language", metavar="TAG", help="Of a SKOS thesaurus's names: en.")
+@click.option(
+    "--map", "mapped", multiple=True, metavar="TERM=KEYWORD", help="Take a term for a keyword."
+)
+@click.option("--dry-run", is_flag=True, help="Only show what would change.")
 def import_keywords(
-    folder: Folder,
-    file: Annotated[
-        Path | None,
-        typer.Argument(metavar="[PATH]", help="A keyword file, a folder of them, or YOLO's YAML."),
-    ] = None,
-    format: Annotated[
-        str | None,
-        typer.Option(metavar="F", help=f"What PATH is: {', '.join(sorted(importing.IMPORTS))}."),
-    ] = None,
-    min_score: Annotated[
-        float | None,
-        typer.Option(metavar="P", help="Accept in bulk the guesses that score at least this."),
-    ] = None,
-    splits: Annotated[
-        bool, typer.Option("--splits/--no-splits", help="Take its train, validation and test.")
-    ] = True,
-    sidecars: Annotated[
-        bool, typer.Option("--sidecars", help="Read XMP, IPTC and .txt in and beside the pictures.")
-    ] = False,
-    folder_names: Annotated[
-        bool, typer.Option("--folder-names", help="Take each picture's folder as its keyword.")
-    ] = False,
-    complete: Annotated[
-        bool | None,
-        typer.Option("--complete/--partial", help="Whether the pictures have all their keywords."),
-    ] = None,
-    boxes: Annotated[
-        bool, typer.Option("--boxes", help="Take the file's boxes as where its keywords are.")
-    ] = False,
-    column: Annotated[str | None, typer.Option(help="The heading of a table's keywords.")] = None,
-    separator: Annotated[str | None, typer.Option(help="What parts keywords in a cell.")] = None,
-    language: Annotated[
-        str | None, typer.Option(metavar="TAG", help="Of a SKOS thesaurus's names: en.")
-    ] = None,
-    mapped: Annotated[
-        list[str] | None,
-        typer.Option("--map", metavar="TERM=KEYWORD", help="Take a term for a keyword."),
-    ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Only show what would change.")
-    ] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    file: Path | None,
+    format: str | None,
+    min_score: float | None,
+    splits: bool,
+    sidecars: bool,
+    folder_names: bool,
+    complete: bool | None,
+    boxes: bool,
+    column: str | None,
+    separator: str | None,
+    language: str | None,
+    mapped: Sequence[str],
+    dry_run: bool,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Bring in keywords from a file, whose format is recognised, or from the pictures."""
     if (file is not None) + sidecars + folder_names != 1:
@@ -107,41 +114,38 @@ def import_keywords(
             _print_plan(project, plan, dry_run)
 
 
+@click.command()
+@on_project
+@click.option("--format", metavar="F", help=f"One of {', '.join(exporting.FORMATS)}.")
+@click.option(
+    "--output", "-o", type=PATH, help="The file; for sidecars, a folder other than FOLDER."
+)
+@click.option("--search", "query", help="Only what this finds.")
+@click.option("--image", multiple=True, help="Only this picture.")
+@click.option("--bulk/--no-bulk", default=True, help="Take along what was accepted in bulk.")
+@click.option("--suggestions", is_flag=True, help="Add suggestions.")
+@click.option("--since", metavar="FILE", help="For changes: the import to start from.")
+@click.option(
+    "--update-date", is_flag=True, help="Let embedding change a file's date, for backups."
+)
+@click.option("--or-sidecar", is_flag=True, help="Write a sidecar where embedding would do harm.")
+@click.option("--aliases", is_flag=True, help="Give sidecars and pictures the aliases too.")
+@click.option("--group", metavar="KEYWORD", help="For class folders: a “one of” group.")
 def export(
-    folder: Folder,
-    format: Annotated[
-        str | None,
-        typer.Option("--format", metavar="F", help=f"One of {', '.join(exporting.FORMATS)}."),
-    ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="The file; for sidecars, a folder other than FOLDER."),
-    ] = None,
-    query: Annotated[str | None, typer.Option("--search", help="Only what this finds.")] = None,
-    image: Annotated[list[str] | None, typer.Option(help="Only this picture.")] = None,
-    bulk: Annotated[
-        bool, typer.Option("--bulk/--no-bulk", help="Take along what was accepted in bulk.")
-    ] = True,
-    suggestions: Annotated[bool, typer.Option("--suggestions", help="Add suggestions.")] = False,
-    since: Annotated[
-        str | None, typer.Option(metavar="FILE", help="For changes: the import to start from.")
-    ] = None,
-    update_date: Annotated[
-        bool,
-        typer.Option("--update-date", help="Let embedding change a file's date, for backups."),
-    ] = False,
-    or_sidecar: Annotated[
-        bool,
-        typer.Option("--or-sidecar", help="Write a sidecar where embedding would do harm."),
-    ] = False,
-    aliases: Annotated[
-        bool, typer.Option("--aliases", help="Give sidecars and pictures the aliases too.")
-    ] = False,
-    group: Annotated[
-        str | None, typer.Option(metavar="KEYWORD", help="For class folders: a “one of” group.")
-    ] = None,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    format: str | None,
+    output: Path | None,
+    query: str | None,
+    image: Sequence[str],
+    bulk: bool,
+    suggestions: bool,
+    since: str | None,
+    update_date: bool,
+    or_sidecar: bool,
+    aliases: bool,
+    group: str | None,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Write the confirmed keywords to a file, to sidecars, or into the pictures."""
     with Project(folder, directory) as project, progress_bar() as progress:
@@ -171,7 +175,7 @@ def export(
     else:
         print(report.summary())
     if report.failures:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def warn_about(project: Project, plan: ImportPlan, limit: int | None = WARNINGS_SHOWN) -> None:

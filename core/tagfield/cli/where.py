@@ -1,11 +1,12 @@
 """`point` and `locate`."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
 from tagfield.cli.console import print_result
-from tagfield.cli.options import Folder, Image, Json, KeywordName, ProjectDirectory
+from tagfield.cli.options import image_argument, on_project
 from tagfield.cli.suggest import prepare_model
 from tagfield.editing import pointing
 from tagfield.errors import TagfieldError
@@ -14,22 +15,31 @@ from tagfield.project import Project
 from tagfield.regions import Spot
 
 
+@click.command()
+@on_project
+@image_argument
+@click.argument("keyword")
+@click.argument(
+    "where",
+    type=float,
+    nargs=-1,
+    metavar="X Y [X Y]",
+    help="A point, or two corners, each from 0 to 1.",
+)
+@click.option("--forget", is_flag=True, help="Forget where it is.")
 def point(
-    folder: Folder,
-    image: Image,
-    keyword: KeywordName,
-    where: Annotated[
-        list[float] | None,
-        typer.Argument(metavar="X Y [X Y]", help="A point, or two corners, each from 0 to 1."),
-    ] = None,
-    forget: Annotated[bool, typer.Option("--forget", help="Forget where it is.")] = False,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
+    folder: Path,
+    image: str,
+    keyword: str,
+    where: Sequence[float],
+    forget: bool,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Confirm a keyword, and say where in the picture it is. 0 0 is the top left."""
     if forget and where:
         raise TagfieldError("Give either a place or --forget.")
-    spot = None if forget else Spot.checked(*where or ())
+    spot = None if forget else Spot.checked(*where)
     with Project(folder, directory) as project:
         picture = project.picture(image)
         if spot:
@@ -41,13 +51,11 @@ def point(
     print_result({"image": picture.path, "keyword": name, "spot": spot}, text, as_json)
 
 
-def locate(
-    folder: Folder,
-    image: Image,
-    keyword: KeywordName,
-    directory: ProjectDirectory = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@on_project
+@image_argument
+@click.argument("keyword")
+def locate(folder: Path, image: str, keyword: str, directory: Path | None, as_json: bool) -> None:
     """Say where in a picture a keyword was seen. The JSON has the whole map."""
     with Project(folder, directory) as project:
         picture, site = project.picture(image), project.vocabulary.require(keyword)
