@@ -121,11 +121,13 @@ def test_a_new_project_goes_on_learning_and_forgets_nothing(cli):
         assert new.export_model("again.tagfield")["examples"] == 80
 
 
-def test_starting_from_a_model_is_one_step_and_needs_its_copy():
+def test_starting_from_a_model_is_one_step_and_needs_its_copy(cli):
     with tagfield.open_project("new") as new:
         new.import_features("new-80.npz")
         new.use_model("birds.tagfield")
-        shutil.rmtree("new/.tagfield/models")
+    exported = cli("export", "new", "--format", "tagfield", "-o", "all.json")
+    assert "does not hold the models" in exported.err
+    shutil.rmtree("new/.tagfield/models")
     with tagfield.open_project("new") as new:
         with pytest.raises(TagfieldError, match=r"whose copy .* is gone"):
             new.train()

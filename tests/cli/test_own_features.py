@@ -59,6 +59,21 @@ def test_a_row_that_is_replaced_is_what_the_model_sees(cli):
     assert (nearest["image"], nearest["likeness"]) == (name(7), pytest.approx(1, abs=0.01))
 
 
+def test_their_lost_file_is_reported_and_the_next_table_is_what_the_model_sees(cli):
+    cli("features", "import", "p", "p-0.npz")
+    (note,) = cli("export", "p", "--format", "tagfield", "-o", "all.json", "--json").rows[0][
+        "notes"
+    ]
+    assert "does not hold the features" in note
+    shutil.rmtree("p/.tagfield/features")
+    for command in (("index", "p"), ("features", "export", "p", "-o", "out.npz")):
+        assert "is gone. Import your features again" in cli(*command).err
+    np.savez("t.npz", names=NAMES, vectors=VECTORS[[7, *range(1, 12)]])
+    assert cli("features", "import", "p", "t.npz").status == 0
+    nearest = cli("similar", "p", name(0), "--json").rows[0]
+    assert (nearest["image"], nearest["likeness"]) == (name(7), pytest.approx(1, abs=0.01))
+
+
 def test_parquet_with_a_list_or_with_a_column_for_each_value(cli):
     pq.write_table(
         pa.table({"path": NAMES, "e": VECTORS[:12].tolist(), "id": range(12)}), "a.parquet"

@@ -13,6 +13,7 @@ from tagfield.exchange.disclosure import Disclosure
 from tagfield.exchange.export_formats import CLASS_FOLDERS, FORMATS
 from tagfield.exchange.keyword_sync import Embedding, KeywordSync
 from tagfield.exchange.own_exports import remember_export
+from tagfield.features.kinds import OWN
 from tagfield.folders import Folders
 from tagfield.formats.changes import write_changes
 from tagfield.formats.records import Entry, KeywordFile
@@ -94,7 +95,8 @@ def export(
         if format == "changes":
             return _export_changes(project, path, chosen, since and Path(since).name, bulk)
         if format == "tagfield":
-            report = _export_file(project, kind, path, gathering.everything(project, chosen, bulk))
+            whole = replace(gathering.everything(project, chosen, bulk), notes=_not_held(project))
+            report = _export_file(project, kind, path, whole)
             remember_export(project, path)
             return report
         entries = gathering.confirmed_keywords(project, chosen, bulk, suggestions, progress)
@@ -121,6 +123,19 @@ def _chosen(project: Project, pictures: Sequence[int] | None) -> list[Picture]:
     else:
         chosen = [project.pictures[picture] for picture in set(map(int, pictures))]
     return sorted(chosen, key=lambda picture: picture.path)
+
+
+def _not_held(project: Project) -> list[str]:
+    """Notes on what is no decision, and so in no export, but cannot be computed again either."""
+    in_use = {
+        "models": bool(project.catalog.inherited()),
+        "features": project.settings.features.startswith(OWN),
+    }
+    return [
+        f"The export does not hold the {name} in {project.directory / name}. Keep a copy of those."
+        for name, is_used in in_use.items()
+        if is_used
+    ]
 
 
 def _worth_listing(kind: Format, entries: list[Entry]) -> tuple[list[Entry], list[str]]:

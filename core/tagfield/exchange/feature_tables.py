@@ -1,5 +1,6 @@
 """Taking a table of embeddings as a project's features, and writing a project's own."""
 
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -128,14 +129,15 @@ def matched_rows(
 
 
 def _store(project: Project, kind: Own, rows: Mapping[str, Floats], replace: bool) -> None:
-    kept = OwnVectors.read(project, kind)
-    before, new = kept.by_content(), {c: row.astype(np.float32) for c, row in rows.items()}
-    differs = any(not np.array_equal(before.get(c, row), row) for c, row in new.items())
-    after = new if replace else before | new
-    stored = OwnVectors(
-        tuple(after), np.array(list(after.values())), kept.edition + (replace or differs)
-    )
-    save_snapshot(own_path(project, kind), stored)
+    path, after = own_path(project, kind), {c: row.astype(np.float32) for c, row in rows.items()}
+    edition = time.time_ns()  # Not counted from 0: the cache may have those of a file that is lost.
+    if path.exists() and not replace:
+        kept = OwnVectors.read(project, kind)
+        before = kept.by_content()
+        if all(np.array_equal(before.get(c, row), row) for c, row in after.items()):
+            edition = kept.edition
+        after = before | after
+    save_snapshot(path, OwnVectors(tuple(after), np.array(list(after.values())), edition))
 
 
 def _some(names: list[str]) -> str:

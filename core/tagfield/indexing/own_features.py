@@ -22,11 +22,13 @@ class OwnVectors:
     vectors: Floats
     """As they were given."""
     edition: int = 0
-    """Rises when a picture's vector is replaced, so that nothing learned from the old one stays."""
+    """Is new when a vector is replaced, so that nothing learned from the old one stays."""
 
     @classmethod
     def read(cls, project: Project, kind: Own) -> Self:
         if not (path := own_path(project, kind)).exists():
+            if project.cache.described(kind.name):
+                raise TagfieldError(f"{path} is gone. Import your features again.")
             return cls((), np.empty((0, kind.size), np.float32))
         if (kept := load_snapshot(path, cls)) is None:
             raise TagfieldError(f"{path} is damaged. Delete it, and import the features again.")
