@@ -26,7 +26,9 @@ def test_select_all_then_done_and_keep_out_of_training(person):
     person.press("Ctrl+A", "Ctrl+D")
     person.choose("Keep out of training")
     assert len(person.project.catalog.done) == 40
-    assert person.project.catalog.held_out == set(person.bench.opened.focus.pictures.tolist())
+    assert person.project.catalog.held_out.keys() == set(
+        person.bench.opened.focus.pictures.tolist()
+    )
     assert person.bench.inspector.done.isChecked()
 
 

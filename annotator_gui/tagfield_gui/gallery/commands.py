@@ -67,7 +67,7 @@ class PictureCommands(QObject):
         self.split.setEnabled(True)
         self.accept.setEnabled(self._applies and len(selection) == 1)
         self.done.setChecked(bool(selection) and all(map(catalog.done.__contains__, selection)))
-        self.held_out.setChecked(bool(selection) and catalog.held_out.issuperset(selection))
+        self.held_out.setChecked(bool(selection) and all(p in catalog.held_out for p in selection))
 
     def _accept(self) -> None:
         pictures = self._focus.selection

@@ -1,13 +1,14 @@
 """Tending the vocabulary and its rules. Each change is one step to undo."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any
+
+import numpy as np
 
 from tagfield.errors import TagfieldError
 from tagfield.names import LEVEL_SEPARATOR, MAX_LEVELS, fold, natural, split_levels
 from tagfield.project import Project
-from tagfield.search.decided import decided_pictures
+from tagfield.search.decided import where_decided
 from tagfield.store.edit import Edit
 from tagfield.store.records import Rule, RuleKind, State
 from tagfield.store.vocabulary import Vocabulary
@@ -120,8 +121,8 @@ def with_several(project: Project, group: int) -> list[int]:
     if not project.vocabulary[group].one_of:
         return []
     children = project.vocabulary.children(group)
-    having = Counter(p for k in children for p in decided_pictures(project, k, State.CONFIRMED))
-    return sorted(picture for picture, count in having.items() if count > 1)
+    having = sum(where_decided(project, child, State.CONFIRMED) for child in children)
+    return [int(picture) for picture in np.flatnonzero(having > 1)]
 
 
 def add_rule(project: Project, kind: RuleKind, keyword: int, other: int) -> None:

@@ -1,6 +1,7 @@
 """The decisions as the arrays that models take."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -72,8 +73,7 @@ class LabelGatherer:
         }
         done = catalog.revision_of("done"), count
         scope, scopes = self._scopes.get(done, lambda: _scopes(catalog, count))
-        trainable = ready.copy()
-        trainable[[picture for picture in catalog.set_apart() if picture < count]] = False
+        trainable = ready & ~catalog.set_apart(count)
         for theirs in inherited:
             scope = np.append(scope, np.where(theirs.scope, len(scopes) + theirs.scope, 0))
             scopes, trainable = [*scopes, *theirs.scopes], np.append(trainable, theirs.trainable)
@@ -84,23 +84,24 @@ class LabelGatherer:
         """Pictures from `count` on were found after the vectors were last gathered."""
         inputs, kept = (catalog.revision_of(keyword), count), self._stored.get(keyword)
         if kept is None or kept[0] != inputs:
-            groups: tuple[list[int], ...] = ([], [], [])
-            for picture, (state, source, _, _) in catalog.decisions_about(keyword).items():
-                if picture < count:
-                    group = 1 if state == State.REJECTED else 2 if source == Source.BULK else 0
-                    groups[group].append(picture)
-            decided = Decided(*(np.array(sorted(group), np.int64) for group in groups))
+            about = partial(catalog.decisions.about, keyword)
+            rejected = about(State.REJECTED)
+            accepted = _without(about(Source.BULK), rejected)
+            groups = _without(about(State.CONFIRMED), accepted), rejected, accepted
+            decided = Decided(*(rows[: rows.searchsorted(count)] for rows in groups))
             kept = self._stored[keyword] = inputs, decided
         return kept[1]
 
 
 def _scopes(catalog: Catalog, count: int) -> tuple[Ints, list[frozenset[int]]]:
     """`Labels.scope` and `Labels.scopes`."""
-    done = np.fromiter(catalog.done, np.int64)
-    used, scope_of_done = np.unique(np.fromiter(catalog.done.values(), int), return_inverse=True)
-    scope = np.zeros(count, np.int64)
-    scope[done[done < count]] = 1 + scope_of_done[done < count]
-    return scope, [frozenset(), *(catalog.scopes[each] for each in used.tolist())]
+    marks = catalog.done.codes(count)
+    is_used = np.zeros(len(catalog.done.book.values) + 1, bool)
+    is_used[0] = is_used[marks] = True
+    ids = np.array([0, *(mark[0] for mark in catalog.done.book.values)])
+    used = np.unique(ids[is_used])
+    scope = used.searchsorted(ids).astype(np.int32).take(marks)
+    return scope, [frozenset(), *(catalog.scopes[each] for each in used[1:].tolist())]
 
 
 def _denied(
@@ -130,4 +131,4 @@ def _union(groups: list[Ints]) -> Ints:
 
 
 def _without(rows: Ints, others: Ints) -> Ints:
-    return np.setdiff1d(rows, others, assume_unique=True) if len(rows) else rows
+    return np.setdiff1d(rows, others, assume_unique=True) if len(rows) and len(others) else rows

@@ -17,7 +17,6 @@ from tagfield.models.labels import scramble
 from tagfield.models.mmcrf.model import Mmcrf
 from tagfield.models.plsa_crf.model import PlsaCrf
 from tagfield.progress import Progress
-from tagfield.splits import Split
 from tagfield.store.snapshots import load_snapshot, save_snapshot
 
 MODELS: dict[str, type[Field]] = {"fused": Fused, "mmcrf": Mmcrf, "plsa-crf": PlsaCrf}
@@ -131,13 +130,8 @@ class Trainer:
     def _tested_stamp(self, evidence: Evidence) -> int:
         """Evidence from before the latest split has another."""
         catalog, trainable = self._project.catalog, evidence.labels.trainable
-
-        def tested() -> Ints:
-            splits = catalog.splits.copy().items()
-            return np.array([picture for picture, its in splits if its != Split.TRAIN], np.int64)
-
-        rows = self._tested.get(catalog.revision_of("splits"), tested)
-        rows = rows[rows < len(trainable)]
+        count, inputs = len(trainable), catalog.revision_of("splits")
+        rows = self._tested.get((inputs, count), lambda: np.flatnonzero(catalog.tested(count)))
         return int(scramble(rows[~trainable[rows]]).sum()) >> 2
 
     def _key(self) -> ModelKey:

@@ -1,43 +1,59 @@
-"""Which pictures carry which decisions."""
+"""Which pictures carry which decisions, as flags by picture id."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+import numpy as np
+
+from tagfield.arrays import Bools, Ints
 from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.runtime.foreground import give_way
 from tagfield.store.records import Source, State
 
 
-def decided_pictures(project: Project, keyword: int, state: State) -> set[int]:
+def where_decided(project: Project, keyword: int, state: State) -> Bools:
     """Where a keyword is confirmed or rejected, directly, by the hierarchy or by a rival."""
-    vocabulary = project.vocabulary
+    vocabulary, size = project.vocabulary, project.pictures.id_limit
+
+    def confirmed(tops: Iterable[int]) -> Bools:
+        below = (each for top in tops for each in (top, *vocabulary.descendants(top)))
+        return _any_of(project, below, State.CONFIRMED, size)
+
     if state == State.CONFIRMED:
-        return _any_of(project, [keyword, *vocabulary.descendants(keyword)], state)
-    rejected = _any_of(project, vocabulary.line(keyword), state)
-    for rival in (rival for each in vocabulary.line(keyword) for rival in vocabulary.rivals(each)):
-        rejected |= decided_pictures(project, rival, State.CONFIRMED)
-    return rejected - decided_pictures(project, keyword, State.CONFIRMED)
+        return confirmed([keyword])
+    line = vocabulary.line(keyword)
+    rivals = confirmed(rival for each in line for rival in vocabulary.rivals(each))
+    return (_any_of(project, line, state, size) | rivals) & ~confirmed([keyword])
 
 
-def pictures_with_any(project: Project, kind: State | Source) -> set[int]:
+def where_any(project: Project, kind: State | Source) -> Bools:
     """The pictures with at least one decision of this state, or from this source."""
-    return _any_of(project, project.catalog.decided_keywords(), kind)
+    return project.catalog.decisions.flags(project.pictures.id_limit, kind)
 
 
-def pictures_decided_by(project: Project, name: str) -> set[int]:
+def where_decided_by(project: Project, name: str) -> Bools:
     """With a decision or done mark of the author of this name, or else with these words in it."""
     catalog, wanted = project.catalog, re.compile(rf"(?<!\w){re.escape(fold(name))}(?!\w)")
     authors = {author for author in catalog.authors() if wanted.search(fold(author))}
     authors = {author for author in authors if fold(author) == fold(name)} or authors
-    marks = ((picture, catalog.done_by(picture)) for picture in catalog.done.copy())
-    pictures = {picture for picture, by in marks if by and by.author in authors}
-    for keyword in catalog.decided_keywords():
-        pictures.update(
-            p for p, d in catalog.decisions_about(keyword).items() if d.author in authors
-        )
-    return pictures
+    size = project.pictures.id_limit
+    marks = catalog.done.codes(size)
+    marked = catalog.done.book.where(lambda mark: mark[1] in authors)[marks]
+    return catalog.decisions.flags(size, lambda decision: decision.author in authors) | marked
+
+
+def pictures_decided_by(project: Project, name: str) -> set[int]:
+    return set(np.flatnonzero(where_decided_by(project, name)).tolist())
+
+
+def decided_pictures(project: Project, keyword: int, state: State) -> set[int]:
+    return set(np.flatnonzero(where_decided(project, keyword, state)).tolist())
+
+
+def pictures_with_any(project: Project, kind: State | Source) -> set[int]:
+    return set(np.flatnonzero(where_any(project, kind)).tolist())
 
 
 def keyword_counts(project: Project) -> dict[int, int]:
@@ -46,25 +62,24 @@ def keyword_counts(project: Project) -> dict[int, int]:
     for keyword in project.catalog.decided_keywords():
         for level in vocabulary.line(keyword):
             branches[level].append(keyword)
-    counts = {k: len(_any_of(project, used, State.CONFIRMED)) for k, used in branches.items()}
-    return dict.fromkeys(vocabulary.ids(), 0) | counts
+
+    def count(used: list[int]) -> int:
+        if len(used) == 1:
+            return len(_stored(project, used[0], State.CONFIRMED))
+        flags = _any_of(project, used, State.CONFIRMED, project.pictures.id_limit)
+        return int(np.count_nonzero(flags))
+
+    return dict.fromkeys(vocabulary.ids(), 0) | {k: count(used) for k, used in branches.items()}
 
 
-def _any_of(project: Project, keywords: Iterable[int], kind: State | Source) -> set[int]:
-    pictures: set[int] = set()
-    for keyword in keywords:  # In one call, the union would hold the interpreter's lock too long.
-        give_way()
-        pictures |= _stored(project, keyword, kind)
-    return pictures
+def _any_of(project: Project, keywords: Iterable[int], state: State, size: int) -> Bools:
+    flags = np.zeros(size, bool)
+    for keyword in set(keywords).intersection(project.catalog.decided_keywords()):
+        pictures = _stored(project, keyword, state)
+        flags[pictures[: pictures.searchsorted(size)]] = True
+    return flags
 
 
-def _stored(project: Project, keyword: int, kind: State | Source) -> frozenset[int]:
-    catalog, kept = project.catalog, project.decided
-    revision = catalog.revision_of(keyword)
-    if (entry := kept.get((keyword, kind))) is None or entry[0] != revision:
-        decisions = catalog.decisions_about(keyword).items()
-        entry = kept[keyword, kind] = (
-            revision,
-            frozenset(p for p, d in decisions if kind is d.state or kind is d.source),
-        )
-    return entry[1]
+def _stored(project: Project, keyword: int, state: State) -> Ints:
+    give_way()
+    return project.catalog.decisions.about(keyword, state)

@@ -6,13 +6,15 @@ Any thread may read without a lock: readers copy a container before they walk it
 import itertools
 import json
 import sqlite3
-import sys
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from tagfield.arrays import Bools
 from tagfield.regions import Spot
 from tagfield.runtime.foreground import give_way
 from tagfield.splits import Split
+from tagfield.store.coded import ByPicture
+from tagfield.store.decisions import Decisions, decision_of
 from tagfield.store.records import (
     Decision,
     Disagreement,
@@ -22,7 +24,6 @@ from tagfield.store.records import (
     Rule,
     RuleKind,
     Signature,
-    Source,
     State,
 )
 from tagfield.store.tables import COLUMNS, read_rows
@@ -31,45 +32,31 @@ from tagfield.store.vocabulary import Vocabulary
 _clock = itertools.count(1)
 
 
-def _decision(row: Row) -> Decision:
-    return Decision(State(row[0]), Source(row[1]), sys.intern(row[2]), row[3])
-
-
-class _SharedDecisions(dict[Row, Decision]):
-    """One object for all the decisions of a gesture, so that author and time weigh little."""
-
-    def __missing__(self, row: Row) -> Decision:
-        decision = _decision(row)
-        self[decision] = decision
-        return decision
-
-
 class Catalog:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.vocabulary = Vocabulary()
         self.scopes: dict[int, frozenset[int]] = {}
         self.read_new_scopes(connection)
-        self.done: dict[int, int] = {}
+        self.decisions = Decisions(connection)
+        self.done = ByPicture[int](connection, "done", lambda row: row[0])
         """The scope of each picture that is marked done."""
-        self.held_out: set[int] = set()
-        self.splits: dict[int, Split] = {}
-        self._apart: tuple[object, set[int]] = None, set()
+        self.held_out = ByPicture(connection, "held_out", lambda row: True)
+        self.splits = ByPicture(connection, "splits", lambda row: Split(row[0]))
+        self._by_picture: dict[str, ByPicture[object]] = {
+            "done": self.done,
+            "held_out": self.held_out,
+            "splits": self.splits,
+        }
         self.revision = self._loaded = next(_clock)
         """Grows with every change, and across reloads."""
         self._revisions: dict[str | int, int] = {}
-        self._on: defaultdict[int, dict[int, Decision]] = defaultdict(dict)
-        self._about: defaultdict[int, dict[int, Decision]] = defaultdict(dict)
-        self._decisions = _SharedDecisions()
-        self._marks: dict[Row, Row] = {}
         self._spots: defaultdict[int, dict[int, Spot]] = defaultdict(dict)
-        self._rows: dict[str, dict[Row, Row]] = {table: {} for table in COLUMNS}
-        for table, (key, _) in COLUMNS.items():
-            rows = read_rows(connection, table)
-            if table == "decisions":
-                self._load_decisions(rows)
-            else:
-                for row in rows:
-                    self._put_row(table, row[: len(key)], row[len(key) :])
+        others = [table for table in COLUMNS if table not in ("decisions", *self._by_picture)]
+        self._rows: dict[str, dict[Row, Row]] = {table: {} for table in others}
+        for table in others:
+            width = len(COLUMNS[table][0])
+            for row in read_rows(connection, table):
+                self._put_row(table, row[:width], row[width:])
 
     def read_new_scopes(self, connection: sqlite3.Connection) -> None:
         """Scopes are outside the history, and are only ever added."""
@@ -78,17 +65,17 @@ class Catalog:
             self.scopes[scope] = frozenset(json.loads(keywords))
 
     def decision(self, picture: int, keyword: int) -> Decision | None:
-        return self._on.get(picture, {}).get(keyword)
+        return self.decisions.get(picture, keyword)
 
     def decisions_on(self, picture: int) -> dict[int, Decision]:
         """The stored decisions on a picture, by keyword."""
         give_way()
-        return self._on.get(picture, {}).copy()
+        return self.decisions.on(picture)
 
     def decisions_about(self, keyword: int) -> dict[int, Decision]:
         """The stored decisions about a keyword, by picture."""
         give_way()
-        return self._about.get(keyword, {}).copy()
+        return self.decisions.by_picture(keyword)
 
     def states(self, picture: int) -> dict[int, State]:
         """The confirmed and rejected keywords of a picture, with those the hierarchy implies."""
@@ -119,7 +106,7 @@ class Catalog:
 
     def decided_keywords(self) -> list[int]:
         """Those with a stored decision on any picture."""
-        return [keyword for keyword, about in self._about.copy().items() if about]
+        return self.decisions.keywords()
 
     @property
     def is_locked(self) -> bool:
@@ -130,22 +117,22 @@ class Catalog:
         """Not if it is held out, or for validation or testing."""
         return picture not in self.held_out and self.splits.get(picture, Split.TRAIN) == Split.TRAIN
 
-    def set_apart(self) -> set[int]:
-        """The pictures that teach nothing. Found anew only when they have changed."""
-        inputs = self.revision_of("held_out"), self.revision_of("splits")
-        if self._apart[0] != inputs:
-            marked = self.held_out | self.splits.copy().keys()
-            self._apart = inputs, {picture for picture in marked if not self.teaches(picture)}
-        return self._apart[1]
+    def set_apart(self, size: int) -> Bools:
+        """(size,) The pictures that teach nothing."""
+        return self.held_out.flags(size) | self.tested(size)
+
+    def tested(self, size: int) -> Bools:
+        """(size,) The pictures for validation or testing."""
+        return self.splits.flags(size, lambda split: split != Split.TRAIN)
 
     def covered(self, picture: int) -> frozenset[int]:
         """The keywords for which a picture is done, so that unknown counts as "no"."""
-        scope = self.done.get(picture)
-        return frozenset() if scope is None else self.scopes[scope]
+        mark = self.done.row(picture)
+        return self.scopes[mark[0]] if mark else frozenset()
 
     def done_by(self, picture: int) -> Signature | None:
         """Who first marked a picture done, if it is."""
-        mark = self._rows["done"].get((picture,))
+        mark = self.done.row(picture)
         return Signature(*mark[1:]) if mark else None
 
     def is_withdrawn(self, picture: int, keyword: int, state: State, by: Signature) -> bool:
@@ -156,7 +143,7 @@ class Catalog:
             return None
         kind, origin, against, *theirs = row
         return Disagreement(
-            picture, keyword, DisagreementKind(kind), origin, against, _decision(tuple(theirs))
+            picture, keyword, DisagreementKind(kind), origin, against, decision_of(tuple(theirs))
         )
 
     def disagreements(self) -> list[Disagreement]:
@@ -165,8 +152,8 @@ class Catalog:
 
     def authors(self) -> set[str]:
         """Also some whose decisions have all been replaced since the project was opened."""
-        names = {each.author for each in self._decisions.copy().values()}
-        return names.union(mark[1] for mark in self._marks.copy()) - {""}
+        names = {each.author for each in self.decisions.book.values.copy()}
+        return names.union(mark[1] for mark in self.done.book.values.copy()) - {""}
 
     def checked(self) -> set[tuple[int, int]]:
         """The (picture, keyword) pairs that a person has looked at again and found right."""
@@ -206,36 +193,31 @@ class Catalog:
 
     def keys(self, table: str) -> list[Row]:
         if table == "decisions":
-            return [(picture, keyword) for picture, on in self._on.copy().items() for keyword in on]
+            return self.decisions.keys()
+        if table in self._by_picture:
+            return [(picture,) for picture in self._by_picture[table]]
         return list(self._rows[table])
 
     def get(self, table: str, key: Row) -> Row | None:
-        return self.decision(*key) if table == "decisions" else self._rows[table].get(key)
+        if table == "decisions":
+            return self.decisions.get(*key)
+        if table in self._by_picture:
+            return self._by_picture[table].row(*key)
+        return self._rows[table].get(key)
 
     def put(self, table: str, key: Row, values: Row | None) -> None:
         """Set or remove one row. Only the journal calls this."""
         if table == "decisions":
-            self._put_decision(key[0], key[1], values)
+            self.decisions.put(key[0], key[1], values)
+            self._revisions[key[1]] = next(_clock)
+        elif table in self._by_picture:
+            self._by_picture[table].put(key[0], values)
         else:
             self._put_row(table, key, values)
         self.revision = self._revisions[table] = next(_clock)
 
-    def _load_decisions(self, rows: Iterable[Row]) -> None:
-        on, about, shared = self._on, self._about, self._decisions
-        for row in rows:
-            on[row[0]][row[1]] = about[row[1]][row[0]] = shared[row[2:]]
-
-    def _put_decision(self, picture: int, keyword: int, values: Row | None) -> None:
-        if values is None:
-            del self._on[picture][keyword], self._about[keyword][picture]
-        else:
-            self._on[picture][keyword] = self._about[keyword][picture] = self._decisions[values]
-        self._revisions[keyword] = next(_clock)
-
     def _put_row(self, table: str, key: Row, values: Row | None) -> None:
         subject = key[0]
-        if table == "done" and values:
-            values = self._marks.setdefault(values, values)
         if values is None:
             del self._rows[table][key]
         else:
@@ -252,15 +234,3 @@ class Catalog:
                 del self._spots[key[1]][subject]
             case "spots", (left, top, right, bottom):
                 self._spots[key[1]][subject] = Spot(left, top, right, bottom)
-            case "done", None:
-                del self.done[subject]
-            case "done", (scope, _, _):
-                self.done[subject] = scope
-            case "splits", None:
-                del self.splits[subject]
-            case "splits", (split,):
-                self.splits[subject] = Split(split)
-            case "held_out", None:
-                self.held_out.remove(subject)
-            case "held_out", _:
-                self.held_out.add(subject)

@@ -5,13 +5,17 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from tagfield.runtime.author import current_author
+from tagfield.runtime.foreground import politely
 from tagfield.store.catalog import Catalog
 from tagfield.store.database import Database
 from tagfield.store.edit import Edit
 from tagfield.store.records import Change, Row, Signature, Step, StepKind
 from tagfield.store.tables import COLUMNS, default_values, write_changes
+
+_CHANGES_AT_ONCE = 1000
 
 
 class Journal:
@@ -47,12 +51,11 @@ class Journal:
             yield edit
             if changes := edit.changes():
                 write_changes(connection, changes)
-                connection.execute("DELETE FROM steps WHERE undone")
-                text = json.dumps(changes, separators=(",", ":"))
+                connection.execute("DELETE FROM steps WHERE id > ?", (self._last_taken(),))
                 connection.execute(
                     "INSERT INTO steps (label, time, kind, subject, author, changes) "
                     "VALUES (?, ?, ?, ?, ?, ?)",
-                    (edit.label, time.time(), kind, subject, by.author, text),
+                    (edit.label, time.time(), kind, subject, by.author, _encoded(changes)),
                 )
 
     def undo(self) -> Step | None:
@@ -81,7 +84,7 @@ class Journal:
         ((text,),) = self._database.rows("SELECT changes FROM steps WHERE id = ?", (step,))
         return [
             Change(table, tuple(key), self._widened(table, old), self._widened(table, new))
-            for table, key, old, new in json.loads(text)
+            for table, key, old, new in politely(_decoded(text))
         ]
 
     def _widened(self, table: str, values: list[object] | None) -> Row | None:
@@ -108,7 +111,7 @@ class Journal:
         return [change.inverse() for change in reversed(self.changes(step))]
 
     def _apply(self, changes: Sequence[Change]) -> None:
-        for table, key, _, new in changes:
+        for table, key, _, new in politely(changes):
             self.catalog.put(table, key, new)
 
     @contextmanager
@@ -121,6 +124,7 @@ class Journal:
                     yield connection
                     reached = self._last_taken()
                 self._reached = reached
+                self.catalog.decisions.pack()
             except BaseException:
                 if self.catalog.revision != revision:
                     self._load()
@@ -152,8 +156,25 @@ class Journal:
                 self._load()
                 raise
             self._version, self._reached = self._database.outside_version(), there
+        self.catalog.decisions.pack()
 
     def _load(self) -> None:
         with self._database.transaction(write=False) as connection:
             self._version, self._reached = self._database.outside_version(), self._last_taken()
             self.catalog: Catalog = Catalog(connection)
+
+
+def _encoded(changes: Sequence[Change]) -> str:
+    """A JSON array, in pieces: `json` holds the interpreter's lock for the whole of a call."""
+    pieces = (
+        changes[at : at + _CHANGES_AT_ONCE] for at in range(0, len(changes), _CHANGES_AT_ONCE)
+    )
+    return f"[{','.join(json.dumps(piece, separators=(',', ':'))[1:-1] for piece in pieces)}]"
+
+
+def _decoded(text: str) -> Iterator[Any]:
+    """The arrays within a JSON array, one at a time, for the same reason."""
+    decode, end = json.JSONDecoder().raw_decode, 1
+    while (start := text.find("[", end)) > 0:
+        change, end = decode(text, start)
+        yield change

@@ -2,8 +2,10 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
+from tagfield.runtime.foreground import give_way, politely
 from tagfield.store.records import Change, Decision, Keyword, Row
 
 COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -25,6 +27,7 @@ COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "searches": (("name",), ("query",)),
     "folders": (("name",), ("place",)),
 }
+_ROWS_AT_ONCE = 500
 
 
 def read_rows(connection: sqlite3.Connection, table: str) -> Iterable[Row]:
@@ -44,15 +47,27 @@ def write_changes(connection: sqlite3.Connection, changes: Iterable[Change]) -> 
     """Store `changes`, which name each row at most once."""
     removed: defaultdict[str, list[Row]] = defaultdict(list)
     written: defaultdict[str, list[Row]] = defaultdict(list)
-    for table, key, _, new in changes:
+    for table, key, _, new in politely(changes):
         if new is None:
             removed[table].append(key)
         else:
             written[table].append(key + new)
     for table, keys in removed.items():
-        matching = " AND ".join(f"{column} = ?" for column in COLUMNS[table][0])
-        connection.executemany(f"DELETE FROM {table} WHERE {matching}", keys)
+        columns = ", ".join(COLUMNS[table][0])
+        for slots, values in _batches(keys):
+            # Without the inner SELECT, SQLite would scan the whole table.
+            rows_named = f"({columns}) IN (SELECT * FROM (VALUES {slots}))"
+            connection.execute(f"DELETE FROM {table} WHERE {rows_named}", values)
     for table, rows in written.items():
-        key, values = COLUMNS[table]
-        columns, slots = ", ".join(key + values), ", ".join("?" * len(key + values))
-        connection.executemany(f"INSERT OR REPLACE INTO {table} ({columns}) VALUES ({slots})", rows)
+        columns = ", ".join(chain(*COLUMNS[table]))
+        for slots, values in _batches(rows):
+            connection.execute(f"REPLACE INTO {table} ({columns}) VALUES {slots}", values)
+
+
+def _batches(rows: list[Row]) -> Iterator[tuple[str, Row]]:
+    """Slots, and their values. `executemany` would give up the interpreter's lock at each row."""
+    slots = f"({', '.join('?' * len(rows[0]))})"
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        give_way()
+        some = rows[start : start + _ROWS_AT_ONCE]
+        yield ", ".join([slots] * len(some)), tuple(chain.from_iterable(some))

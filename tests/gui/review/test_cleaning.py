@@ -96,6 +96,6 @@ def test_all_groups_at_once_without_sharing(review, copies, opened, press, qtbot
     press("=")
     qtbot.mouseClick(page.everything, Qt.MouseButton.LeftButton)
     press()
-    assert catalog.held_out >= set(copies)
+    assert catalog.held_out.keys() >= set(copies)
     assert not any(map(catalog.decisions_on, copies))
     assert page.empty.heading.text() == "No groups left"
