@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-from bs4 import UnicodeDammit
 from lxml import etree
 
 from tagfield.errors import TagfieldError
@@ -33,6 +32,8 @@ def decode(data: bytes) -> str:
     """By its byte-order mark, or else as UTF-8 if it is valid as that, or else as Windows-1252."""
     if not data:
         return ""
+    from bs4 import UnicodeDammit  # Slow to import, and most commands read no file.
+
     reading = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     if not str(reading.original_encoding).startswith(("utf-", "cp1252")):
         raise TagfieldError("It is not text in UTF-8, UTF-16 or Windows-1252.")

@@ -68,7 +68,7 @@ def mixture_step(counts: Sparse, mixtures: Floats, words: Floats) -> Floats:
     return _normalised(mixtures * (_ratios(counts, mixtures, words) @ words), axis=1)
 
 
-def _first_topics(counts: Sparse, topics: int, random: np.random.Generator) -> Floats:
+def _first_topics(counts: Sparse, topics: int, random: "np.random.Generator") -> Floats:
     """Each topic starts as one picture's words, drawn so that every word has the same chance.
 
     From noise alone, EM needs several times the steps, and its topics fall apart into single words.
