@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from tagfield.learning import LiveTraining, events
+from tagfield.learning import LiveTraining, TermReader, events
 from tagfield.project import Project
 from tagfield_gui.tasks import TaskStage
 
@@ -26,6 +26,7 @@ class Learning(QObject):
         self._closed = False
         self._happened.connect(self._relay, Qt.ConnectionType.QueuedConnection)
         self.training = LiveTraining(project, self._happened.emit, is_live, begin=False)
+        self.terms = TermReader(project, self.training)
 
     @property
     def busy(self) -> bool:
@@ -38,6 +39,7 @@ class Learning(QObject):
 
     def close(self) -> None:
         self._closed = True
+        self.terms.close()
         self.training.close()
 
     @Slot(object)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
 from tagfield.editing import add_keywords, has_commas, lock
-from tagfield.learning import attend, reads_text
+from tagfield.learning import attend
 from tagfield.names import fold
 from tagfield.search import quote
 from tagfield_gui.open_project import OpenProject
@@ -64,6 +64,8 @@ class KeywordPanel(QWidget):
             self.tree.expanded,
             self.box.textChanged,
             opened.arrived,
+            opened.vocabulary_changed,
+            opened.settings_changed,
         ):
             moved.connect(self._looking.request)
         theme().changed.connect(self._follow_lock)
@@ -100,17 +102,12 @@ class KeywordPanel(QWidget):
         self.box.setPlaceholderText("Find a keyword" if locked else "Find or add a keyword")
 
     def _attend_to_keyword(self) -> None:
-        if (keyword := self._opened.focus.keyword) is not None:
-            self._attend([keyword])
+        keyword = self._opened.focus.keyword
+        if keyword is not None and attend(self._opened.project, [keyword]):
+            self._opened.learning.training.changed([keyword])
 
     def _attend_to_view(self) -> None:
-        """Without texts, the model could say nothing of an unused keyword."""
-        if reads_text(self._opened.project):
-            self._attend(self.tree.in_view())
-
-    def _attend(self, keywords: list[int]) -> None:
-        if attend(self._opened.project, keywords):
-            self._opened.learning.training.changed(keywords)
+        self._opened.learning.terms.watch(self.tree.in_view())
 
     def _filter(self, text: str) -> None:
         self.tree.filter(text)

@@ -92,3 +92,6 @@ class ReadsText(Protocol):
 
     def embed_texts(self, texts: Sequence[str], weights: Path | None, progress: Progress) -> Floats:
         """(texts, size) Each one's dot product with a picture's vector is their match."""
+
+    def keeps_texts(self, texts: Sequence[str], weights: Path | None) -> list[bool]:
+        """Whether each was embedded before, so that asking again costs nothing."""

@@ -75,6 +75,11 @@ class Siglip2(Backbone):
 
         return palette.colourless(embed_texts(texts, progress, weights), self.colour_share)
 
+    def keeps_texts(self, texts: Sequence[str], weights: Path | None) -> list[bool]:
+        from tagfield.features.backbones.text import keeps_texts
+
+        return keeps_texts(texts, weights)
+
     def _load_network(self, weights: Path | None, progress: Progress) -> Describer:
         from tagfield.features.backbones.siglip2 import describer
 

@@ -16,3 +16,4 @@ from .neighbours import neighbours_in_words as neighbours_in_words
 from .suggesting import latest_on as latest_on
 from .texts import reads_text as reads_text
 from .training import is_trained as is_trained
+from .unused_terms import TermReader as TermReader

@@ -30,10 +30,26 @@ def subject(keyword: Keyword) -> str:
 
 def embed(project: Project, subjects: list[str], progress: Progress = silent) -> Floats:
     """(subjects, size) Each one's dot product with a picture's vector is their match."""
+    kind, weights = _reader(project)
+    vectors = kind.embed_texts(
+        [_prompt(each) for each in (*subjects, *_ANYTHING)], weights, progress
+    )
+    return vectors[: len(subjects)] - vectors[len(subjects) :].mean(axis=0)
+
+
+def unread(project: Project, subjects: list[str]) -> list[str]:
+    """Those that `embed` would have to compute."""
+    kind, weights = _reader(project)
+    kept = kind.keeps_texts([_prompt(each) for each in subjects], weights)
+    return [each for each, is_kept in zip(subjects, kept, strict=True) if not is_kept]
+
+
+def _prompt(subject: str) -> str:
+    return f"this is a photo of {subject}."
+
+
+def _reader(project: Project) -> tuple[ReadsText, Path | None]:
     settings = project.settings
-    prompts = [f"this is a photo of {each}." for each in (*subjects, *_ANYTHING)]
     kind = KINDS[settings.features]
     assert isinstance(kind, ReadsText)
-    weights = Path(settings.weights) if settings.weights else None
-    vectors = kind.embed_texts(prompts, weights, progress)
-    return vectors[: len(subjects)] - vectors[len(subjects) :].mean(axis=0)
+    return kind, Path(settings.weights) if settings.weights else None

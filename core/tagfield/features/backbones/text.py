@@ -1,6 +1,7 @@
 """Texts as unit vectors in the space of SigLIP 2's pictures. Each is computed once and kept."""
 
 import hashlib
+import threading
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from tagfield.features.backbones.weights import SIGLIP2, TENSORS, Weights
 from tagfield.progress import Progress, silent
 from tagfield.runtime.atomic import replacing
 from tagfield.runtime.directories import cache_directory
+from tagfield.runtime.foreground import politely
 from tagfield.runtime.parallel import in_parallel
 
 _SIZE = 768
@@ -38,6 +40,7 @@ class _Encoder:
 
 
 _encoders: dict[Weights, _Encoder] = {}
+_loading = threading.Lock()
 
 
 def embed_texts(
@@ -45,9 +48,8 @@ def embed_texts(
 ) -> Floats:
     """Unit vectors (texts, 768) of whole prompts, in lower case as the model was trained."""
     source = Weights.locate(SIGLIP2, weights)
-    directory = cache_directory() / f"texts-{source.stamp()}-{_EDITION}"
-    lowered = [text.lower() for text in texts]
-    files = {text: directory / hashlib.sha256(text.encode()).hexdigest()[:32] for text in lowered}
+    directory, lowered = _directory(source), [text.lower() for text in texts]
+    files = {text: directory / _file_name(text) for text in lowered}
     if new := {text: file for text, file in files.items() if not _is_whole(file)}:
         directory.mkdir(exist_ok=True)
         _compute(new, source, progress)
@@ -55,13 +57,27 @@ def embed_texts(
     return np.frombuffer(stored, "<f4").reshape(len(texts), _SIZE)
 
 
+def keeps_texts(texts: Sequence[str], weights: Path | None = None) -> list[bool]:
+    directory = _directory(Weights.locate(SIGLIP2, weights))
+    return [_is_whole(directory / _file_name(text.lower())) for text in politely(texts)]
+
+
+def _directory(source: Weights) -> Path:
+    return cache_directory() / f"texts-{source.stamp()}-{_EDITION}"
+
+
+def _file_name(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
 def _is_whole(file: Path) -> bool:
     return file.is_file() and file.stat().st_size == 4 * _SIZE
 
 
 def _compute(files: dict[str, Path], source: Weights, progress: Progress) -> None:
-    if source not in _encoders:
-        _encoders[source] = _Encoder(source, progress)
+    with _loading:
+        if source not in _encoders:
+            _encoders[source] = _Encoder(source, progress)
 
     def store(text: str) -> None:
         vector = _encoders[source](text)
