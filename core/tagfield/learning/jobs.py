@@ -12,7 +12,7 @@ from tagfield.learning.events import Event, Learned, Rescored, Stale, Working
 from tagfield.learning.evidence import gather_evidence
 from tagfield.learning.inference import predictor
 from tagfield.learning.schedule import Readiness
-from tagfield.learning.suggesting import latest_for
+from tagfield.memory.rescoring import Change
 from tagfield.memory.shortlist import SHORTLIST_FROM, newly_decided, shortlist
 from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
@@ -53,19 +53,19 @@ class Jobs:
         evidence = gather_evidence(self._project)
         existing = [keyword for keyword in keywords if keyword in evidence.labels.decided]
         retrained = self._trainer.retrain(evidence, existing, silent)
-        model, before = predictor(self._project), self._suggested(retrained)
+        model = predictor(self._project)
         screen = model.evidence.rows[np.isin(model.evidence.rows, on_screen)]
-        if self._scores.preview(model, np.array(retrained, np.int64), screen):
+        if shown := self._scores.preview(model, np.array(retrained, np.int64), screen):
             self._listen(Rescored())
         decided = newly_decided(self._scores.sheet, model)
         self._scores.settle(model, screen)
         self._listen(Rescored())
         if retrained:
+            elsewhere = None
             with suppress(Cancelled):  # The sites were learned all the same.
-                self._spread(model, np.array(retrained), decided, self._reporting(stop))
-            after, seconds = self._suggested(retrained), time.perf_counter() - self._looked
-            gained, lost = len(after - before), len(before - after)
-            self._listen(Learned(retrained, True, seconds, gained, lost))
+                elsewhere = self._spread(model, np.array(retrained), decided, self._reporting(stop))
+            change = Change.total([each for each in (shown, elsewhere) if each])
+            self._listen(Learned(retrained, True, time.perf_counter() - self._looked, *change))
             self._listen(Rescored())
         if self._scores.decide_again(model, self._reporting(stop, rescoring=True)):
             self._listen(Rescored())
@@ -99,18 +99,14 @@ class Jobs:
             self._listen(Learned(taught, False, time.perf_counter() - started))
         self._trainer.save()
 
-    def _spread(self, model: Predictor, keywords: Ints, decided: Ints, progress: Progress) -> None:
+    def _spread(
+        self, model: Predictor, keywords: Ints, decided: Ints, progress: Progress
+    ) -> Change | None:
         """Update keywords on every picture; or, of very many, on those likeliest to change."""
         if len(model.evidence.rows) < SHORTLIST_FROM:
-            self._scores.sweep(model, keywords, progress)
-        else:
-            rows = shortlist(self._scores.sheet, model.evidence, keywords, decided)
-            self._scores.preview(model, keywords, rows, progress)
-
-    def _suggested(self, keywords: list[int]) -> set[tuple[int, int]]:
-        existing = (k for k in keywords if k in self._project.vocabulary)
-        marks = ((k, latest_for(self._project, k)[1]) for k in existing)
-        return {(k, picture) for k, marked in marks for picture in np.flatnonzero(marked).tolist()}
+            return self._scores.sweep(model, keywords, progress)
+        rows = shortlist(self._scores.sheet, model.evidence, keywords, decided)
+        return self._scores.preview(model, keywords, rows, progress)
 
     def _reporting(self, stop: Stop, rescoring: bool = False) -> Progress:
         """Work that ends quickly is never mentioned."""

@@ -5,17 +5,17 @@ suggestion. All come from `models.deciding`: nothing here applies a cutoff or a 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.learning.inference import predictor
-from tagfield.memory.sheet import SCALE, flags, probabilities
+from tagfield.memory.cells import SCALE, flags, probabilities
 from tagfield.models.deciding import decide
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
-from tagfield.runtime.foreground import give_way
 from tagfield.runtime.parallel import BLOCK, MAX_THREADS, blocks, in_parallel
 from tagfield.store.records import RuleKind
 
@@ -68,27 +68,23 @@ def latest_on(
 
     If `folded`, a suggestion stands for its parents, and they are left out.
     """
-    sheet, catalog, vocabulary = project.scores.sheet, project.catalog, project.vocabulary
-    if picture >= len(sheet.picture_stamps):
+    if not (cells := project.scores.sheet.on(picture)):
         return []
+    catalog, vocabulary = project.catalog, project.vocabulary
     decided, covered = catalog.states(picture), catalog.covered(picture)
 
     def is_offered(keyword: int) -> bool:
         is_open = keyword not in decided and keyword not in covered
         return is_open and vocabulary.is_suggestible(keyword)
 
-    # In Python: NumPy would give up the interpreter's lock, and the window wait for it.
-    cells, keywords = sheet.shown[:, picture].tolist(), sheet.keywords.tolist()
-    suggested = (k for k, cell in zip(keywords, cells, strict=True) if cell & 1 and is_offered(k))
+    suggested = (keyword for cell, keyword in cells if cell & 1 and is_offered(keyword))
     hidden = folded_parents(project, suggested) if folded else set()
-    found: list[Chance] = []
-    for at in sorted(range(len(cells)), key=cells.__getitem__, reverse=True):
-        level, flag = divmod(cells[at], 2)
-        if level == 0 or len(found) == top:
-            break
-        if keywords[at] not in hidden and is_offered(keywords[at]):
-            found.append(Chance(keywords[at], level / SCALE, bool(flag)))
-    return found
+    chances = (
+        Chance(keyword, (cell >> 1) / SCALE, bool(cell & 1))
+        for cell, keyword in cells
+        if keyword not in hidden and is_offered(keyword)
+    )
+    return list(islice(chances, top))
 
 
 def folded_parents(project: Project, suggested: Iterable[int]) -> set[int]:
@@ -98,10 +94,9 @@ def folded_parents(project: Project, suggested: Iterable[int]) -> set[int]:
 
 def latest_for(project: Project, keyword: int) -> tuple[Floats, Bools]:
     """By picture id, a keyword's latest probability (0 where decided) and if it is suggested."""
-    sheet, cells = project.scores.sheet, np.zeros(project.pictures.id_limit, np.uint16)
-    if (at := sheet.row(keyword)) is not None and project.vocabulary.is_suggestible(keyword):
-        size = min(len(cells), len(sheet.picture_stamps))
-        cells[:size] = sheet.shown[at, :size]
+    cells: Ints = np.zeros(project.pictures.id_limit, np.uint16)
+    if project.vocabulary.is_suggestible(keyword):
+        cells = project.scores.sheet.of(keyword, len(cells))
         decided = project.catalog.decisions_about(keyword)
         cells[np.fromiter(decided, np.int64, len(decided))] = 0
     return probabilities(cells), flags(cells)
@@ -109,14 +104,10 @@ def latest_for(project: Project, keyword: int) -> tuple[Floats, Bools]:
 
 def latest_peaks(project: Project) -> tuple[Floats, Bools]:
     """By picture id, the highest latest probability and whether anything is suggested."""
-    sheet, count = project.scores.sheet, project.pictures.id_limit
-    size = min(count, len(sheet.picture_stamps))
-    peak, any_bits = np.zeros((2, count), np.uint16)
-    for at in np.flatnonzero(_suggestible(project, sheet.keywords)).tolist():
-        give_way()
-        np.maximum(peak[:size], sheet.shown[at, :size], out=peak[:size])
-        any_bits[:size] |= sheet.shown[at, :size]
-    return probabilities(peak), flags(any_bits)
+    cells = np.zeros(project.pictures.id_limit, np.uint16)
+    peaks = project.scores.sheet.peaks[: len(cells)]
+    cells[: len(peaks)] = peaks
+    return probabilities(cells), flags(cells)
 
 
 def compatible_above(
@@ -130,16 +121,12 @@ def compatible_above(
     tied = np.intersect1d(model.rules.around(rivals), sheet.keywords)
     policy = model.policy_among(tied)._replace(cutoffs=np.full(len(tied), threshold, np.float32))
     for rows in blocks(np.unique([picture for picture, _ in pairs])):
-        cells = sheet.shown[np.ix_(sheet.keywords.searchsorted(tied), rows)].T
+        cells = sheet.cells(rows, tied).shown
         known = model.evidence.labels.known(rows, tied)
         kept = decide(probabilities(cells), flags(cells), known, policy).suggested
         at, column = np.nonzero((probabilities(cells) >= threshold) & ~kept)
         losers.update(zip(rows[at].tolist(), tied[column].tolist(), strict=True))
     return [pair for pair in pairs if pair not in losers]
-
-
-def _suggestible(project: Project, keywords: Ints) -> Bools:
-    return np.array([project.vocabulary.is_suggestible(k) for k in keywords.tolist()], bool)
 
 
 def ranked_chances(

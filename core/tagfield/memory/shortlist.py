@@ -24,14 +24,14 @@ def newly_decided(sheet: Sheet, predictor: Predictor) -> Ints:
     rows = predictor.evidence.rows
     rows = rows[rows < len(sheet.picture_stamps)]
     stamps = sheet.picture_stamps[rows]
-    changed = rows[(stamps > UNSETTLED) & (stamps != predictor.picture_stamps()[rows])]
+    changed = rows[(stamps > UNSETTLED) & (stamps != predictor.picture_stamps(rows))]
     return changed[:: 1 + len(changed) // (_MOST_DECIDED + 1)]
 
 
 def shortlist(sheet: Sheet, evidence: Evidence, keywords: Ints, decided: Ints) -> Ints:
     """Ascending rows: where `keywords` are most probable, and those near the `decided` pictures."""
     rows = evidence.rows
-    probable = sheet.inferred[sheet.keywords.searchsorted(keywords)].max(axis=0)[rows]
+    probable = np.max([sheet.of(k, len(evidence.contents)) for k in keywords], axis=0)[rows]
     found = [_least(rows, -probable.astype(np.int32))]
     if len(decided):
         found += [_lookalikes(evidence, decided), *_beside(evidence, decided)]

@@ -68,15 +68,15 @@ class Predictor:
         ]
         return np.array(stamps, np.int64)
 
-    def picture_stamps(self) -> Ints:
-        """(pictures,) Changes with a picture's features, decisions or time, the rules, a refit."""
-        rules = self.rules
+    def picture_stamps(self, rows: Ints) -> Ints:
+        """(rows,) Changes with a picture's features, decisions or time, the rules, a refit."""
+        rules, evidence = self.rules, self.evidence
         # Labels hold what parents entail, so those bear on inference only through a rule.
         parents = rules.parents if rules.implies or rules.excludes else ()
         shared = self.fitting ^ _stamp(rules.implies, rules.excludes, rules.muted, parents)
-        stamps = self.evidence.labels.picture_stamps ^ self.evidence.contents ^ np.uint64(shared)
-        stamps ^= self.evidence.voters.surroundings.stamps
-        return stamps + self.evidence.regions.ready if self.evidence.regions else stamps
+        stamps = evidence.labels.picture_stamps[rows] ^ evidence.contents[rows] ^ np.uint64(shared)
+        stamps ^= evidence.voters.surroundings.stamps[rows]
+        return stamps + evidence.regions.ready[rows] if evidence.regions else stamps
 
     def policy_stamp(self) -> int:
         """Changes with what `decide` goes by, apart from the model."""

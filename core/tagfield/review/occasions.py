@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.memory.sheet import probabilities
 from tagfield.project import Project
 from tagfield.store.records import Source, State
 
@@ -151,14 +150,12 @@ def _doubts(proposals: list[Proposal], at: int) -> list[Proposal]:
 
 
 def _proposals(project: Project, pictures: Sequence[int], keywords: list[int]) -> list[Proposal]:
+    """`keywords` ascend."""
     catalog, sheet, ids = project.catalog, project.scores.sheet, np.array(pictures, np.int64)
     row_of = {keyword: row for row, keyword in enumerate(keywords)}
     shape = len(keywords), len(pictures)
-    chances, stored, is_bulk = np.zeros(shape), np.zeros(shape, np.int8), np.zeros(shape, bool)
-    is_scored = ids < len(sheet.picture_stamps)
-    for keyword, row in row_of.items():
-        if (at := sheet.row(keyword)) is not None and catalog.vocabulary.is_suggestible(keyword):
-            chances[row, is_scored] = probabilities(sheet.shown[at, ids[is_scored]])
+    stored, is_bulk = np.zeros(shape, np.int8), np.zeros(shape, bool)
+    chances = sheet.chances(ids, np.array(keywords, np.int64)).T.astype(float)
     for column, picture in enumerate(pictures):
         states = dict.fromkeys(catalog.covered(picture), State.REJECTED) | catalog.states(picture)
         for keyword in states.keys() & row_of.keys():

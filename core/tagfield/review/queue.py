@@ -6,7 +6,7 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.learning.evidence import gather_evidence
-from tagfield.memory.sheet import Sheet, probabilities
+from tagfield.memory.sheet import Sheet
 from tagfield.models.kernels import mean_distances
 from tagfield.models.labels import Labels, scramble
 from tagfield.models.likeness import relative_distances, representative
@@ -57,8 +57,7 @@ def _some(rows: Ints, count: int) -> Ints:
 
 def _novelty(sheet: Sheet, labels: Labels, rows: Ints) -> Floats:
     """What a picture's probable keywords would add to their examples, per decision it will take."""
-    chances, scored = np.zeros((len(sheet.keywords), len(rows))), rows < len(sheet.picture_stamps)
-    chances[:, scored] = probabilities(sheet.shown[:, rows[scored]])
-    examples = [len(labels.positives(k)) if k in labels.decided else 0 for k in sheet.keywords]
+    chances = sheet.chances(rows, labels.keywords).T
+    examples = [len(labels.positives(keyword)) for keyword in labels.keywords.tolist()]
     novelty: Floats = (1 + np.array(examples)) ** -2.0 @ chances / (1 + chances.sum(axis=0))
     return novelty + 1e-12

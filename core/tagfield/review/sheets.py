@@ -69,14 +69,15 @@ def is_caught_up(project: Project, keyword: int) -> bool:
     if project.trainer.trained is None:
         return False
     model, sheet = predictor(project), project.scores.sheet
-    if (at := sheet.row(keyword)) is None or model.field.stale(model.evidence, [keyword]):
+    if keyword not in sheet.keywords or model.field.stale(model.evidence, [keyword]):
         return False
-    rows = model.evidence.rows
+    rows, stamps = model.evidence.rows, sheet.picture_stamps
     rows = rows[_undecided(model.evidence, rows, keyword)]
     # Most, not all: while a folder is being indexed, some pictures are always without scores.
-    scored = 2 * np.count_nonzero(latest_for(project, keyword)[0][rows]) >= len(rows)
-    (stamp,) = model.keyword_stamps()[model.keywords == keyword]
-    return bool(scored and sheet.keyword_stamps[at] == stamp)
+    scored = 2 * np.count_nonzero(stamps[rows[rows < len(stamps)]]) >= len(rows)
+    return bool(
+        scored and sheet.stamp(keyword) == model.keyword_stamps()[model.keywords == keyword]
+    )
 
 
 def survey(
