@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -18,10 +19,12 @@ from tagfield.cli.console import progress_bar
 from tagfield.editing.keywords import add_keywords
 from tagfield.exchange.importing import apply_import, plan_file
 from tagfield.indexing import index, scan
+from tagfield.indexing.noting import facts_stamp
+from tagfield.indexing.outside_edits import STAMPED, keywords_stamp
 from tagfield.learning.evidence import project_vectors
 from tagfield.project import Project
 from tagfield.runtime.directories import cache_directory
-from tagfield.store.records import Source, State
+from tagfield.store.records import Picture, Source, State
 from tagfield_datasets.collection import LabelledCollection
 
 LARGE_KEYWORDS = 500
@@ -107,9 +110,14 @@ def large_project(
         scan(project)  # Without the scan's own stamps, the next one would read every file.
         found = sorted(project.pictures, key=lambda picture: picture.path)
         made = project.pictures.save(
-            picture._replace(content=rng.bytes(16).hex(), width=192, height=128, taken=taken)
+            _as_read(picture, rng.bytes(16).hex(), taken)
             for picture, taken in zip(found, _times(pictures, rng), strict=True)
         )
+        with project.database.transaction() as connection:
+            stamps = ((p.id, keywords_stamp(*attrgetter(*STAMPED)(p))) for p in made)
+            connection.executemany(
+                """INSERT INTO last_read VALUES (?, ?, '{"inside": {}}')""", stamps
+            )
         for start in range(0, pictures, 10_000):
             some = slice(start, start + 10_000)
             copies = _perturbed(vectors[originals[some]], rng)
@@ -141,6 +149,11 @@ def _perturbed(vectors: Floats, rng: np.random.Generator) -> Floats:
     noise = rng.standard_normal(vectors.shape, np.float32) / np.sqrt(vectors.shape[1])
     copies = vectors + _PERTURBATION * noise
     return copies / np.linalg.norm(copies, axis=1, keepdims=True)
+
+
+def _as_read(picture: Picture, content: str, taken: str) -> Picture:
+    noted = facts_stamp(picture.size, picture.modified, picture.sidecar)
+    return picture._replace(content=content, width=192, height=128, taken=taken, noted=noted)
 
 
 def _times(count: int, rng: np.random.Generator) -> list[str]:

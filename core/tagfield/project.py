@@ -13,9 +13,10 @@ from tagfield.folders import Folders
 from tagfield.memory.memo import Memo
 from tagfield.memory.present import Present
 from tagfield.models.occasions import Occasions, group_occasions
+from tagfield.names import fold
 from tagfield.runtime.drives import is_away
 from tagfield.store.backups import Backups
-from tagfield.store.captures import Captures, CaptureTable, time_taken
+from tagfield.store.captures import Captures, captures_of, time_taken
 from tagfield.store.catalog import Catalog
 from tagfield.store.edit import Edit
 from tagfield.store.features import FeatureCache
@@ -65,11 +66,11 @@ class Project:
         self.database, self.notices = open_database(self.directory / DATABASE_NAME, self.backups)
         self.journal = Journal(self.database)
         self._folders: Memo[Folders] = Memo()
-        self.pictures = Pictures(self.database, self.folders.further)
-        self.journal.stored = self._follow_folders
-        self._captures = CaptureTable(self.pictures)
-        self.settings = read_settings(self.database)
         self.cache_directory = self.directory / "cache"
+        self.pictures = Pictures(self.database, self.cache_directory, self.folders.further)
+        self.journal.stored = self._follow_folders
+        self._captures: Memo[Captures] = Memo()
+        self.settings = read_settings(self.database)
         self.cache = FeatureCache(self.cache_directory)
         self._version = self.database.outside_version()
         self.evidence: Memo[Evidence] = Memo()
@@ -80,7 +81,7 @@ class Project:
         self.decided: dict[tuple[int, State | Source], tuple[int, frozenset[int]]] = {}
         """By keyword and state or source: a revision, and the pictures so decided at it."""
         self._occasions: Memo[Occasions] = Memo()
-        self._present: Present | None = None
+        self._present: Memo[Present] = Memo()
 
     def __enter__(self) -> Self:
         return self
@@ -121,11 +122,13 @@ class Project:
         self.pictures.follow(self.folders.further)
 
     def present(self) -> Present:
-        """The pictures that can be browsed now."""
-        last = self._present
-        if last is None or last.revision != self.pictures.revision:
-            last = self._present = (last and last.following(self.pictures)) or Present(self)
-        return last
+        """The pictures that can be browsed now. The same object until one comes, goes or moves."""
+
+        def gather() -> Present:
+            before, now = self._present.latest, Present(self.pictures)
+            return before if before and now.is_like(before) else now
+
+        return self._present.get(self.pictures.columns, gather)
 
     @contextmanager
     def edit(self, label: str, kind: StepKind = StepKind.EDIT, subject: str = "") -> Iterator[Edit]:
@@ -159,7 +162,10 @@ class Project:
         return time_taken(self.catalog, picture)
 
     def captures(self) -> Captures:
-        return self._captures.current(self.catalog)
+        """The same object until a time or a position changes, or a picture is added."""
+        columns, catalog, memo = self.pictures.columns, self.catalog, self._captures
+        inputs = columns, catalog.revision_of("dates")
+        return memo.get(inputs, lambda: captures_of(columns, catalog, memo.latest))
 
     def occasions(self) -> Occasions:
         """Of the present pictures. The same object until one of them or its time changes."""
@@ -181,7 +187,9 @@ class Project:
         if found := self.pictures.at(name) or self.pictures.at(path):
             return found
         wanted = unicodedata.normalize("NFC", path.replace("\\", "/"))
-        for picture in self.pictures:
+        columns, last = self.pictures.columns, fold(wanted.rpartition("/")[2])
+        alike = columns.matching("name", lambda name: bool(name) and last.endswith(name))
+        for picture in columns.where(alike & columns.listed):
             if unicodedata.normalize("NFC", picture.path) == wanted:
                 return picture
         raise TagfieldError(f"There is no picture “{name}” in this project. Has it been indexed?")
@@ -198,7 +206,7 @@ class Project:
     def region_vectors(self) -> "VectorLoader":
         from tagfield.memory.vectors import VectorLoader
 
-        return VectorLoader(self)
+        return VectorLoader(self, may_map=False)
 
     @_Part
     def regions(self) -> "RegionLoader":
@@ -241,4 +249,7 @@ class Project:
             step = self.journal.next_undo()
             if back_up and self.database.is_in_place():
                 self.backups.finish(step.id if step else None)
+        with suppress(TagfieldError, OSError):
+            if back_up and self.database.is_in_place():
+                self.pictures.keep()
         self.database.close()

@@ -3,7 +3,8 @@
 import calendar
 import re
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from math import nan
 from typing import NamedTuple
 
 from tagfield.errors import TagfieldError
@@ -13,6 +14,7 @@ _TIME = re.compile(
     r"(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?)?)?",
     re.ASCII,
 )
+_NO_DIGIT = re.compile(r"\D")
 _SHIFT_PART = re.compile(r"\s*([+-]?)\s*(\d{1,9})\s*([a-z]+)\s*,?", re.ASCII)
 _UNITS = {
     **dict.fromkeys(("y", "year", "years"), (12, 0)),
@@ -30,6 +32,17 @@ TO_THE_SECOND = len("1962-07-14T15:30:00")
 class Shift(NamedTuple):
     months: int = 0
     seconds: float = 0
+
+
+class Reading(NamedTuple):
+    """A time as numbers. NaN stands for unknown."""
+
+    clock: float = nan
+    """What the local clock showed, in seconds since 1970."""
+    offset: float = nan
+    """Of that clock from UTC, in seconds."""
+    written: int = 0
+    """Its `ordinal`."""
 
 
 def normalised(text: str) -> str:
@@ -58,6 +71,24 @@ def required(text: str) -> str:
 def start_of(time: str) -> datetime:
     """The first moment of a normalised time. Raises `ValueError` for any other text."""
     return datetime.fromisoformat(time + "0000-01-01"[len(time) :])
+
+
+def reading_of(time: str) -> Reading:
+    try:
+        moment = start_of(time)
+    except ValueError:
+        return Reading()
+    offset, clock = moment.utcoffset(), moment.replace(tzinfo=UTC).timestamp()
+    return Reading(clock, nan if offset is None else offset.total_seconds(), ordinal(time))
+
+
+def ordinal(time: str) -> int:
+    """Fourteen digits that sort as the text does: `1962-07` is 19620700000000.
+
+    Hours count from 1, so that a day comes before its midnight.
+    """
+    digits = _NO_DIGIT.sub("", time[:TO_THE_SECOND])
+    return int(digits.ljust(14, "0")) + 10_000 * (len(digits) > 8)
 
 
 def readable(time: str) -> str:

@@ -120,7 +120,7 @@ def test_features_arrive_while_the_run_goes_on(project, one_at_a_time, monkeypat
     monkeypatch.setattr(describing, "COMMIT_SECONDS", 0)
     seen = set()
     with Project(project.folder) as watcher:
-        index(project, "classic", lambda *_: seen.add(len(watcher.cache.described("classic"))))
+        index(project, "classic", lambda *_: seen.add(len([*watcher.cache.described("classic")])))
     assert seen == set(range(COUNT + 1))
 
 

@@ -8,6 +8,7 @@ from tagfield.learning.training import train
 from tagfield.memory import vectors
 from tagfield.project import Project
 from tagfield.search.finding import search
+from tagfield.store.features import FeatureCache
 from tagfield.store.records import Picture, Status
 from tests.zoo import DONE, PICTURES
 
@@ -16,7 +17,14 @@ def held(project, pictures):
     return project_vectors(project).space.block("dinov2", np.array(pictures))
 
 
-def test_vectors_follow_copies_edits_and_losses(zoo):
+@pytest.fixture
+def mapped(monkeypatch):
+    monkeypatch.setattr(vectors, "MAPPED_FROM", 0)
+
+
+@pytest.mark.parametrize("mapped_from", [0, vectors.MAPPED_FROM])
+def test_vectors_follow_copies_edits_and_losses(zoo, monkeypatch, mapped_from):
+    monkeypatch.setattr(vectors, "MAPPED_FROM", mapped_from)
     project = zoo.project
     assert project_vectors(project).ready.sum() == PICTURES
     edited, lost = project.pictures[1], project.pictures[2]
@@ -36,7 +44,35 @@ def test_vectors_follow_copies_edits_and_losses(zoo):
     np.testing.assert_allclose(held(project, [1, 2, copy.id]), expected, atol=1e-3)
 
 
-def test_a_collection_that_grows_large_keeps_its_vectors_as_bytes(zoo, monkeypatch):
+def test_mapped_vectors_are_read_from_the_cache_only_where_damaged(zoo, mapped, monkeypatch):
+    before, read = held(zoo.project, zoo.ids), []
+    (path,) = zoo.project.cache_directory.glob("vectors-*.bin")
+    with path.open("r+b") as file:
+        file.seek(before[0].nbytes * 5 + 500)
+        file.write(b"damage")
+    sound = FeatureCache._sound
+    monkeypatch.setattr(FeatureCache, "_sound", lambda *a: read.extend(a[2]) or sound(*a))
+    with Project(zoo.project.folder) as reopened:
+        np.testing.assert_array_equal(held(reopened, zoo.ids), before)
+        assert [row[1] for row in read] == [reopened.pictures[5].content]
+
+
+def test_two_programs_share_the_mapped_vectors_as_they_grow(zoo, mapped):
+    old = project_vectors(zoo.project)
+    with Project(zoo.project.folder) as other:
+        new = other.pictures.save(Picture(0, f"{n}.jpg", content="new") for n in range(PICTURES))
+        other.cache.put_vectors("dinov2", [("new", zoo.vectors[4])])
+        assert project_vectors(other).ready.sum() == 2 * PICTURES
+        zoo.project.sync()
+        for project in (other, zoo.project):
+            found = held(project, [1, new[-1].id])
+            np.testing.assert_allclose(found, zoo.vectors[[0, 4]], atol=1e-3)
+    np.testing.assert_allclose(old.space.block("dinov2", zoo.ids), zoo.vectors, atol=1e-3)
+
+
+@pytest.mark.parametrize("mapped_from", [PICTURES + 20, vectors.MAPPED_FROM])
+def test_a_collection_that_grows_large_keeps_its_vectors_as_bytes(zoo, monkeypatch, mapped_from):
+    monkeypatch.setattr(vectors, "MAPPED_FROM", mapped_from)
     monkeypatch.setattr(vectors, "COMPACT_FROM", PICTURES + 10)
     assert not isinstance(project_vectors(zoo.project).space, CompactSpace)
     copies = zoo.project.pictures.save(Picture(0, f"{n}.jpg", content="c3") for n in range(99))

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tagfield.memory.surroundings import split_name
 from tagfield.models.context import channels
 from tagfield.models.context.links import find_links, log_ratios, tally
 from tagfield.models.context.sampling import keyword_sample
 from tagfield.models.context.trials import keyword_trials
 from tagfield.models.labels import Decided, Labels
 from tagfield.models.surroundings import Surroundings
+from tagfield.store.series import series_of
 from tests.scenes import evidence_of, scenes
 
 COUNT, KEYWORDS = 150, np.arange(3)
@@ -93,7 +93,7 @@ def test_the_log_ratios_are_a_beta_prior_s_update():
     ],
 )
 def test_a_name_is_a_series_and_a_number(name, series, number):
-    assert split_name(name)[:2] == (series, number)
+    assert series_of(name)[:2] == (series, number)
 
 
 def test_a_keyword_is_also_tried_as_on_a_new_day_unless_it_has_only_one():

@@ -53,8 +53,7 @@ def problems(project: Project) -> dict[str, str]:
     """The cause for each picture that cannot be shown, by path."""
     return {
         picture.path: picture.problem or "The file is gone. Its keywords are kept until it is back."
-        for picture in project.pictures
-        if picture.status in (Status.UNREADABLE, Status.MISSING)
+        for picture in project.pictures.having(Status.UNREADABLE, Status.MISSING)
     }
 
 

@@ -1,6 +1,5 @@
 """`status`."""
 
-from collections import Counter
 from pathlib import Path
 
 import click
@@ -20,7 +19,7 @@ def status(folder: Path, directory: Path | None, as_json: bool) -> None:
     """Say where a project stands, and which files could not be read."""
     with Project(folder, directory) as project:
         catalog, settings = project.catalog, project.settings
-        counts = Counter(picture.status for picture in project.pictures)
+        counts = {each: int(project.pictures.columns.having(each).sum()) for each in Status}
         stale = stale_keywords(project) if settings.features else []
         facts = {
             "pictures": counts[Status.PRESENT],
@@ -37,8 +36,7 @@ def status(folder: Path, directory: Path | None, as_json: bool) -> None:
         names = [catalog.vocabulary.path(keyword) for keyword in stale]
         problems = [
             {"image": picture.path, "problem": picture.problem or "the file is missing"}
-            for picture in project.pictures
-            if picture.status in (Status.MISSING, Status.UNREADABLE)
+            for picture in project.pictures.having(Status.MISSING, Status.UNREADABLE)
         ]
     if as_json:
         emit({**facts, "stale": names, "problems": problems})

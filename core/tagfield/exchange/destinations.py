@@ -120,7 +120,9 @@ def _precious(project: Project, real: Path, inputs: list[Path]) -> str:
     size = real.stat().st_size
     # Only a file that is named like a picture, or is as large as one, is worth looking them up.
     is_named = files.suffix(real) in files.STILLS | files.VIDEOS
-    alike = {files.split_name(p.path)[0] for p in project.pictures if is_named or p.size == size}
+    columns = project.pictures.columns
+    suspects = columns.where(columns.listed & (is_named | (columns["size"] == size)))
+    alike = (files.split_name(picture.path)[0] for picture in suspects)
     is_among_them = is_named and project.folders.name_of(real) is not None
     if is_among_them or any(_same(real, project.file(name)) for name in alike):
         return "one of the pictures"
@@ -130,8 +132,9 @@ def _precious(project: Project, real: Path, inputs: list[Path]) -> str:
 def _is_caption(project: Project, real: Path) -> bool:
     if files.suffix(real) != ".txt" or not (name := project.folders.name_of(real.with_suffix(""))):
         return False
-    stem = fold(name)
-    return any(stem in (fold(p.path), fold(without_extension(p.path))) for p in project.pictures)
+    stem, columns = fold(name), project.pictures.columns
+    beside = columns.where(columns.listed & columns.matching("head", stem.startswith))
+    return any(stem in (fold(p.path), fold(without_extension(p.path))) for p in beside)
 
 
 def _same(one: Path, other: Path) -> bool:

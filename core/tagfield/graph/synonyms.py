@@ -10,11 +10,11 @@ from scipy import sparse
 
 from tagfield.arrays import Floats
 from tagfield.graph.concepts import ConceptGraph
-from tagfield.memory.surroundings import split_name
 from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.search.decided import decided_pictures, pictures_with_any
 from tagfield.store.records import Picture, State
+from tagfield.store.series import series_of
 
 _LEAST_PICTURES = 5
 _INSEPARABLE = 0.85
@@ -89,7 +89,7 @@ def _shoot(picture: Picture, clock: Floats) -> object:
     """Its fortnight or, for a picture without a time, its stretch of a folder."""
     if np.isfinite(clock).any():
         return clock[0] // _SHOOT_SECONDS
-    return picture.directory, max(split_name(picture.file_name)[1], 0) // _SHOOT_NUMBERS
+    return picture.directory, max(series_of(picture.file_name)[1], 0) // _SHOOT_NUMBERS
 
 
 def _spelled_alike(graph: ConceptGraph) -> _Found:

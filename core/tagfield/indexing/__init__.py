@@ -121,8 +121,8 @@ def index(
     )
     lacking = supply(project, kind) if isinstance(kind, Own) else 0
     outside_edits = notice_outside_edits(project, progress)
-    unreadable = {p.path: p.problem for p in project.pictures if p.status == Status.UNREADABLE}
-    present = sum(picture.status == Status.PRESENT for picture in project.pictures)
+    unreadable = {p.path: p.problem for p in project.pictures.having(Status.UNREADABLE)}
+    present = len(project.present().ids)
     problems = dict(sorted((changes.problems | unreadable).items()))
     return IndexReport(
         kind.name,

@@ -33,8 +33,8 @@ def current_codebook(
     project: Project, kind: LearnsCodebook, note: Note, child: Child | None, progress: Progress
 ) -> Floats:
     offline = project.offline()
-    present = [picture for picture in project.pictures if picture.status == Status.PRESENT]
-    names = sorted(picture.path for picture in present if picture.root not in offline)
+    columns = project.pictures.columns
+    online = columns.having(Status.PRESENT) & ~columns.under(offline)
     known = project.cache.codebook(kind.name)
     for digest in project.catalog.inherited():
         # Its examples cannot be described again, so its words stay.
@@ -43,8 +43,9 @@ def current_codebook(
             if not (known and np.array_equal(known.words, theirs.codebook)):
                 project.cache.put_codebook(kind.name, Codebook(theirs.codebook, SAMPLE_SIZE))
             return theirs.codebook
-    if known and (offline or not _is_outgrown(project, known, len(names))):
+    if known and (offline or not _is_outgrown(project, known, int(online.sum()))):
         return known.words
+    names = sorted(picture.path for picture in columns.where(online))
     sample = random.Random(_SEED).sample(names, min(len(names), SAMPLE_SIZE))
     note(sample)
     learn = partial(child.run, _learn) if child else _learn
@@ -58,7 +59,7 @@ def _is_outgrown(project: Project, codebook: Codebook, pictures: int) -> bool:
     """Never while a missing picture teaches: it could not be described again."""
     if codebook.collection >= SAMPLE_SIZE or pictures <= GROWTH * codebook.collection:
         return False
-    missing = (p for p in project.pictures if p.status == Status.MISSING and p.content)
+    missing = (p for p in project.pictures.having(Status.MISSING) if p.content)
     return not any(is_decided(project.catalog, picture.id) for picture in missing)
 
 

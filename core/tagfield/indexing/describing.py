@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -14,14 +14,14 @@ from tagfield.features.extraction import Extracted, ExtractionPlan
 from tagfield.features.kind import FindsRegions, LearnsCodebook
 from tagfield.features.kinds import KINDS
 from tagfield.features.workers import ChildExtractors, Extractors, extract_all, local_workers
-from tagfield.imaging.files import split_name
 from tagfield.indexing.codebooks import current_codebook
 from tagfield.indexing.crashes import CRASHED, Note, guarded, set_culprits_aside
 from tagfield.indexing.locking import turn
 from tagfield.indexing.noting import note_facts
+from tagfield.indexing.pending import Pending
 from tagfield.indexing.scanning import require_folder
 from tagfield.indexing.sources import wanted_source
-from tagfield.indexing.storing import Pending, store_batch
+from tagfield.indexing.storing import store_batch
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.child import Child, Crashed
@@ -63,7 +63,7 @@ def describe_pictures(
         folder = weights or project.settings.weights
         plan = ExtractionPlan(features, codebook, Path(folder) if folder else None)
         source = wanted_source(project, features, plan.weights)
-        pending, with_vectors = _pending(project, kind, source)
+        pending = _pending(project, kind, source)
         if not pending:
             project.cache.use_source(kind, source)
             ready()
@@ -79,12 +79,10 @@ def describe_pictures(
         with starting as workers:
             project.cache.use_source(kind, source)
             ready()
-            names = _in_order(project, pending, first)
-            results = extract_all(workers, project.file, names, note)
+            results = extract_all(workers, project.file, pending.names(first), note)
             stage = f"Reading pictures on the {workers.device}"
-            counts = _collect(project, kind, pending, results, stage, progress)
-        regions_added = sum(counts[name] for name in with_vectors)
-        return Work(counts.total() - regions_added, regions_added, workers.device)
+            done = _collect(project, kind, pending, results, stage, progress)
+        return done._replace(device=workers.device)
 
     with turn(project, kind, progress):
         while True:
@@ -99,28 +97,24 @@ def describe_pictures(
                     raise
 
 
-def _pending(project: Project, kind: str, source: str) -> tuple[Pending, set[str]]:
-    """The files to read, and those of them that lack only their regions.
-
-    Unreadable files are tried again: a permission or a newer decoder may have come.
-    """
+def _pending(project: Project, kind: str, source: str) -> Pending:
+    """Unreadable files are tried again: a permission or a newer decoder may have come."""
     stored = project.cache.stored_as(kind, source)
-    described = with_vectors = project.cache.described(stored)
+    columns = project.pictures.columns
+    described = with_vectors = columns.among("content", project.cache.described(stored))
     if isinstance(KINDS[kind], FindsRegions):
-        described = with_vectors & project.cache.regions.described(stored)
-    pending: Pending = defaultdict(list)
-    offline = project.offline()
-    for picture in (each for each in project.pictures if each.root not in offline):
-        is_lacking = picture.status == Status.PRESENT and picture.content not in described
-        if is_lacking or (picture.status == Status.UNREADABLE and picture.problem != CRASHED):
-            pending[split_name(picture.path)[0]].append(picture)
-    return dict(pending), {name for name in pending if pending[name][0].content in with_vectors}
+        described = described & columns.among("content", project.cache.regions.described(stored))
+    lacking = columns.having(Status.PRESENT) & ~described
+    lacking |= columns.having(Status.UNREADABLE) & columns.mapped("problem", CRASHED.__ne__, bool)
+    return Pending(project, lacking & ~columns.under(project.offline()), with_vectors)
 
 
 def _lack_only_regions(project: Project, kind: str) -> bool:
     """A project from before regions works without them, so it must not need the network."""
-    present = {p.content for p in project.pictures if p.status == Status.PRESENT}
-    return bool(present) and present <= project.cache.described(kind)
+    columns = project.pictures.columns
+    present = columns.having(Status.PRESENT)
+    described = columns.among("content", project.cache.described(kind))
+    return bool(present.any() and described[present].all())
 
 
 def _workers(
@@ -137,23 +131,6 @@ def _workers(
     return local_workers(plan.load(progress))
 
 
-def _in_order(
-    project: Project, pending: Pending, first: Callable[[], Iterable[int]]
-) -> Iterator[str]:
-    """What `first` names at that moment; then files with decisions, which training waits for."""
-
-    def is_undecided(name: str) -> bool:
-        return not any(project.catalog.decisions_on(picture.id) for picture in pending[name])
-
-    queue, waiting = deque(sorted(pending, key=is_undecided)), set(pending)
-    while waiting:
-        urgent = (split_name(project.pictures[picture].path)[0] for picture in first())
-        name = next((name for name in urgent if name in waiting), None) or queue.popleft()
-        if name in waiting:
-            waiting.remove(name)
-            yield name
-
-
 def _collect(
     project: Project,
     kind: str,
@@ -161,23 +138,29 @@ def _collect(
     results: Iterator[dict[str, Extracted]],
     stage: str,
     progress: Progress,
-) -> Counter[str]:
-    """Each file's number of pictures. Commits in batches, and what is in hand when stopped."""
+) -> Work:
+    """Commits in batches, and what is in hand when stopped."""
     batch: dict[str, Extracted] = {}
-    pictures: Counter[str] = Counter()
-    committed = time.monotonic()
+    by_having_vectors: Counter[bool] = Counter()
+    files, committed = 0, time.monotonic()
+
+    def commit() -> None:
+        full = batch.copy()
+        batch.clear()
+        store_batch(project, kind, {name: pending.under_way.pop(name) for name in full}, full)
+
     try:
         progress(stage, 0, len(pending))
         for finished in results:
             batch |= finished
-            pictures.update({name: len(extracted.frames) for name, extracted in finished.items()})
-            files = len(pictures)
+            files += len(finished)
+            for name, extracted in finished.items():
+                by_having_vectors[pending.has_vector(name)] += len(extracted.frames)
             if time.monotonic() - committed > COMMIT_SECONDS or files == len(pending):
-                full, batch = batch, {}
-                store_batch(project, kind, pending, full)
+                commit()
                 require_folder(project)
                 committed = time.monotonic()
             progress(stage, files, len(pending))
     finally:
-        store_batch(project, kind, pending, batch)
-    return pictures
+        commit()
+    return Work(by_having_vectors[False], by_having_vectors[True])

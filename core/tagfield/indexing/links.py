@@ -154,12 +154,17 @@ def save_making_room(
         and saved.get(holder.id, holder).path == picture.path
     }
     if taken:
-        after = [saved.get(picture.id, picture) for picture in project.pictures]
-        saved |= {picture.id: picture for picture in _moved_aside(after, taken)}
+        saved |= {picture.id: picture for picture in _moved_aside(project, saved, taken)}
     project.pictures.save([*saved.values(), *(picture for picture in pictures if not picture.id)])
 
 
-def _moved_aside(pictures: Sequence[Picture], taken: set[str]) -> Iterator[Picture]:
+def _moved_aside(project: Project, saved: dict[int, Picture], taken: set[str]) -> Iterator[Picture]:
+    columns = project.pictures.columns
+    matters = columns.matching("name", lambda name: " (replaced " in name)
+    matters |= columns.having(Status.MISSING)
+    pictures = (
+        {each.id: each for each in columns.where(matters & columns.listed)} | saved
+    ).values()
     in_use = {split_name(picture.path)[0] for picture in pictures}
     for picture in pictures:
         file, seconds = split_name(picture.path)

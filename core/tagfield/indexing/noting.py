@@ -4,6 +4,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from tagfield.formats.facts import EDITION, Facts, read_facts
@@ -21,22 +22,24 @@ _STAGE = "Reading dates, places and captions"
 
 def note_facts(project: Project, note: Note, child: Child | None, progress: Progress) -> None:
     """Only headers are read, so a project gains its facts without any features being computed."""
-    stale: defaultdict[str, list[Picture]] = defaultdict(list)
-    for picture in project.pictures:
-        is_there = picture.status != Status.MISSING and picture.problem != CRASHED
-        if is_there and picture.noted != _stamp(picture):
+    columns = project.pictures.columns
+    flags = columns["noted"] != columns.computed(facts_stamp, "size", "modified", "sidecar")
+    flags &= columns.listed & ~columns.having(Status.MISSING)
+    flags &= columns.mapped("problem", CRASHED.__ne__, bool)
+    pictures, count = columns.where(flags), int(flags.sum())
+    for start in range(0, count, _BATCH):
+        progress(_STAGE, start, count)
+        stale: defaultdict[str, list[Picture]] = defaultdict(list)
+        for picture in islice(pictures, _BATCH):
             stale[split_name(picture.path)[0]].append(picture)
-    names = list(stale)
-    for start in range(0, len(names), _BATCH):
-        progress(_STAGE, start, len(names))
-        batch = names[start : start + _BATCH]
+        batch = list(stale)
         files = [(project.file(name), bool(stale[name][0].sidecar)) for name in batch]
         note(batch)
         found = child.submit(facts_of, files).result() if child else facts_of(files)
         note([])
         with turn(project, PICTURES, progress):
             project.pictures.save(
-                picture._replace(**facts._asdict(), noted=_stamp(picture))
+                _noted(picture, facts)
                 for name, facts in zip(batch, found, strict=True)
                 for picture in stale[name]
                 # Another scan may have moved it meanwhile; then its word stands.
@@ -44,8 +47,13 @@ def note_facts(project: Project, note: Note, child: Child | None, progress: Prog
             )
 
 
-def _stamp(picture: Picture) -> int:
-    return 1 + zlib.crc32(repr((EDITION, picture.size, picture.modified, picture.sidecar)).encode())
+def _noted(picture: Picture, facts: Facts) -> Picture:
+    stamp = facts_stamp(picture.size, picture.modified, picture.sidecar)
+    return picture._replace(**facts._asdict(), noted=stamp)
+
+
+def facts_stamp(size: int, modified: int, sidecar: int) -> int:
+    return 1 + zlib.crc32(repr((EDITION, size, modified, sidecar)).encode())
 
 
 def facts_of(files: Sequence[tuple[Path, bool]]) -> list[Facts | None]:

@@ -5,7 +5,11 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from operator import attrgetter
 
+import numpy as np
+
+from tagfield.arrays import Bools, Ints
 from tagfield.errors import TagfieldError
 from tagfield.formats.keyword_counts import count_keywords
 from tagfield.formats.sidecars import Sidecars
@@ -14,7 +18,7 @@ from tagfield.indexing.stacking import pictures_by_path
 from tagfield.names import fold
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
-from tagfield.runtime.foreground import politely
+from tagfield.runtime.foreground import give_way, politely
 from tagfield.store.records import (
     Decision,
     Disagreement,
@@ -25,7 +29,13 @@ from tagfield.store.records import (
     Status,
 )
 
+STAMPED = ("size", "modified", "touched", "sidecar")
 _BATCH = 500
+_WATCHED_AT_ONCE = 10_000
+_STAMPS = """
+    SELECT json_group_array(picture), json_group_array(stamp) FROM last_read
+    WHERE picture >= ? AND picture < ?
+"""
 _STAGE = "Reading the files' own keywords"
 
 Files = dict[str, Mapping[str, int]]
@@ -34,27 +44,38 @@ Files = dict[str, Mapping[str, int]]
 
 def notice_outside_edits(project: Project, progress: Progress = silent) -> int:
     """Read the files that the last scan found changed. Returns how many changes now wait."""
-    stamps = dict(project.database.rows("SELECT picture, stamp FROM last_read"))
-    offline = project.offline()
-    online = (picture for picture in project.pictures if picture.root not in offline)
-    readable = (picture for picture in online if picture.status in (Status.PRESENT, Status.STACKED))
-    stale = [
-        picture for picture in politely(list(readable)) if stamps.get(picture.id) != _stamp(picture)
-    ]
-    if not stale:
-        return 0
-    with closing(Watch(project)) as watch:
-        for number, picture in enumerate(politely(stale)):
-            progress(_STAGE, number, len(stale))
-            watch.look(picture)
-    return watch.noticed
+    columns = project.pictures.columns
+    is_stale = _stored_stamps(project, len(columns)) != columns.computed(keywords_stamp, *STAMPED)
+    is_stale &= columns.having(Status.PRESENT, Status.STACKED) & ~columns.under(project.offline())
+    stale, noticed = np.flatnonzero(is_stale), 0
+    directories = columns.mapped("head", lambda head: hash(fold(head)), np.int64)
+    for start in range(0, len(stale), _WATCHED_AT_ONCE):
+        some = stale[start : start + _WATCHED_AT_ONCE]
+        with closing(Watch(project, np.isin(directories, directories[some]))) as watch:
+            for number, picture in enumerate(politely(some.tolist()), start):
+                progress(_STAGE, number, len(stale))
+                watch.look(columns.picture(picture))
+        noticed += watch.noticed
+    return noticed
+
+
+def _stored_stamps(project: Project, count: int) -> Ints:
+    stamps = np.zeros(count, np.int64)
+    for start in range(0, count, _WATCHED_AT_ONCE):
+        give_way()
+        (lists,) = project.database.rows(_STAMPS, (start, min(start + _WATCHED_AT_ONCE, count)))
+        pictures, stored = map(json.loads, lists)
+        stamps[pictures] = stored
+    return stamps
 
 
 class Watch:
     """Compares files with how they were when last read or written. A first look only remembers."""
 
-    def __init__(self, project: Project) -> None:
-        self._project, self._pictures = project, pictures_by_path(project, missing=False)
+    def __init__(self, project: Project, among: Bools | None = None) -> None:
+        """`among` flags whole directories, if it is not to watch them all."""
+        self._project = project
+        self._pictures = pictures_by_path(project, missing=False, among=among)
         self._sidecars = Sidecars(project.folders, self._pictures)
         self._read: dict[int, tuple[int, Files]] = {}
         self._changes: list[tuple[int, str, str, State]] = []
@@ -64,7 +85,7 @@ class Watch:
         if len(self._read) >= _BATCH and not self._changes:
             self.close()
         before = self._last_read(picture)
-        now, stamp = dict(before or {}), _stamp(picture)
+        now, stamp = dict(before or {}), keywords_stamp(*attrgetter(*STAMPED)(picture))
         for file in self._files(picture):
             place = _place(picture, file)
             try:
@@ -133,8 +154,8 @@ class Watch:
         return json.loads(rows[0][0]) if rows else None
 
 
-def _stamp(picture: Picture) -> int:
-    facts = (picture.size, picture.modified, picture.touched, picture.sidecar)
+def keywords_stamp(*facts: int) -> int:
+    """Of a picture's `STAMPED` fields."""
     return 1 + zlib.crc32(repr(facts).encode())
 
 

@@ -53,10 +53,11 @@ def supply(project: Project, kind: Own) -> int:
     """Gives the cache the vectors that it lacks. Returns how many pictures have none."""
     kept, cache = OwnVectors.read(project, kind), project.cache
     cache.use_source(kind.name, str(kept.edition))
-    cached = cache.described(kind.name)
+    cached = set(cache.described(kind.name))
     if at := [at for at, content in enumerate(kept.contents) if content not in cached]:
         contents = [kept.contents[each] for each in at]
         vectors = kind.comparable(kept.vectors[at], contents)
         cache.put_vectors(kind.name, zip(contents, vectors, strict=True))
     cached.update(kept.contents)
-    return sum(p.status == Status.PRESENT and p.content not in cached for p in project.pictures)
+    columns = project.pictures.columns
+    return int((columns.having(Status.PRESENT) & ~columns.among("content", cached)).sum())

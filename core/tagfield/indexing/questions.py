@@ -22,10 +22,10 @@ class Question(NamedTuple):
 def open_questions(project: Project) -> list[Question]:
     """One for each file, by name."""
     catalog, found = project.catalog, dict[str, Question]()
-    for picture in project.pictures:
-        if picture.replaces and picture.status == Status.PRESENT:
-            question = Question(picture, project.pictures[picture.replaces])
-            found.setdefault(split_name(picture.path)[0], question)
+    columns = project.pictures.columns
+    for picture in columns.where(columns.having(Status.PRESENT) & (columns["replaces"] != 0)):
+        question = Question(picture, project.pictures[picture.replaces])
+        found.setdefault(split_name(picture.path)[0], question)
     return [
         question
         for _, question in sorted(found.items())

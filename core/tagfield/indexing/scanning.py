@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagfield.arrays import Ints
 from tagfield.errors import TagfieldError
 from tagfield.imaging.files import Found, split_name
 from tagfield.imaging.nodes import node_of
@@ -19,6 +18,7 @@ from tagfield.indexing.walking import list_files
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.foreground import politely
+from tagfield.store.columns import Columns
 from tagfield.store.records import Picture, Status
 
 _BATCH = 2000
@@ -47,24 +47,24 @@ def scan(project: Project, progress: Progress = silent, apart: bool = False) -> 
     """With `apart`, a large folder is walked in a second process."""
     require_folder(project)
     with turn(project, PICTURES, progress):
-        names, facts, problems = list_files(project, apart, progress)
+        walk = list_files(project, apart, progress)
         offline = project.offline()  # Asked after the walk, since a drive may go during it.
-        online = (picture for picture in project.pictures if picture.root not in offline)
-        settled, loose, unknown = _compare(online, names, facts)
+        columns = project.pictures.columns
+        online = columns.listed & ~columns.under(offline)
+        settled, loose, unknown = _compare(*walk.without_unchanged(columns, online))
         if offline:
             unknown = [f for f in unknown if project.folders.split(f.name)[0] not in offline]
             loose += _moved_out_of(project, offline, unknown)
 
         records = records_of(loose, project.catalog)
         files = sight(project, unknown, records, progress)
-        known = {split_name(p.content)[0] for p in project.pictures if p.content} if records else ()
+        known = _digests_among(columns, files) if records else ()
         found = relink(records, files, known, Comparison(project, progress))
         gone = [p for record in found.lost for p in record.pictures if p.status != Status.MISSING]
         linked = {link.file.name for link in found.links}
         new = [file for file in files if file.name not in linked]
-        waiting = {
-            p.id for p in project.pictures if p.replaces and _is_missing(project, p.replaces)
-        }
+        doubters = columns.where(columns.listed & (columns["replaces"] != 0))
+        waiting = {each.id for each in doubters if _is_missing(project, each.replaces)}
         save_making_room(
             project,
             settled
@@ -81,7 +81,7 @@ def scan(project: Project, progress: Progress = silent, apart: bool = False) -> 
         changed=sum(link.is_changed for link in found.links),
         moved=sum(link.is_moved for link in found.links) + copied,
         missing=len({split_name(p.path)[0] for p in gone if _is_missing(project, p.id)}),
-        problems=problems,
+        problems=walk.problems,
         offline=tuple(sorted(offline)),
     )
 
@@ -99,34 +99,41 @@ def _moved_out_of(project: Project, offline: set[str], files: list[Found]) -> li
 
     A mere copy must not take the keywords of an original on a drive that is unplugged.
     """
-    away = [picture for picture in project.pictures if picture.root in offline and picture.node]
+    columns, times = project.pictures.columns, [file.modified for file in files]
+    is_away = columns.under(offline) & (columns["node"] != 0)
+    away = list(columns.where(is_away & np.isin(columns["modified"], times)))
     stamps = {(picture.size, picture.modified) for picture in away}
     alike = (file for file in files if file[1:3] in stamps)
     found = {(*file[1:3], node_of(project.file(file.name))) for file in alike}
     return [picture for picture in away if (picture.size, picture.modified, picture.node) in found]
 
 
+def _digests_among(columns: Columns, files: list[Sighting]) -> set[str]:
+    """Those of the files' digests that a picture has."""
+    if not (wanted := {file.digest for file in files} - {""}):
+        return set()
+    is_wanted = columns.mapped("content", lambda content: split_name(content)[0] in wanted, bool)
+    return {split_name(each)[0] for each in columns.distinct("content", is_wanted & columns.listed)}
+
+
 def _compare(
-    pictures: Iterable[Picture], names: list[str], facts: Ints
+    pictures: Iterable[Picture], files: dict[str, Found]
 ) -> tuple[list[Picture], list[Picture], list[Found]]:
     """Of the pictures whose file is as it was, those that are back or have another sidecar; the
     pictures whose file is not; and the files that are no picture's."""
     settled: list[Picture] = []
     loose: list[Picture] = []
-    places = {name: at for at, name in enumerate(politely(names))}
-    is_unknown = np.ones(len(names), bool)
+    claimed: set[str] = set()
     for picture in pictures:
-        at = places.get(split_name(picture.path)[0])
-        *stamp, sidecar = [0] if at is None else facts[at].tolist()
-        if stamp != [picture.size, picture.modified, picture.touched]:
+        file = files.get(split_name(picture.path)[0])
+        if file is None or file[1:4] != (picture.size, picture.modified, picture.touched):
             loose.append(picture)
             continue
-        is_unknown[at] = False
+        claimed.add(file.name)
         status = Status.PRESENT if picture.status == Status.MISSING else picture.status
-        if (status, sidecar) != (picture.status, picture.sidecar):
-            settled.append(picture._replace(status=status, sidecar=sidecar))
-    unknown = politely(np.flatnonzero(is_unknown).tolist())
-    return settled, loose, [Found(names[at], *facts[at].tolist()) for at in unknown]
+        if (status, file.sidecar) != (picture.status, picture.sidecar):
+            settled.append(picture._replace(status=status, sidecar=file.sidecar))
+    return settled, loose, [file for file in politely(files.values()) if file.name not in claimed]
 
 
 def _relinked(found: Relinking) -> Iterator[Picture]:
@@ -171,13 +178,13 @@ def _follow_copies(project: Project) -> int:
     The missing picture trades places with its twin, unless the twin has decisions of its own.
     """
     catalog = project.catalog
-    missing = (p for p in project.pictures if p.status == Status.MISSING and p.content)
+    missing = (p for p in project.pictures.having(Status.MISSING) if p.content)
     waiting = {picture.content: picture for picture in missing if is_decided(catalog, picture.id)}
     traded = []
-    for twin in project.pictures if waiting else ():
-        is_twin = twin.content in waiting and twin.status == Status.PRESENT
-        if is_twin and not is_decided(catalog, twin.id):
-            original = waiting.pop(twin.content)
+    for content, original in waiting.items():
+        twins = map(project.pictures.__getitem__, project.pictures.with_content(content))
+        free = (p for p in twins if p.status == Status.PRESENT and not is_decided(catalog, p.id))
+        if twin := next(free, None):
             traded += [twin._replace(id=original.id), original._replace(id=twin.id)]
     project.pictures.save(traded)
     return len({split_name(picture.path)[0] for picture in traded[::2]})

@@ -1,12 +1,16 @@
 """Showing files that differ only in extension, such as a RAW master and its JPEG, as one."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import dropwhile
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, groupby
 
+import numpy as np
+
+from tagfield.arrays import Bools
 from tagfield.imaging import files
 from tagfield.names import fold
 from tagfield.project import Project
+from tagfield.runtime.foreground import politely
+from tagfield.store.columns import Columns
 from tagfield.store.edit import Edit
 from tagfield.store.records import Picture, Source, Status
 
@@ -24,7 +28,7 @@ def restack(project: Project) -> None:
     The top takes over the decisions of a file that goes under it or vanishes from above it.
     """
     if not project.settings.stack:
-        stacked = (picture for picture in project.pictures if picture.status == Status.STACKED)
+        stacked = project.pictures.having(Status.STACKED)
         project.pictures.save(picture._replace(status=Status.PRESENT) for picture in stacked)
         return
     changed: list[Picture] = []
@@ -45,12 +49,22 @@ def restack(project: Project) -> None:
     project.pictures.save(changed)
 
 
-def _stacks(project: Project) -> list[Sequence[Picture]]:
+def namesakes(columns: Columns) -> Iterator[list[Picture]]:
+    """The files of each stack, as far as names go. One alone is left out, unless it is stacked."""
+    keys = columns.mapped("head", hash, np.int64)
+    keys ^= columns.mapped("name", lambda name: hash(fold(name.rpartition(".")[0])), np.int64)
+    ids = np.flatnonzero(columns.listed)
+    ids = ids[np.argsort(keys[ids], kind="stable")]
+    is_repeated = keys[ids[1:]] == keys[ids[:-1]]
+    is_shared = np.append(is_repeated, False) | np.append(False, is_repeated)
+    ids = ids[is_shared[: len(ids)] | columns.having(Status.STACKED)[ids]]
+    for _, run in groupby(politely(ids.data), keys.item):
+        if members := [each for each in map(columns.picture, run) if stack_name(each.path)]:
+            yield members
+
+
+def _stacks(project: Project) -> Iterator[Sequence[Picture]]:
     """Each with its top first: the quickest to decode of the files that are there and readable."""
-    named = defaultdict(list)
-    for picture in project.pictures:
-        if name := stack_name(picture.path):
-            named[name].append(picture)
 
     def rank(picture: Picture) -> tuple[bool, bool, bool, bool, int]:
         ending = files.suffix(picture.path)
@@ -66,8 +80,8 @@ def _stacks(project: Project) -> list[Sequence[Picture]]:
     def is_unreadable(picture: Picture) -> bool:
         return picture.status == Status.UNREADABLE
 
-    ranked = (sorted(members, key=rank) for members in named.values())
-    return [stack for members in ranked if (stack := list(dropwhile(is_unreadable, members)))]
+    ranked = (sorted(members, key=rank) for members in namesakes(project.pictures.columns))
+    return (stack for members in ranked if (stack := list(dropwhile(is_unreadable, members))))
 
 
 def hand_over(edit: Edit, source: int, top: int) -> None:
@@ -89,17 +103,22 @@ def hand_over(edit: Edit, source: int, top: int) -> None:
         edit.put("held_out", (top,), ())
 
 
-def pictures_by_path(project: Project, *, missing: bool = True) -> dict[str, int]:
+def pictures_by_path(
+    project: Project, *, missing: bool = True, among: Bools | None = None
+) -> dict[str, int]:
     """Picture ids by path. A stacked file stands for the picture on top of its stack.
 
     Without `missing`, those that are offline are left out too.
     """
-    pictures = list(project.pictures)
+    columns = project.pictures.columns
+    flags = columns.listed.copy()
+    if among is not None:
+        flags &= np.pad(among, (0, len(flags) - len(among)))
     if not missing:
-        offline = project.offline()
-        pictures = [p for p in pictures if p.status != Status.MISSING and p.root not in offline]
-    ids = {picture.path: picture.id for picture in pictures}
-    if stacked := [picture for picture in pictures if picture.status == Status.STACKED]:
-        tops = {stack_name(p.path): p.id for p in pictures if p.status == Status.PRESENT}
-        ids |= {picture.path: tops.get(stack_name(picture.path), picture.id) for picture in stacked}
+        flags &= ~columns.having(Status.MISSING) & ~columns.under(project.offline())
+    ids = {picture.path: picture.id for picture in columns.where(flags)}
+    if stacked := [each.path for each in columns.where(flags & columns.having(Status.STACKED))]:
+        present = columns.where(flags & columns.having(Status.PRESENT))
+        tops = {stack_name(picture.path): picture.id for picture in present}
+        ids |= {path: tops.get(stack_name(path), ids[path]) for path in stacked}
     return ids

@@ -11,11 +11,10 @@ from tagfield.progress import silent
 from tagfield.project import Project
 from tagfield.store.records import Picture, Status
 
-Pending = dict[str, list[Picture]]
-"""The files that are to be read, each with the pictures that the project has for it."""
 
-
-def store_batch(project: Project, kind: str, pending: Pending, batch: dict[str, Extracted]) -> None:
+def store_batch(
+    project: Project, kind: str, pending: dict[str, list[Picture]], batch: dict[str, Extracted]
+) -> None:
     """The cache is written first, so that a picture marked as read always has its vector."""
     if not batch:
         return

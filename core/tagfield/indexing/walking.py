@@ -1,22 +1,55 @@
 """Listing the files in those of a project's folders that are there."""
 
+from array import array
+from typing import NamedTuple
+
 import numpy as np
 
-from tagfield.arrays import Ints
+from tagfield.arrays import Bools, Ints, is_among
 from tagfield.folders import Folders, prefix
-from tagfield.imaging.files import walk
+from tagfield.imaging.files import Found, split_name, walk
+from tagfield.models.surroundings import mixed
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield.runtime.child import Child
 from tagfield.runtime.drives import is_away
+from tagfield.runtime.foreground import politely
+from tagfield.store.columns import Columns
+from tagfield.store.picture_rows import text_hash
+from tagfield.store.records import Picture, Status
 
 _APART_FROM = 5000
 """Pictures. A walk gives up the interpreter's lock at each file, and beside a busy window waits for
 it each time."""
 
-Walk = tuple[list[str], Ints, dict[str, str]]
-"""The files' names, the rest of each `Found` (files, 4), and the cause for what was left out.
-An object for each file would be slow to pass between processes, and to free."""
+_FACTS = ("path_hash", *Found._fields[1:])
+
+
+class Walk(NamedTuple):
+    """An object for each file would be slow to pass between processes, and to free."""
+
+    names: bytearray
+    """End to end."""
+    facts: Ints
+    """(files, 6) Where its name ends, and its `_FACTS`."""
+    problems: dict[str, str]
+    """The cause for what was left out."""
+
+    def without_unchanged(
+        self, columns: Columns, pictures: Bools
+    ) -> tuple[list[Picture], dict[str, Found]]:
+        """The `pictures` and the files by name, less the pairs that are just as they were."""
+        ours, theirs = mixed(*map(columns.__getitem__, _FACTS)), mixed(*self.facts.T[1:])
+        is_there = pictures & ~columns.having(Status.MISSING) & is_among(ours, theirs)
+        others = list(columns.where(pictures & ~is_there))
+        named = np.array([text_hash(split_name(each.path)[0]) for each in politely(others)], int)
+        is_wanted = ~is_among(theirs, ours[is_there]) | is_among(self.facts[:, 1], named)
+        files = map(self._file, politely(np.flatnonzero(is_wanted).data))
+        return others, {file.name: file for file in files}
+
+    def _file(self, at: int) -> Found:
+        end, _, *facts = self.facts[at].tolist()
+        return Found(self.names[self.facts.item(at - 1, 0) if at else 0 : end].decode(), *facts)
 
 
 def list_files(project: Project, apart: bool, progress: Progress) -> Walk:
@@ -29,8 +62,7 @@ def list_files(project: Project, apart: bool, progress: Progress) -> Walk:
 
 def _walk(folders: Folders, taken: set[str], progress: Progress) -> Walk:
     """`taken` are the names that further folders have or had."""
-    names: list[str] = []
-    facts, problems = [], dict[str, str]()
+    names, facts, count, problems = bytearray(), array("q"), 0, dict[str, str]()
     for root, folder in folders:
         if is_away(folder, had_files=False):
             continue
@@ -38,12 +70,13 @@ def _walk(folders: Folders, taken: set[str], progress: Progress) -> Walk:
         start, mistakable = prefix(root), () if root else tuple(map(prefix, taken))
         causes: dict[str, str] = {}
         for file in walk(folder, causes.__setitem__, others):
-            if len(names) % 200 == 0:
-                progress("Finding pictures", len(names), 0)
+            if count % 200 == 0:
+                progress("Finding pictures", count, 0)
             if file.name.startswith(mistakable):
                 causes[file.name] = "its name begins like those in a further folder; rename it"
             else:
-                names.append(start + file.name)
-                facts.append(file[1:])
+                names += (start + file.name).encode()
+                facts.extend((len(names), text_hash(start + file.name), *file[1:]))
+                count += 1
         problems |= {start + name: cause for name, cause in causes.items()}
-    return names, np.array(facts, np.int64), problems
+    return Walk(names, np.frombuffer(facts, np.int64).reshape(count, 1 + len(_FACTS)), problems)

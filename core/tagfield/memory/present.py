@@ -1,57 +1,45 @@
 """The pictures that can be browsed, in their orders."""
 
-import re
 from collections.abc import Iterable
-from copy import copy
 from functools import cached_property
 
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
-from tagfield.memory.stored import Stored
-from tagfield.names import fold, natural
+from tagfield.names import natural
+from tagfield.runtime.foreground import politely
 from tagfield.store.pictures import Pictures
-from tagfield.store.records import Picture, Status
-
-_NUMBER = re.compile(r"[0-9]+")
+from tagfield.store.records import Status
 
 
 class Present:
     """The present pictures at one moment. Arrays of flags are indexed by picture id."""
 
-    def __init__(self, project: Stored) -> None:
-        self.revision = project.pictures.revision
-        self._pictures: dict[int, Picture] = {}
-        self._absent: dict[int, Status] = {}
-        for picture in project.pictures:
-            if picture.status == Status.PRESENT:
-                self._pictures[picture.id] = picture
-            else:
-                self._absent[picture.id] = picture.status
-        self.size = project.pictures.id_limit
-        self.ids = np.fromiter(self._pictures, np.int64, len(self._pictures))
-
-    @property
-    def problems(self) -> int:
+    def __init__(self, pictures: Pictures) -> None:
+        self._pictures, self._columns = pictures, pictures.columns
+        self._is_present = self._columns.having(Status.PRESENT)
+        self._places = self._columns["head"], self._columns["name"]
+        self.size = len(self._columns)
+        self.ids = np.flatnonzero(self._is_present)
+        self.problems = int(self._columns.having(Status.MISSING, Status.UNREADABLE).sum())
         """How many pictures are unreadable or missing."""
-        return sum(status != Status.STACKED for status in self._absent.values())
 
-    @cached_property
-    def paths(self) -> list[str]:
-        """Within their folders, folded for matching, in the order of `ids`."""
-        paths = (picture.inner_path for picture in self._pictures.values())
-        return [path.lower() if path.isascii() else fold(path) for path in paths]
+    def is_like(self, other: "Present") -> bool:
+        """Whether none came, went or moved; as after most batches of an index."""
+        pairs = zip((self.ids, *self._places), (other.ids, *other._places), strict=True)
+        return self.problems == other.problems and all(np.array_equal(*pair) for pair in pairs)
 
     @cached_property
     def by_name(self) -> Ints:
         """Folder by folder, with numbers in their natural order: 9.jpg before 10.jpg."""
-        keys = [_NUMBER.sub(lambda digits: digits[0].zfill(12), path) for path in self.paths]
-        order = sorted(range(len(keys)), key=keys.__getitem__)
-        roots = [picture.root for picture in self._pictures.values()]
-        if any(roots):
-            places = {root: at for at, root in enumerate(sorted(set(roots), key=natural))}
-            order.sort(key=lambda at: places[roots[at]])
-        return self.ids[order]
+        order = self._pictures.by_name()
+        order = order[order < self.size]
+        order = order[self._is_present[order]]
+        if roots := self._pictures.roots():
+            ranks = {root: at for at, root in enumerate(sorted(roots, key=natural))}
+            rank = self._columns.mapped("root", lambda root: ranks.get(root, -1), np.int16)
+            order = order[np.argsort(rank[order], kind="stable")]
+        return order
 
     @property
     def folders(self) -> Ints:
@@ -65,28 +53,18 @@ class Present:
 
     @cached_property
     def _directories(self) -> tuple[list[tuple[str, str]], Ints]:
+        heads = self._places[0][self.ids]
+        sample = np.zeros(heads.max(initial=0) + 1, np.int64)
+        sample[heads] = self.ids
         numbers: dict[tuple[str, str], int] = {}
-        names = ((p.root, p.inner_path.rpartition("/")[0]) for p in self._pictures.values())
+        number_of = np.zeros(len(sample), np.int64)
+        for head in politely(np.flatnonzero(sample).tolist()):
+            picture = self._columns.picture(sample[head])
+            name = picture.root, picture.inner_path.rpartition("/")[0]
+            number_of[head] = numbers.setdefault(name, len(numbers))
         folders = np.zeros(self.size, np.int64)
-        folders[self.ids] = [numbers.setdefault(name, len(numbers)) for name in names]
+        folders[self.ids] = number_of[heads]
         return list(numbers), folders
-
-    def following(self, pictures: Pictures) -> "Present | None":
-        """These with their order by name, if none came, went or moved; as after most batches
-        of an index.
-        """
-        revision, saved = pictures.saved_since(self.revision)
-        for picture in saved:
-            if listed := self._pictures.get(picture.id):
-                is_same = (picture.status, picture.path) == (listed.status, listed.path)
-            else:
-                is_same = picture.status == self._absent.get(picture.id)
-            if not is_same:
-                return None
-        later = copy(self)
-        later.revision = revision
-        later._pictures = self._pictures | {p.id: p for p in saved if p.id in self._pictures}
-        return later
 
     def flags(self, pictures: Iterable[int]) -> Bools:
         ids, flags = np.fromiter(pictures, np.int64), np.zeros(self.size, bool)

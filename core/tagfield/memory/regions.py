@@ -33,8 +33,7 @@ class RegionLoader:
         if not isinstance(kind, FindsRegions):
             return None
         described = project.cache.regions.described(vectors.kind)
-        ready = np.zeros(len(vectors.ready), bool)
-        ready[[p.id for p in project.pictures if p.content in described and p.id < len(ready)]] = 1
+        ready = project.pictures.columns.among("content", described)[: len(vectors.ready)]
         if not ready.any() or (ready & vectors.ready).sum() < ENOUGH * vectors.ready.sum():
             return None
         shelf = self._shelf.get(
@@ -64,8 +63,8 @@ class _Shelf:
         return records
 
     def _from_cache(self, rows: Ints) -> tuple[np.ndarray, list[bool]]:
-        record = self._records.dtype
-        contents = [self._project.pictures[row].content for row in rows.tolist()]
+        record, columns = self._records.dtype, self._project.pictures.columns
+        contents = [columns.text("content", row) for row in rows.tolist()]
         found = self._project.cache.regions.records(self._kind, contents, record.itemsize)
         blank = bytes(record.itemsize)
         joined = b"".join(found.get(content, blank) for content in contents)

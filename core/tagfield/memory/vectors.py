@@ -1,7 +1,6 @@
-"""A project's feature vectors in memory, by picture id, kept up with the cache as it fills."""
+"""A project's feature vectors by picture id, kept up with the cache as it fills."""
 
 import threading
-import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,13 +12,18 @@ from tagfield.features.kinds import KINDS
 from tagfield.memory.stored import Stored
 from tagfield.models.distance_table import MAX_PICTURES, with_distance_table
 from tagfield.models.field import Space
-from tagfield.runtime.foreground import politely
-from tagfield.store.records import Picture, Status
+from tagfield.store.columns import Columns
+from tagfield.store.picture_rows import text_hash
+from tagfield.store.records import Status
+from tagfield.store.vector_table import MappedVectorTable, VectorTable
 
 COMPACT_FROM = MAX_PICTURES
 """A backbone's vectors are held as bytes once there are too many to keep all their distances."""
+MAPPED_FROM = 50_000
+"""Pictures. From here on, their vectors stay on disk."""
 _HALF_PRECISION_FROM = 100_000_000
 """Values of the other kinds. Above this, memory matters more than the time to widen them."""
+_PAGE = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,112 +40,85 @@ class Vectors:
 
 
 class VectorLoader:
-    def __init__(self, project: Stored) -> None:
-        self._project = project
+    def __init__(self, project: Stored, may_map: bool = True) -> None:
+        self._project, self._may_map = project, may_map
         self._lock = threading.Lock()
-        self._reset(("", 0), size=0)
-
-    def _reset(self, source: tuple[str, int], size: int) -> None:
-        self._source = source
-        self._vectors: Vectors | None = None
-        self._size = size
-        self._matrix: np.ndarray = np.zeros((0, size), np.float32)
+        self._source: tuple[object, ...] = ()
+        self._table = VectorTable(np.dtype(np.float32))
+        self._columns: Columns | None = None
         self._wanted: Ints = np.zeros(0, np.uint64)
-        """By picture id, the stamp of its content; `_loaded` has that of its row of the matrix."""
-        self._loaded: Ints = np.zeros(0, np.uint64)
+        """By picture id, the stamp of its content."""
         self._present: Bools = np.zeros(0, bool)
-        self._holders: dict[str, list[int]] = {}
-        """By content, the pictures that have or had it."""
-        self._revision = -1
-        self._mark = 0
+        self._vectors: Vectors | None = None
 
     def current(self, kind: str) -> Vectors:
         """The same object for as long as nothing has changed."""
         with self._lock:
-            source = (kind, self._project.cache.edition(kind))
-            if source != self._source:
-                self._reset(source, KINDS[kind].size)
-            moved = self._follow_pictures()
-            if self._follow_cache() or moved or self._vectors is None:
-                described = (self._loaded == self._wanted) & (self._wanted != 0)
-                ready = described & self._present
-                self._vectors = Vectors(*source, self._space(), ready, described, self._wanted)
+            columns, edition = self._project.pictures.columns, self._project.cache.edition(kind)
+            self._choose_table(kind, edition, len(columns))
+            self._follow_pictures(kind, columns)
+            self._follow_cache(kind)
+            if self._vectors is None:
+                wanted = self._wanted
+                described = (self._table.stamps[: len(wanted)] == wanted) & (wanted != 0)
+                ready, space = described & self._present, self._space(kind)
+                self._vectors = Vectors(kind, edition, space, ready, described, wanted)
             return self._vectors
 
-    def _space(self) -> Space:
-        kind, count = KINDS[self._source[0]], len(self._loaded)
-        if self._is_compact:
-            return CompactSpace(self._matrix[:count], kind.name)
-        return with_distance_table(FeatureSpace(self._matrix[:count], kind.blocks), count)
-
-    @property
-    def _is_compact(self) -> bool:
-        return self._matrix.ndim == 1
-
-    def _follow_pictures(self) -> bool:
-        pictures = self._project.pictures
-        if self._revision == pictures.revision:
-            return False
-        self._revision, saved = pictures.saved_since(self._revision)
-        wanted = _padded(self._wanted, pictures.id_limit)
-        ids = np.fromiter((picture.id for picture in saved), np.int64)
-        stamps = np.fromiter((_stamp(picture) for picture in politely(saved)), np.uint64)
-        differs = wanted[ids] != stamps
-        present = _padded(self._present, len(wanted))
-        present[ids] = [picture.status == Status.PRESENT for picture in saved]
-        if not differs.any() and np.array_equal(present, self._present):
-            return False
-        self._present = present
-        self._grow(len(wanted))
-        wanted[ids], self._wanted = stamps, wanted
-        fresh = [saved[at] for at in np.flatnonzero(differs & (stamps != 0)).tolist()]
-        for picture in politely(fresh):
-            self._holders.setdefault(picture.content, []).append(picture.id)
-        if self._mark:  # A copy of a known picture brings no new row in the cache.
-            for content in {picture.content for picture in fresh}:
-                if (vector := self._project.cache.vector(self._source[0], content)) is not None:
-                    self._take([content], vector[None])
-        return True
-
-    def _follow_cache(self) -> bool:
-        before = self._mark
-        for mark, contents, vectors in self._project.cache.vectors_after(self._source[0], before):
-            self._take(contents, vectors)
-            self._mark = mark
-        return self._mark != before
-
-    def _take(self, contents: list[str], vectors: Floats) -> None:
-        pairs = [(p, at) for at, c in enumerate(contents) for p in self._holders.get(c, ())]
-        pictures, positions = np.array(pairs, np.int64).reshape(-1, 2).T
-        stamps = np.array([content_stamp(content) for content in contents], np.uint64)
-        still = self._wanted[pictures] == stamps[positions]
-        pictures, vectors = pictures[still], vectors[positions[still]]
-        self._matrix[pictures] = compacted(vectors) if self._is_compact else vectors
-        self._loaded[pictures] = self._wanted[pictures]
-
-    def _grow(self, count: int) -> None:
-        self._loaded = _padded(self._loaded, count)
-        kept, room = self._matrix, count + count // 8
-        if count <= len(kept):
-            return
-        if KINDS[self._source[0]].gives_unit_vectors and count > COMPACT_FROM:
-            kept = kept if self._is_compact else compacted(kept)
-            self._matrix = np.zeros(room, compact_type(self._size))
+    def _choose_table(self, kind: str, edition: int, count: int) -> None:
+        size = KINDS[kind].size
+        if KINDS[kind].gives_unit_vectors and count > COMPACT_FROM:
+            value = compact_type(size)
         else:
-            large = count * self._size > _HALF_PRECISION_FROM
-            self._matrix = np.zeros((room, self._size), np.float16 if large else np.float32)
-        self._matrix[: len(kept)] = kept
+            value = np.dtype(("<f2" if count * size > _HALF_PRECISION_FROM else "<f4", size))
+        is_mapped = self._may_map and count > MAPPED_FROM
+        if (source := (kind, edition, value, is_mapped)) != self._source:
+            directory, name = self._project.cache_directory, f"{kind}-{edition}-{value.itemsize}"
+            table = MappedVectorTable(value, directory, name) if is_mapped else VectorTable(value)
+            self._source, self._table, self._wanted = source, table, self._wanted[:0]
+            self._columns = self._vectors = None
 
+    def _space(self, kind: str) -> Space:
+        values = self._table.values[: len(self._wanted)]
+        if values.ndim == 1:
+            return CompactSpace(values, KINDS[kind].name)
+        return with_distance_table(FeatureSpace(values, KINDS[kind].blocks), len(values))
 
-def _stamp(picture: Picture) -> int:
-    """0 for a picture that can have no vector."""
-    is_read = picture.status in (Status.PRESENT, Status.MISSING) and picture.content
-    return content_stamp(picture.content) if is_read else 0
+    def _follow_pictures(self, kind: str, columns: Columns) -> None:
+        if columns is self._columns:
+            return
+        table, present = self._table, columns.having(Status.PRESENT)
+        is_read = (present | columns.having(Status.MISSING)) & (columns["content"] != 0)
+        wanted = (columns["content_hash"] + np.uint64(1)) * is_read
+        if not (np.array_equal(wanted, self._wanted) and np.array_equal(present, self._present)):
+            table.grow(len(wanted))
+            is_new = wanted != np.pad(self._wanted, (0, len(wanted)))[: len(wanted)]
+            lacking = np.flatnonzero(is_new & is_read & (table.stamps[: len(wanted)] != wanted))
+            # A copy of a known picture brings no new row in the cache.
+            for start in range(0, len(lacking) if table.mark else 0, _PAGE):
+                contents = [columns.text("content", p) for p in lacking[start : start + _PAGE]]
+                self._take(*self._project.cache.vectors_of(kind, contents), wanted)
+            self._wanted, self._present, self._vectors = wanted, present, None
+        self._columns = columns
+
+    def _follow_cache(self, kind: str) -> None:
+        for mark, contents, vectors in self._project.cache.vectors_after(kind, self._table.mark):
+            self._vectors = None
+            self._take(contents, vectors, self._wanted)
+            self._table.reach(mark)
+
+    def _take(self, contents: list[str], vectors: Floats, wanted: Ints) -> None:
+        holders = self._project.pictures.with_content
+        pairs = [(p, at) for at, each in enumerate(contents) for p in holders(each)]
+        pictures, positions = np.array(pairs, np.int64).reshape(-1, 2).T
+        stamps = np.array([content_stamp(content) for content in contents], np.uint64)[positions]
+        # Pictures that were saved this very moment are for the next call.
+        still = (pictures < len(wanted)) & (wanted.take(pictures, mode="clip") == stamps)
+        if still.any():
+            vectors = vectors[positions[still]]
+            values = compacted(vectors) if self._table.values.ndim == 1 else vectors
+            self._table.put(pictures[still], values, stamps[still])
 
 
 def content_stamp(content: str) -> int:
-    return 1 + zlib.crc32(content.encode())
-
-
-def _padded(values: np.ndarray, count: int) -> np.ndarray:
-    return np.pad(values[:count], (0, max(count - len(values), 0)))
+    return 1 + text_hash(content)

@@ -105,12 +105,12 @@ class Surroundings:
             TIME: _time_line(unknown if seconds is None else seconds, by_name),
             PLACE: None if positions is None else _place_line(positions),
             FOLDER: _folder_line(folders, by_name),
-            SEQUENCE: _sequence_line(_mixed(folders, series).view(np.int64), numbers, by_name),
+            SEQUENCE: _sequence_line(mixed(folders, series).view(np.int64), numbers, by_name),
         }
         drawn = {kind: line for kind, line in lines.items() if line is not None}
-        stamps = _mixed(one, series)
+        stamps = mixed(one, series)
         for line in drawn.values():
-            stamps = _mixed(stamps, line.group, *line.points.view(np.int64).T)
+            stamps = mixed(stamps, line.group, *line.points.view(np.int64).T)
         return cls(drawn, stamps)
 
     def stamp(self, keyword: int) -> int:
@@ -158,8 +158,8 @@ def _sequence_line(groups: Ints, numbers: Floats, by_name: Ints) -> Line | None:
     return Line(order, groups, numbers[:, None] / usual)
 
 
-def _mixed(*columns: Ints) -> Ints:
-    mixed: Ints = np.zeros(len(columns[0]), np.uint64)
+def mixed(*columns: Ints) -> Ints:
+    stamps: Ints = np.zeros(len(columns[0]), np.uint64)
     for column in columns:
-        mixed = scramble(mixed ^ column.astype(np.uint64))
-    return mixed
+        stamps = scramble(stamps ^ column.astype(np.uint64))
+    return stamps

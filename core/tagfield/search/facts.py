@@ -2,39 +2,39 @@
 
 import operator
 import re
-from collections.abc import Callable
 
 import numpy as np
 
 from tagfield import times
-from tagfield.arrays import Floats
+from tagfield.arrays import Bools, Floats
 from tagfield.errors import TagfieldError
 from tagfield.models.globe import EARTH_RADIUS
 from tagfield.names import fold
 from tagfield.project import Project
-from tagfield.search.query import COMPARISONS, TEXT_FIELDS, Condition
-from tagfield.store.records import Picture
+from tagfield.search.query import COMPARISONS, Condition
 
 NEAR_KILOMETRES = 1.0
 _COORDINATES = re.compile(r"([+-]?\d+(?:\.\d+)?),\s*([+-]?\d+(?:\.\d+)?)")
 
-Test = Callable[[Picture], bool]
 
-
-def picture_test(project: Project, term: Condition) -> Test:
-    """For `date:`, `rating`, `has:` and the fields of text."""
-    if term.field == "date":
-        return _date_test(project, term)
-    if term.field == "rating":
-        return _rating_test(term)
-    if term.field == "has":
-        return _presence_test(project, fold(term.value))
-    wanted = fold(term.value)
+def with_fact(project: Project, term: Condition) -> Bools:
+    """(picture ids,) For `date:`, `rating`, `has:` and the fields of text."""
+    columns, wanted = project.pictures.columns, fold(term.value)
+    match term.field, wanted:
+        case "date", _:
+            return _dated(project, term)
+        case "rating", _:
+            return _rated(project, term)
+        case "has", "date":
+            return project.captures().written > 0
+        case "has", "place":
+            return ~np.isnan(project.captures().positions[:, 0])
+        case "has", _:
+            return np.asarray(columns[wanted] != 0)
     # Programs disagree on which of the two a line of text belongs in.
     fields = ("caption", "title") if term.field == "caption" else (term.field,)
-    return lambda picture: any(
-        (text := getattr(picture, name)) and wanted in fold(text) for name in fields
-    )
+    found = [columns.matching(name, lambda text: text and wanted in text) for name in fields]
+    return np.any(found, axis=0)
 
 
 def kilometres_from(project: Project, place: str) -> Floats:
@@ -56,19 +56,15 @@ def order_key(project: Project, order: str) -> Floats:
     """(picture ids,) Lowest first. NaN, which sorts last, for a picture that lacks the fact."""
     if order == "date":
         return project.captures().seconds
-    pictures = list(project.pictures)
-    key = np.full(project.pictures.id_limit, np.nan)
+    columns = project.pictures.columns
     if order == "rating":
-        values = [-float(picture.rating) for picture in pictures]
-    else:
-        texts = [getattr(picture, order) for picture in pictures]
-        ranks = {text: rank for rank, text in enumerate(sorted(set(texts) - {""}, key=fold))}
-        values = [ranks.get(text, np.nan) for text in texts]
-    key[[picture.id for picture in pictures]] = values
-    return key
+        return -columns["rating"].astype(float)
+    texts = sorted(columns.distinct(order, columns.listed) - {""}, key=fold)
+    ranks = {text: rank for rank, text in enumerate(texts)}
+    return columns.mapped(order, lambda text: ranks.get(text, np.nan), float)
 
 
-def _date_test(project: Project, term: Condition) -> Test:
+def _dated(project: Project, term: Condition) -> Bools:
     """Compares as much of the local date as was typed, so that `2024` is all of that year."""
     first, dots, last = term.value.partition("..")
     ends = [(">=", first), ("<=", last if dots else first)]
@@ -79,12 +75,12 @@ def _date_test(project: Project, term: Condition) -> Test:
     ]
     if not limits or (len(limits) == 2 and limits[0][1][: len(limits[1][1])] > limits[1][1]):
         raise term.error("Write a range with the earlier date first, as in date:2019..2021")
-
-    def test(picture: Picture) -> bool:
-        taken = project.taken(picture)
-        return bool(taken) and all(holds(taken[: len(end)], end) for holds, end in limits)
-
-    return test
+    written = project.captures().written
+    found = written > 0
+    for holds, end in limits:
+        untyped = 10 ** (14 - sum(map(str.isdigit, end)))
+        found &= holds(written // untyped, times.ordinal(end) // untyped)
+    return found
 
 
 def _period(term: Condition, text: str) -> str:
@@ -96,17 +92,8 @@ def _period(term: Condition, text: str) -> str:
     return time[: times.TO_THE_SECOND - len(":00") if is_a_minute else times.TO_THE_SECOND]
 
 
-def _rating_test(term: Condition) -> Test:
+def _rated(project: Project, term: Condition) -> Bools:
     if not re.fullmatch(r"-1|[0-5]", term.value):
         raise term.error("A rating is from 0 to 5 stars, or -1 for rejected, as in rating>=3")
     holds, stars = COMPARISONS.get(term.comparison, operator.eq), int(term.value)
-    return lambda picture: holds(picture.rating, stars)
-
-
-def _presence_test(project: Project, fact: str) -> Test:
-    if fact == "date":
-        return lambda picture: bool(project.taken(picture))
-    if fact == "place":
-        return lambda picture: picture.latitude is not None
-    assert fact in ("rating", *TEXT_FIELDS)
-    return lambda picture: bool(getattr(picture, fact))
+    return np.asarray(holds(project.pictures.columns["rating"], stars))

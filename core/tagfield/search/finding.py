@@ -17,7 +17,7 @@ from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.search.decided import decided_pictures, pictures_decided_by, pictures_with_any
 from tagfield.search.directories import in_folder
-from tagfield.search.facts import NEAR_KILOMETRES, kilometres_from, order_key, picture_test
+from tagfield.search.facts import NEAR_KILOMETRES, kilometres_from, order_key, with_fact
 from tagfield.search.query import (
     COMPARISONS,
     FACT_FIELDS,
@@ -151,13 +151,12 @@ class _Finder:
         return flags(pictures_with_any(project, kind))
 
     def _name(self, term: Condition) -> Bools:
-        wanted, paths = fold(term.value).replace("\\", "/"), self._present.paths
+        wanted, columns = fold(term.value), self._project.pictures.columns
         if "*" in wanted or "?" in wanted:
-            pattern = re.compile(fnmatch.translate(wanted))
-            found = [bool(pattern.match(path, path.rfind("/") + 1)) for path in paths]
+            found = columns.matching("name", re.compile(fnmatch.translate(wanted)).match)
         else:
-            found = [wanted in path and wanted in path.rpartition("/")[2] for path in paths]
-        return self._present.flags(self._present.ids[np.array(found, bool)].tolist())
+            found = columns.matching("name", lambda name: wanted in name)
+        return self._present.fitted(found)
 
     def _split(self, term: Condition) -> Bools:
         wanted, splits = split_named(term.value), self._project.catalog.splits.copy()
@@ -180,8 +179,7 @@ class _Finder:
     def _fact(self, term: Condition) -> Bools:
         if term.field == "has":
             _one_of(term, FACTS)
-        holds = picture_test(self._project, term)
-        return self._present.flags(each.id for each in self._project.pictures if holds(each))
+        return self._present.fitted(with_fact(self._project, term))
 
     def _near(self, term: Condition) -> Bools:
         try:

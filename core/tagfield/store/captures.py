@@ -1,17 +1,14 @@
 """When and where every picture was taken, as arrays by picture id."""
 
-import threading
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 import numpy as np
 
 from tagfield import times
-from tagfield.arrays import Floats
+from tagfield.arrays import Floats, Ints
 from tagfield.runtime.foreground import politely
 from tagfield.store.catalog import Catalog
-from tagfield.store.pictures import Pictures
+from tagfield.store.columns import Columns
 from tagfield.store.records import Picture
 
 
@@ -26,6 +23,8 @@ class Captures:
     to be in that of the nearest time that has one."""
     positions: Floats
     """(picture ids, 2) Latitude and longitude in degrees."""
+    written: Ints
+    """(picture ids,) The `times.ordinal` of the local time, or 0."""
 
 
 def time_taken(catalog: Catalog, picture: Picture) -> str:
@@ -34,58 +33,27 @@ def time_taken(catalog: Catalog, picture: Picture) -> str:
     return str(row[0]) if row else picture.taken
 
 
-def clock_seconds(moment: datetime) -> float:
-    return moment.replace(tzinfo=UTC).timestamp()
+def captures_of(columns: Columns, catalog: Catalog, before: Captures | None) -> Captures:
+    """They are those from `before`, if no time or position has changed and no picture come."""
+    clock, offset, written = map(columns.__getitem__, times.Reading._fields)
+    positions = np.column_stack([columns["latitude"], columns["longitude"]])
+    unused = columns["status"] == 0
+    clock[unused] = offset[unused] = positions[unused] = np.nan
+    for (picture,) in politely(catalog.keys("dates")):
+        if columns.has(picture) and (date := catalog.get("dates", (picture,))):
+            clock[picture], offset[picture], written[picture] = times.reading_of(date[0])
+    now = Captures(clock, _instants(clock, offset), positions, written)
+    pairs = zip(vars(now).values(), vars(before or now).values(), strict=True)
+    return (
+        before if before and all(np.array_equal(*pair, equal_nan=True) for pair in pairs) else now
+    )
 
 
-class CaptureTable:
-    """Follows the pictures and the dates that were set, and reads only those that changed."""
-
-    def __init__(self, pictures: Pictures) -> None:
-        self._pictures = pictures
-        self._lock = threading.Lock()
-        self._revisions = (-1, -1)
-        self._dated: set[int] = set()
-        self._rows: Floats = np.zeros((0, 4))
-        self._captures = _captures(self._rows)
-
-    def current(self, catalog: Catalog) -> Captures:
-        """The same object until a time or a position changes, or a picture is added."""
-        with self._lock:
-            dates = catalog.revision_of("dates")
-            if self._revisions == (self._pictures.revision, dates):
-                return self._captures
-            revision, changed = self._pictures.saved_since(self._revisions[0])
-            if dates != self._revisions[1]:
-                before, self._dated = self._dated, {key[0] for key in catalog.keys("dates")}
-                changed += [self._pictures[picture] for picture in before | self._dated]
-            rows = np.full((self._pictures.id_limit, 4), np.nan)
-            rows[: len(self._rows)] = self._rows[: len(rows)]
-            for picture in politely(changed):
-                time = _clock_and_offset(time_taken(catalog, picture))
-                rows[picture.id] = (*time, picture.latitude, picture.longitude)
-            if not np.array_equal(rows, self._rows, equal_nan=True):
-                self._rows, self._captures = rows, _captures(rows)
-            self._revisions = (revision, dates)
-            return self._captures
-
-
-def _clock_and_offset(taken: str) -> tuple[float | None, float | None]:
-    with suppress(ValueError):
-        moment = times.start_of(taken)
-        offset = moment.utcoffset()
-        return clock_seconds(moment), None if offset is None else offset.total_seconds()
-    return None, None
-
-
-def _captures(rows: Floats) -> Captures:
-    """`rows` is (picture ids, 4): the clock, its offset from UTC, latitude and longitude."""
-    clock, offsets = rows[:, 0].copy(), rows[:, 1]
+def _instants(clock: Floats, offsets: Floats) -> Floats:
     zoned = np.flatnonzero(~np.isnan(offsets))
     if not len(zoned):
-        return Captures(clock, clock, rows[:, 2:])
+        return clock
     zoned = zoned[np.argsort(clock[zoned])]
     halfway = (clock[zoned[1:]] + clock[zoned[:-1]]) / 2
     nearest = zoned[np.searchsorted(halfway, clock)]
-    offsets = np.where(np.isnan(offsets), offsets[nearest], offsets)
-    return Captures(clock, clock - offsets, rows[:, 2:])
+    return clock - np.where(np.isnan(offsets), offsets[nearest], offsets)

@@ -1,11 +1,13 @@
 """The cache of feature vectors, thumbnails and codebooks, keyed by a picture's content."""
 
 import io
+import json
 import logging
 import sqlite3
 import time
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -64,22 +66,23 @@ class FeatureCache:
         self._features.run(insert)
 
     def vector(self, kind: str, content: str) -> Floats | None:
-        rows = self._features.rows(f"{_VECTORS} WHERE kind = ? AND content = ?", (kind, content))
-        return next((np.frombuffer(blob, "<f2") for _, blob in self._sound(kind, rows)), None)
+        return next(iter(self.vectors_of(kind, [content])[1]), None)
+
+    def vectors_of(self, kind: str, contents: list[str]) -> tuple[list[str], Floats]:
+        """Those of the contents that have one, and their vectors."""
+        query = f"{_VECTORS} WHERE kind = ? AND content IN (SELECT value FROM json_each(?))"
+        return self._sound(kind, self._features.rows(query, (kind, json.dumps(contents))))
 
     def vectors_after(self, kind: str, mark: int) -> Iterator[tuple[int, list[str], Floats]]:
         """Pages of (mark, contents, vectors) stored since `mark`; 0 gives them all."""
         query = f"{_VECTORS} WHERE id > ? AND +kind = ? ORDER BY id LIMIT ?"
         while rows := self._features.rows(query, (mark, kind, _PAGE)):
             mark = rows[-1][0]
-            if sound := self._sound(kind, rows):
-                contents, blobs = zip(*sound, strict=True)
-                vectors = np.frombuffer(b"".join(blobs), "<f2").reshape(len(sound), -1)
-                yield mark, list(contents), vectors
+            yield mark, *self._sound(kind, rows)
 
-    def described(self, kind: str) -> set[str]:
+    def described(self, kind: str) -> Iterator[str]:
         """The contents that have a vector. Reads them all, so that damage shows here."""
-        return {content for _, contents, _ in self.vectors_after(kind, 0) for content in contents}
+        return chain.from_iterable(contents for _, contents, _ in self.vectors_after(kind, 0))
 
     def source(self, kind: str) -> str:
         """What the vectors of a kind were made with; empty if that was never recorded."""
@@ -152,12 +155,13 @@ class FeatureCache:
         self._thumbnails.close()
         self.regions.close()
 
-    def _sound(self, kind: str, rows: list[Any]) -> list[tuple[str, bytes]]:
-        """The content and vector of each row that is undamaged. The others are dropped."""
-        sound, damaged = [], []
+    def _sound(self, kind: str, rows: list[Any]) -> tuple[list[str], Floats]:
+        """The contents and vectors of the rows that are undamaged. The others are dropped."""
+        contents, blobs, damaged = [], [], []
         for row, content, blob, checksum in rows:
             if _is_sound(kind, blob, checksum):
-                sound.append((content, blob))
+                contents.append(content)
+                blobs.append(blob)
             else:
                 damaged.append((row,))
         if damaged:
@@ -166,7 +170,9 @@ class FeatureCache:
                 counted(len(damaged), "picture"),
             )
             self._features.write("DELETE FROM vectors WHERE id = ?", damaged)
-        return sound
+        return contents, np.frombuffer(b"".join(blobs), "<f2").reshape(
+            len(blobs), -1 if blobs else 0
+        )
 
 
 def _is_sound(kind: str, blob: object, checksum: int | None) -> bool:

@@ -1,121 +1,100 @@
-"""The pictures of a project. A row is never deleted: a missing file's keywords wait for it."""
+"""The pictures of a project. A row is never deleted: a missing file's keywords wait for it.
 
+Each save is noted in the table `saves`. So whoever holds the pictures as they were at one, be it
+another process or the cache, reads only those that have changed since.
+"""
+
+import json
 import secrets
+import sqlite3
 from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
 
-from tagfield.folders import FIRST
-from tagfield.runtime.foreground import politely
+import numpy as np
+
 from tagfield.store.database import Database
+from tagfield.store.listing import Kept, Listing
 from tagfield.store.records import Picture, Status
 
+KEPT_FROM = 500
+"""Once so many pictures have been read or saved, the cache gets a new copy at the closing."""
+_NOTED_SAVES = 2000
+_LAST_SAVE = "SELECT id, token FROM saves ORDER BY id DESC LIMIT 1"
+_IDS = "SELECT id FROM pictures"
 _STATUSES = {status.value: status for status in Status}
-_STAMP = "pictures_stamp"
-"""The row of the settings that every save changes, so that other processes notice."""
-_SLOTS = ", ".join("?" * len(Picture._fields))
+_INSERT = f"INSERT INTO pictures VALUES ({', '.join('?' * len(Picture._fields))})"
+_SAVED_SINCE = """
+    SELECT * FROM pictures
+    WHERE id IN (SELECT value FROM saves, json_each(saves.pictures) WHERE saves.id > ?)
+"""
 
 
-class Pictures:
-    """Those of a removed folder can still be had by id, but are not listed, counted or named."""
-
-    def __init__(self, database: Database, folders: Collection[str] = ()) -> None:
-        self._database = database
-        self._folders = {FIRST, *folders}
-        self.revision = 0
-        self.reload()
-
-    def __getitem__(self, picture: int) -> Picture:
-        return self._by_id[picture]
-
-    def __iter__(self) -> Iterator[Picture]:
-        """Every picture, whatever its status."""
-        pictures = list(self._by_id.values())
-        if len(self._ids) < len(pictures):
-            pictures = [picture for picture in pictures if picture.status != Status.REMOVED]
-        return politely(pictures)
-
-    def __len__(self) -> int:
-        return len(self._ids)
-
-    def at(self, path: str) -> Picture | None:
-        picture = self._ids.get(path)
-        return None if picture is None else self._by_id[picture]
-
-    def roots(self) -> set[str]:
-        """The further folders that have pictures, removed ones too."""
-        return self._roots - {FIRST}
-
-    def under(self, root: str) -> list[Picture]:
-        """The pictures of one folder, even if it was removed."""
-        return [each for each in politely(list(self._by_id.values())) if each.root == root]
-
-    def has_any(self, root: str) -> bool:
-        return root in self._roots
-
-    def follow(self, folders: Collection[str]) -> None:
-        """Show the pictures of these further folders, and of no other."""
-        before, self._folders = self._folders, {FIRST, *folders}
-        if (before ^ self._folders) & self._roots:
-            self.reload()
-
-    def saved_since(self, revision: int) -> tuple[int, list[Picture]]:
-        """The present revision, and at least those pictures that have changed since `revision`."""
-        now, (loaded, saves) = self.revision, self._saves
-        if revision < loaded:
-            return now, list(self._by_id.values())
-        ids = {picture for save in saves[revision - loaded :] for picture in save}
-        return now, [self._by_id[picture] for picture in ids]
+class Pictures(Listing):
+    def __init__(self, database: Database, cache: Path, folders: Collection[str] = ()) -> None:
+        self._database, self._path = database, cache / "pictures.safetensors"
+        kept = Kept.read(self._path)
+        if kept and not self._is_noted(kept.save):
+            kept = None
+        super().__init__(folders, kept)
+        self._save = kept.save if kept else ()
+        """The id and the token of the last save that is held."""
+        self.sync()
 
     def sync(self) -> None:
-        """Read them again if another process has saved any."""
-        if self._stamp != self._stored_stamp():
-            self.reload()
-
-    def reload(self) -> None:
-        self._stamp = self._stored_stamp()
-        rows = self._database.rows("SELECT * FROM pictures")
-        stored = (Picture(row[0], row[1], _STATUSES[row[2]], *row[3:]) for row in rows)
-        self._by_id = {picture.id: self._as_shown(picture) for picture in stored}
-        self._ids = {p.path: p.id for p in self._by_id.values() if p.root in self._folders}
-        self._roots = {picture.root for picture in self._by_id.values()}
-        self.id_limit = max(self._by_id, default=0) + 1
-        """The length of an array that is indexed by picture id."""
-        self._saves: tuple[int, list[list[int]]] = (self.revision + 1, [])
-        """The revision of this load, and the ids in each save since."""
-        self.revision += 1
+        """Take in what other processes have saved."""
+        with self._database.transaction(write=False) as connection:
+            last = connection.execute(_LAST_SAVE).fetchone()
+            if last == self._save:
+                return
+            if self._is_noted(self._save):
+                self._put(_read(connection.execute(_SAVED_SINCE, self._save[:1])))
+            else:
+                if len(held := np.flatnonzero(self.columns["status"])):
+                    stored = [picture for (picture,) in connection.execute(_IDS)]
+                    self._drop(np.setdiff1d(held, stored))
+                self._put(_read(connection.execute("SELECT * FROM pictures")))
+            self._save = last
 
     def save(self, pictures: Iterable[Picture]) -> list[Picture]:
         """Write pictures in one transaction. One with id 0 is new, and comes back with its id."""
         pictures, saved = list(pictures), []
         if not pictures:
             return []
-        insert = f"INSERT INTO pictures VALUES ({_SLOTS})"
         with self._database.lock:
             with self._database.transaction() as connection:
-                stamp, is_current = str(secrets.randbits(62)), self._stamp == self._stored_stamp()
-                connection.execute("REPLACE INTO settings VALUES (?, ?)", (_STAMP, stamp))
+                self.sync()
                 # All go before any comes back, so that two pictures may trade paths.
                 known = [(picture.id,) for picture in pictures if picture.id]
                 connection.executemany("DELETE FROM pictures WHERE id = ?", known)
                 for picture in pictures:
-                    cursor = connection.execute(insert, (picture.id or None, *picture[1:]))
+                    cursor = connection.execute(_INSERT, (picture.id or None, *picture[1:]))
                     saved.append(picture._replace(id=cursor.lastrowid or picture.id))
-            if is_current:
-                self._stamp = stamp
-            for picture in saved:
-                self.id_limit = max(self.id_limit, picture.id + 1)
-                if (old := self._by_id.get(picture.id)) and self._ids.get(old.path) == old.id:
-                    del self._ids[old.path]
-                self._by_id[picture.id] = self._as_shown(picture)
-                self._roots.add(picture.root)
-                if picture.root in self._folders:
-                    self._ids[picture.path] = picture.id
-            self._saves[1].append([picture.id for picture in saved])
-            self.revision += 1
+                save = _note(connection, saved)
+            self._put(saved)
+            self._save = save
         return saved
 
-    def _stored_stamp(self) -> str:
-        stored = self._database.rows("SELECT value FROM settings WHERE name = ?", (_STAMP,))
-        return str(stored[0][0]) if stored else ""
+    def keep(self) -> None:
+        """Leave a copy in the cache, if that would save the next opening any time."""
+        with self._database.lock:
+            if self._unkept >= KEPT_FROM:
+                from tagfield.store.snapshots import save_snapshot
 
-    def _as_shown(self, picture: Picture) -> Picture:
-        return picture if picture.root in self._folders else picture._replace(status=Status.REMOVED)
+                save_snapshot(self._path, self._as_kept(self._save))
+                self._unkept = 0
+
+    def _is_noted(self, save: tuple[int, ...]) -> bool:
+        """Not if it is too long ago, was rolled back, or is newer than a restored backup."""
+        query = "SELECT 1 FROM saves WHERE id = ? AND token = ?"
+        return bool(save and self._database.rows(query, save))
+
+
+def _read(cursor: sqlite3.Cursor) -> Iterator[Picture]:
+    return (Picture(row[0], row[1], _STATUSES[row[2]], *row[3:]) for row in cursor)
+
+
+def _note(connection: sqlite3.Connection, saved: list[Picture]) -> tuple[int, int]:
+    token, ids = secrets.randbits(62), json.dumps([picture.id for picture in saved])
+    save = connection.execute("INSERT INTO saves VALUES (NULL, ?, ?)", (token, ids)).lastrowid or 0
+    connection.execute("DELETE FROM saves WHERE id <= ?", (save - _NOTED_SAVES,))
+    return save, token

@@ -1,7 +1,7 @@
 """The cache of the pictures' regions, keyed by a picture's content."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tagfield.store.disposable import DisposableDatabase
@@ -11,6 +11,11 @@ _SCHEMA = """
         kind TEXT, content TEXT, checksum INTEGER, record BLOB, UNIQUE (kind, content)
     )
 """
+_CONTENTS_AFTER = """
+    SELECT group_concat(content, char(10))
+    FROM (SELECT content FROM regions WHERE kind = ? AND content > ? ORDER BY content LIMIT ?)
+"""
+_LISTED = 10_000
 _PAGE = 500
 
 
@@ -24,9 +29,13 @@ class RegionCache:
         if rows := [(kind, content, zlib.crc32(record), record) for content, record in records]:
             self._database.write("REPLACE INTO regions VALUES (?, ?, ?, ?)", rows)
 
-    def described(self, kind: str) -> set[str]:
-        rows = self._database.rows("SELECT content FROM regions WHERE kind = ?", (kind,))
-        return {content for (content,) in rows}
+    def described(self, kind: str) -> Iterator[str]:
+        """The contents that have regions."""
+        last = ""
+        while page := self._database.rows(_CONTENTS_AFTER, (kind, last, _LISTED))[0][0]:
+            contents = page.split("\n")
+            last = max(contents)
+            yield from contents
 
     def records(self, kind: str, contents: list[str], size: int) -> dict[str, bytes]:
         """Those that there are. A damaged one is dropped, for the next indexing to make again."""

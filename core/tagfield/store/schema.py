@@ -119,5 +119,13 @@ ALTER TABLE pictures ADD COLUMN root TEXT NOT NULL DEFAULT '';
 CREATE TABLE splits (picture INTEGER PRIMARY KEY, split TEXT NOT NULL);
 """
 
-MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+_FORMAT_3 = """
+-- The latest saves to `pictures`: a random number, and the ids as a JSON array. Never empty.
+CREATE TABLE saves (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, token INTEGER NOT NULL, pictures TEXT NOT NULL
+);
+INSERT INTO saves VALUES (NULL, random(), '[]');
+"""
+
+MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 FORMAT_VERSION = len(MIGRATIONS)
