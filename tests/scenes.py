@@ -31,5 +31,7 @@ def labelled(vectors, truth, count, **options):
 
 def few_decisions(pictures, confirmed=(), rejected=(), accepted=()):
     """Labels of the one keyword 0, with no picture done."""
-    decided = Decided(*(np.array(rows, np.int64) for rows in (confirmed, rejected, accepted)))
+    decided = Decided(
+        *(np.array(sorted(rows), np.int64) for rows in (confirmed, rejected, accepted))
+    )
     return Labels({0: decided}, np.zeros(pictures, int), [frozenset()], np.ones(pictures, bool))

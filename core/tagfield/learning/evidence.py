@@ -47,7 +47,7 @@ def gather_evidence(project: Project, progress: Progress = silent, model: str = 
             spots = project.catalog.spots()
             around = surroundings()  # Again, since its mentions must be of these very keywords.
         texts = _text_vectors(project, prompts, progress) if wants_text else None
-        rows = np.flatnonzero(vectors.ready)
+        rows = labels.carried.get("rows", (vectors,), lambda: np.flatnonzero(vectors.ready))
         own = vectors.space, labels, rows, vectors.contents, texts, words, regions, spots, around
         return inheritance.joined(Evidence(*own))
 

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -40,21 +41,29 @@ class Inheritance:
     def joined(self, evidence: Evidence) -> Evidence:
         """`evidence`, whose labels have the examples' rows already, with the rest of them."""
         for theirs in self.examples:
-            count, more, spots = len(evidence.contents), len(theirs.rows), dict(evidence.spots)
-            for keyword, pointed in theirs.spots.items():
-                moved = {count + row: spot for row, spot in pointed.items()}
-                spots[keyword] = {**spots.get(keyword, {}), **moved}
-            words, regions, around = evidence.region_words, evidence.regions, evidence.surroundings
-            evidence = replace(
-                evidence,
-                space=self.space,
-                contents=np.concatenate([evidence.contents, theirs.contents]),
-                region_words=None if words is None else np.pad(words, ((0, more), (0, 0))),
-                regions=regions and joined_regions(regions, theirs.regions, more),
-                spots=spots,
-                surroundings=around and with_nowhere(around, more),
-            )
+            evidence = replace(_followed_by(evidence, theirs), space=self.space)
         return _without_twins(evidence) if self.examples else evidence
+
+
+def _followed_by(evidence: Evidence, theirs: Evidence) -> Evidence:
+    count, more, spots = len(evidence.contents), len(theirs.rows), dict(evidence.spots)
+    for keyword, pointed in theirs.spots.items():
+        moved = {count + row: spot for row, spot in pointed.items()}
+        spots[keyword] = {**spots.get(keyword, {}), **moved}
+    words, regions, around = evidence.region_words, evidence.regions, evidence.surroundings
+
+    def longer() -> dict[str, Any]:
+        return {
+            "contents": np.concatenate([evidence.contents, theirs.contents]),
+            "region_words": None if words is None else np.pad(words, ((0, more), (0, 0))),
+            "regions": regions and joined_regions(regions, theirs.regions, more),
+            "surroundings": around and with_nowhere(around, more),
+        }
+
+    inputs = theirs, evidence.contents, words, regions, around
+    return replace(
+        evidence, spots=spots, **evidence.labels.carried.get(("joined", count), inputs, longer)
+    )
 
 
 def _without_twins(evidence: Evidence) -> Evidence:
@@ -64,11 +73,16 @@ def _without_twins(evidence: Evidence) -> Evidence:
     """
     labels, contents = evidence.labels, evidence.contents
     count = len(contents) - labels.inherited
-    spoken_for = contents[:count][(labels.has_label | ~labels.trainable)[:count]]
+    kept, theirs = labels.carried, contents[count:]
+    twins = kept.get(
+        "twins", (contents,), lambda: np.flatnonzero(np.isin(contents[:count], theirs))
+    )
+    spoken_for = contents[twins[labels.has_label[twins] | ~labels.trainable[twins]]]
     trainable = labels.trainable.copy()
     trainable[count:] = False
-    _, first = np.unique(contents[count:][::-1], return_index=True)  # The latest file's counts.
+    _, first = np.unique(theirs[::-1], return_index=True)  # The latest file's counts.
     latest = len(contents) - 1 - first
     trainable[latest] = ~np.isin(contents[latest], spoken_for)
-    trainable[:count] &= ~np.isin(contents[:count], contents[count:][trainable[count:]])
-    return replace(evidence, labels=replace(labels, trainable=trainable))
+    trainable[twins] &= ~np.isin(contents[twins], theirs[trainable[count:]])
+    fewer = replace(labels, trainable=kept.same("not twins", trainable, np.array_equal))
+    return replace(evidence, labels=kept.revised("without twins", fewer.after))

@@ -6,22 +6,24 @@ from functools import partial
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
-from tagfield.memory.memo import Memo
+from tagfield.models.carried import Carried
 from tagfield.models.labels import Decided, Labels
+from tagfield.models.row_sets import is_among
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Source, State
+from tagfield.store.vocabulary import Vocabulary
 
 MOST_UNUSED = 2000
 """With more unused keywords than this, as in a thesaurus, the model leaves them all aside."""
 _MOST_ATTENDED = 200
+_TABLES = "keywords", "done", "held_out", "splits"
 
 
 class LabelGatherer:
-    """Keeps each keyword's arrays until its decisions change."""
+    """Gives the very same arrays for as long as they hold, which `Labels.carried` goes by."""
 
     def __init__(self) -> None:
-        self._stored: dict[int, tuple[tuple[int, int], Decided]] = {}
-        self._scopes: Memo[tuple[Ints, list[frozenset[int]]]] = Memo()
+        self._carried = Carried()
         self.attended: tuple[int, ...] = ()
         """The unused keywords that a person has lately looked at, which the model takes up."""
 
@@ -47,53 +49,57 @@ class LabelGatherer:
 
     def gather(self, catalog: Catalog, ready: Bools, inherited: Sequence[Labels] = ()) -> Labels:
         """The rows of `inherited` follow those of the pictures."""
-        vocabulary, count = catalog.vocabulary, len(ready)
-        stored = {k: self._decided(catalog, k, count) for k in self.modelled(catalog)}
-        start = count
-        for theirs in inherited:
-            for k in theirs.decided.keys() & stored.keys():
-                pairs = zip(stored[k], theirs.decided[k], strict=True)
-                stored[k] = Decided(*(np.append(own, start + rows) for own, rows in pairs))
-            start += len(theirs.scope)
-        above = {keyword: vocabulary.ancestors(keyword) for keyword in stored}
-        below: dict[int, list[int]] = {keyword: [] for keyword in stored}
-        for keyword in stored:
-            for ancestor in above[keyword]:
-                below[ancestor].append(keyword)
-        relatives = {k: frozenset(above[k] + below[k]) for k in stored if above[k] or below[k]}
-        groups = {
-            k: np.array([child for child in vocabulary.children(k) if child in stored])
-            for k in stored
-            if vocabulary[k].one_of and below[k]
+        kept, vocabulary = self._carried, catalog.vocabulary
+        count, files = kept.same("count", len(ready)), kept.same("files", tuple(inherited))
+        modelled = kept.same("modelled", tuple(self.modelled(catalog)))
+        named, done, held_out, splits = map(catalog.revision_of, _TABLES)
+        stored = {
+            k: kept.get(
+                k,
+                (catalog.revision_of(k), count, files),
+                partial(_stored, catalog, k, count, files),
+            )
+            for k in modelled
         }
-        denied = _denied(groups, stored, below)
-        decided = stored | {
-            k: _implied([stored[d] for d in (k, *below[k])], [denied[a] for a in (k, *above[k])])
-            for k in relatives
-        }
-        done = catalog.revision_of("done"), count
-        scope, scopes = self._scopes.get(done, lambda: _scopes(catalog, count))
-        trainable = ready & ~catalog.set_apart(count)
-        for theirs in inherited:
-            scope = np.append(scope, np.where(theirs.scope, len(scopes) + theirs.scope, 0))
-            scopes, trainable = [*scopes, *theirs.scopes], np.append(trainable, theirs.trainable)
-        more = start - count
-        return Labels(decided, scope, scopes, trainable, relatives, groups=groups, inherited=more)
+        tree = kept.get("tree", (named, modelled), lambda: _Tree(vocabulary, modelled))
+        scope, scopes = kept.get(
+            "scopes", (done, count, files), lambda: _scopes(catalog, count, files)
+        )
 
-    def _decided(self, catalog: Catalog, keyword: int, count: int) -> Decided:
-        """Pictures from `count` on were found after the vectors were last gathered."""
-        inputs, kept = (catalog.revision_of(keyword), count), self._stored.get(keyword)
-        if kept is None or kept[0] != inputs:
-            about = partial(catalog.decisions.about, keyword)
-            rejected = about(State.REJECTED)
-            accepted = _without(about(Source.BULK), rejected)
-            groups = _without(about(State.CONFIRMED), accepted), rejected, accepted
-            decided = Decided(*(rows[: rows.searchsorted(count)] for rows in groups))
-            kept = self._stored[keyword] = inputs, decided
-        return kept[1]
+        def trainable() -> Bools:
+            own = ready & ~catalog.set_apart(count)
+            return np.concatenate([own, *(theirs.trainable for theirs in files)])
+
+        labels = Labels(
+            stored | tree.implied(stored),
+            scope,
+            scopes,
+            kept.get("trainable", (ready, held_out, splits, files), trainable),
+            tree.relatives,
+            groups=tree.groups,
+            inherited=len(scope) - count,
+        )
+        return kept.revised("labels", labels.after)
 
 
-def _scopes(catalog: Catalog, count: int) -> tuple[Ints, list[frozenset[int]]]:
+def _stored(catalog: Catalog, keyword: int, count: int, inherited: Sequence[Labels]) -> Decided:
+    """Pictures from `count` on were found after the vectors were last gathered."""
+    about = partial(catalog.decisions.about, keyword)
+    rejected = about(State.REJECTED)
+    accepted = _without(about(Source.BULK), rejected)
+    groups = _without(about(State.CONFIRMED), accepted), rejected, accepted
+    decided, start = [rows[: rows.searchsorted(count)] for rows in groups], count
+    for theirs in inherited:
+        if keyword in theirs.decided:
+            pairs = zip(decided, theirs.decided[keyword], strict=True)
+            decided = [np.append(own, start + rows) for own, rows in pairs]
+        start += len(theirs.scope)
+    return Decided(*decided)
+
+
+def _scopes(
+    catalog: Catalog, count: int, inherited: Sequence[Labels]
+) -> tuple[Ints, list[frozenset[int]]]:
     """`Labels.scope` and `Labels.scopes`."""
     marks = catalog.done.codes(count)
     is_used = np.zeros(len(catalog.done.book.values) + 1, bool)
@@ -101,21 +107,50 @@ def _scopes(catalog: Catalog, count: int) -> tuple[Ints, list[frozenset[int]]]:
     ids = np.array([0, *(mark[0] for mark in catalog.done.book.values)])
     used = np.unique(ids[is_used])
     scope = used.searchsorted(ids).astype(np.int32).take(marks)
-    return scope, [frozenset(), *(catalog.scopes[each] for each in used[1:].tolist())]
+    scopes = [frozenset(), *(catalog.scopes[each] for each in used[1:].tolist())]
+    for theirs in inherited:
+        scope = np.append(scope, np.where(theirs.scope, len(scopes) + theirs.scope, 0))
+        scopes += theirs.scopes
+    return scope, scopes
 
 
-def _denied(
-    groups: Mapping[int, Ints], stored: Mapping[int, Decided], below: Mapping[int, list[int]]
-) -> dict[int, Ints]:
-    """Where each keyword is rejected, itself or by the confirmation of a rival."""
-    denied = {keyword: each.rejected for keyword, each in stored.items()}
-    for children in (each.tolist() for each in groups.values()):
-        held = {c: _union([stored[k].confirmed for k in (c, *below[c])]) for c in children}
+class _Tree:
+    """The hierarchy among some keywords."""
+
+    def __init__(self, vocabulary: Vocabulary, keywords: Sequence[int]) -> None:
+        self._carried = Carried()
+        self._above = above = {keyword: vocabulary.ancestors(keyword) for keyword in keywords}
+        self._below = below = {keyword: list[int]() for keyword in keywords}
+        for keyword in keywords:
+            for ancestor in above[keyword]:
+                below[ancestor].append(keyword)
+        self.relatives = {k: frozenset(above[k] + below[k]) for k in above if above[k] or below[k]}
+        self.groups = {
+            k: np.array([child for child in vocabulary.children(k) if child in above])
+            for k in keywords
+            if vocabulary[k].one_of and below[k]
+        }
+
+    def implied(self, stored: Mapping[int, Decided]) -> dict[int, Decided]:
+        """For each keyword that has relatives, its decisions with those that theirs imply."""
+        denied = {keyword: stored[keyword].rejected for keyword in self.relatives}
+        for group, children in self.groups.items():
+            inputs = tuple(stored[k] for k in self._below[group])
+            rivalled = partial(self._denied, children.tolist(), stored)
+            denied |= self._carried.get(("denied", group), inputs, rivalled)
+        implied = {}
+        for keyword in self.relatives:
+            downward = [stored[k] for k in (keyword, *self._below[keyword])]
+            upward = [denied[k] for k in (keyword, *self._above[keyword])]
+            find = partial(_implied, downward, upward)
+            implied[keyword] = self._carried.get(keyword, (*downward, *upward), find)
+        return implied
+
+    def _denied(self, children: list[int], stored: Mapping[int, Decided]) -> dict[int, Ints]:
+        """Where each child of a group is rejected, itself or by the confirmation of a rival."""
+        held = {c: _union([stored[k].confirmed for k in (c, *self._below[c])]) for c in children}
         taken = _union(list(held.values()))
-        for child in children:
-            lost = np.setdiff1d(taken, held[child], assume_unique=True)
-            denied[child] = _union([denied[child], lost])
-    return denied
+        return {c: _union([stored[c].rejected, _without(taken, held[c])]) for c in children}
 
 
 def _implied(downward: list[Decided], upward: list[Ints]) -> Decided:
@@ -127,8 +162,11 @@ def _implied(downward: list[Decided], upward: list[Ints]) -> Decided:
 
 def _union(groups: list[Ints]) -> Ints:
     filled = [rows for rows in groups if len(rows)] or [np.empty(0, np.int64)]
-    return filled[0] if len(filled) == 1 else np.unique(np.concatenate(filled))
+    if len(filled) == 1:
+        return filled[0]
+    rows = np.sort(np.concatenate(filled))
+    return rows[np.diff(rows, prepend=-1) > 0]
 
 
 def _without(rows: Ints, others: Ints) -> Ints:
-    return np.setdiff1d(rows, others, assume_unique=True) if len(rows) and len(others) else rows
+    return rows[~is_among(rows, others)] if len(others) else rows

@@ -63,9 +63,7 @@ def choose_examples(
             chosen.append(_unknown(labels, keyword)[: min(shortfall, sampling.max_stand_ins)])
     at = np.unique(np.concatenate(chosen))
     rows = labels.pool[at]
-    neighbour_labels = np.empty((len(at), len(neighbours)), np.int8)
-    for slot, neighbour in enumerate(neighbours.tolist()):
-        neighbour_labels[:, slot] = labels.pool_labels(neighbour)[at]
+    neighbour_labels = labels.taught(rows, neighbours)
     parts = (rows, evidence.contents[rows], column[at], neighbours, neighbour_labels)
     stamp = 1 + zlib.crc32(b"".join(part.tobytes() for part in parts)) if len(rows) else 0
     return Examples(rows, column[at], neighbours, neighbour_labels, stamp, sampling.lookalike_cost)

@@ -51,9 +51,9 @@ class Exemplars:
     def positions(self, evidence: Evidence, rows: Ints) -> Ints:
         """(rows,) Which exemplar each picture is, or -1."""
         own = self.rows_in(evidence)
-        by_row = np.full(len(evidence.contents), -1)
-        by_row[own[own >= 0]] = np.flatnonzero(own >= 0)
-        return by_row[rows]
+        order = np.argsort(own, kind="stable")
+        at = np.append(-1, order)[own[order].searchsorted(rows, "right")]
+        return np.where(np.append(own, -1)[at] == rows, at, -1)
 
     def adding(self, evidence: Evidence, rows: Ints) -> tuple[Self, Ints]:
         """These exemplars followed by any of `rows` that are new, and the positions of `rows`."""

@@ -90,9 +90,13 @@ class Evidence:
     @cached_property
     def has_features(self) -> Bools:
         """(pictures,)"""
-        flags = self.labels.trainable.copy()
-        flags[self.rows] = True
-        return flags
+
+        def find() -> Bools:
+            flags = self.labels.trainable.copy()
+            flags[self.rows] = True
+            return flags
+
+        return self.labels.carried.get("has features", (self.labels.trainable, self.rows), find)
 
     @cached_property
     def voters(self) -> Voters:

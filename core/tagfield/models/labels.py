@@ -6,17 +6,23 @@ A picture is a row number and a keyword an id. A label is +1, -1 or, for unknown
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import scipy
 
 from tagfield.arrays import Bools, Floats, Ints, Sparse
+from tagfield.models.carried import Carried, changed_keywords
+from tagfield.models.row_sets import ByRow, first_where, is_among
 
 POOL_UNLABELLED = 2000
 _ACCEPTED = 2
+_CODES = np.array([1, -1, _ACCEPTED], np.int8)
+"""Of the sets in `Decided`."""
 _FEW_KEYWORDS = 8
 """Up to this many are quicker read by keyword than by picture."""
+_MOST_CHANGED = 48
+"""The keywords that may have changed before the decisions are sorted by picture again."""
 
 
 def scramble(numbers: Ints) -> Ints:
@@ -27,13 +33,21 @@ def scramble(numbers: Ints) -> Ints:
     return mixed ^ (mixed >> np.uint64(31))
 
 
+def shuffled(rows: Ints) -> Ints:
+    """In a random order that depends on row numbers alone, so that samples are stable."""
+    return rows[np.argsort(scramble(rows))]
+
+
 @lru_cache(2)
-def _shuffled_rows(count: int) -> Ints:
-    return np.argsort(scramble(np.arange(count)))
+def _shuffle(count: int) -> tuple[Ints, Ints]:
+    """All rows `shuffled`, and each one's place in that order."""
+    order, rank = shuffled(np.arange(count)), np.empty(count, np.int32)
+    rank[order] = np.arange(count)
+    return order, rank
 
 
 class Decided(NamedTuple):
-    """The pictures decided for one keyword, as three disjoint sets of rows."""
+    """The pictures decided for one keyword, as three disjoint sets of rows, each ascending."""
 
     confirmed: Ints
     rejected: Ints
@@ -91,6 +105,16 @@ class Labels:
         scopes = (frozenset[int](), frozenset(decided))
         return cls(decided, done.astype(np.int64), scopes, np.ones(len(done), bool))
 
+    @cached_property
+    def carried(self) -> Carried:
+        return Carried()
+
+    def after(self, earlier: "Labels | None") -> Self:
+        """These labels, which need not derive again what has not changed since `earlier`."""
+        if earlier:
+            self.carried.take_over(earlier.carried)
+        return self
+
     def supposing(self, row: int, states: Mapping[int, bool]) -> "Labels":
         """These labels, had some keywords been confirmed (True) or rejected on one picture."""
         decided = dict(self.decided)
@@ -101,7 +125,7 @@ class Labels:
             else:
                 rejected = np.union1d(rejected, [row])
             decided[keyword] = Decided(confirmed, rejected, accepted)
-        return replace(self, decided=decided)
+        return replace(self, decided=decided).after(self)
 
     def blank(self) -> "Labels":
         """The same keywords and pictures, each as if nothing were decided on it."""
@@ -117,13 +141,16 @@ class Labels:
 
     @cached_property
     def _own(self) -> "Labels":
-        is_own = np.arange(len(self.scope)) < len(self.scope) - self.inherited
-        return replace(self, trainable=self.trainable & is_own, inherited=0)
+        def trainable() -> Bools:
+            return self.trainable & (np.arange(len(self.scope)) < len(self.scope) - self.inherited)
+
+        flags = self.carried.get(("own", self.inherited), (self.trainable,), trainable)
+        return self.carried.revised("own", replace(self, trainable=flags, inherited=0).after)
 
     @cached_property
     def keywords(self) -> Ints:
         """Ascending."""
-        return np.array(sorted(self.decided), np.int64)
+        return self.carried.same("keywords", np.array(sorted(self.decided), int), np.array_equal)
 
     def known(self, rows: Ints, keywords: Ints | None = None) -> Ints:
         """(rows, keywords) The labels that inference holds fixed."""
@@ -137,33 +164,77 @@ class Labels:
 
     def covered(self, rows: Ints) -> Bools:
         """(rows, keywords) Where a done mark vouches that absence means no."""
-        return self._covers[self.scope[rows]]
+        return self.covers[self.scope[rows]]
+
+    @cached_property
+    def covers(self) -> Bools:
+        """(scopes, keywords)"""
+
+        def row(scope: frozenset[int]) -> Bools:
+            return self.carried.get(
+                scope, (self.keywords,), lambda: np.isin(self.keywords, [*scope])
+            )
+
+        return np.array([row(scope) for scope in self.scopes], bool)
+
+    @cached_property
+    def has_label(self) -> Bools:
+        """(pictures,) A decision that may be learned from, or a done mark."""
+        zeros, weights = np.zeros(len(self.scope), np.uint16), np.array([1, 1, 0], np.uint16)
+        counts = self.carried.sums("decisions", self.decided, zeros, lambda _: weights)
+        return (counts > 0) | self.carried.get("marked", (self.scope,), lambda: self.scope > 0)
+
+    @cached_property
+    def is_done(self) -> Bools:
+        """(pictures,) Trainable, and done for anything."""
+        inputs = self.scope, self.trainable
+        return self.carried.get("is done", inputs, lambda: (self.scope > 0) & self.trainable)
+
+    @cached_property
+    def done(self) -> Ints:
+        """The rows of `is_done`, `shuffled`."""
+        order, rank = _shuffle(len(self.scope))
+        ranks = self.carried.ranks("done ranks", self.is_done, order, rank)
+        return self.carried.get("done", (ranks,), lambda: order[ranks])
+
+    @cached_property
+    def scope_sizes(self) -> Ints:
+        """(scopes,) Of the pictures in `done`."""
+
+        def count() -> Ints:
+            return np.bincount(self.scope.compress(self.is_done), minlength=len(self.scopes))
+
+        return self.carried.get("scope sizes", (self.is_done, self.scopes), count)
+
+    def done_for(self, keyword: int) -> int:
+        """How many trainable pictures are."""
+        return int(self.scope_sizes @ self.covers[:, self.column(keyword)])
 
     @cached_property
     def labelled(self) -> Ints:
-        """The trainable pictures with a decision or a done mark, in a fixed random order."""
-        return self.pool[self.has_label[self.pool]]
+        """The trainable pictures with a decision or a done mark, `shuffled`."""
+        return _shuffle(len(self.scope))[0][self._labelled_ranks]
+
+    @cached_property
+    def labelled_count(self) -> int:
+        return int(np.count_nonzero(self.has_label & self.trainable))
 
     @cached_property
     def pool(self) -> Ints:
-        """The pictures that examples are drawn from: `labelled`, and a sample of the rest.
+        """What examples are drawn from, `shuffled`: `labelled`, and a sample of the rest."""
+        return _shuffle(len(self.scope))[0][self._pool_ranks]
 
-        The order depends on row numbers alone, so that samples are stable between corrections.
-        """
-        order = _shuffled_rows(len(self.scope))
-        kept = (self.trainable & self.has_label)[order]
-        kept[np.flatnonzero(self.trainable[order] & ~kept)[:POOL_UNLABELLED]] = True
-        return order[kept]
+    def unlabelled(self, most: int) -> Ints:
+        """The first trainable pictures without a label, `shuffled`."""
+        is_free = self.trainable & ~self.has_label
+        return first_where(_shuffle(len(self.scope))[0], is_free.take, most)
 
     def pool_labels(self, keyword: int) -> Ints:
-        """(pool,) `taught` for one keyword."""
-        if keyword not in self._pool_labels:
-            labels = -self._covers[:, self.column(keyword)].astype(np.int8)[self._pool_scope]
-            decided = self.decided[keyword]
-            for rows, label in zip(decided, (1, -1, 0), strict=True):
-                labels[self.in_pool(rows)] = label
-            self._pool_labels[keyword] = labels
-        return self._pool_labels[keyword]
+        """(pool,) `taught` for one keyword, in a new array."""
+        labels = (-self.covers[:, self.column(keyword)].astype(np.int8)).take(self._pool_scope)
+        for rows, label in zip(self.decided[keyword], (1, -1, 0), strict=True):
+            labels[self.in_pool(rows)] = label
+        return labels
 
     def in_pool(self, rows: Ints) -> Ints:
         """The positions in `pool` of those rows that are in it."""
@@ -173,96 +244,106 @@ class Labels:
     def column(self, keyword: int) -> int:
         return int(self.keywords.searchsorted(keyword))
 
+    def examples(self, keyword: int) -> tuple[Ints, Ints]:
+        """The trainable rows on which a keyword is confirmed, and those where it is rejected."""
+        decided, trainable = self.decided[keyword], self.trainable
+
+        def find() -> tuple[Ints, Ints]:
+            confirmed, rejected, _ = decided
+            return confirmed[trainable[confirmed]], rejected[trainable[rejected]]
+
+        return self.carried.get(("examples", keyword), (decided, trainable), find)
+
     def positives(self, keyword: int) -> Ints:
-        confirmed = self.decided[keyword].confirmed
-        return confirmed[self.trainable[confirmed]]
+        return self.examples(keyword)[0]
 
     @cached_property
     def present(self) -> Sparse:
         """(pictures, keywords) 1 where a trainable picture has a confirmed keyword."""
-        matrix = self._matrix.astype(np.float32)
-        matrix.data = (matrix.data == 1) * np.repeat(self.trainable, np.diff(matrix.indptr))
-        matrix.eliminate_zeros()
-        return matrix.astype(np.float32)
+        columns = [np.empty(0, np.int64), *map(self.positives, self.keywords.tolist())]
+        rows, starts = np.concatenate(columns), np.cumsum([len(each) for each in columns])
+        parts = np.ones(len(rows), np.float32), rows, starts
+        return scipy.sparse.csc_array(parts, shape=(len(self.scope), len(self.decided))).tocsr()
 
     @cached_property
     def size(self) -> int:
         """How much there is to learn from: trainable decisions, and done marks."""
-        decisions = np.count_nonzero(self._trainable_codes != _ACCEPTED)
-        return int(decisions + np.count_nonzero((self.scope > 0) & self.trainable))
+        return sum(self._decision_counts) + int(np.count_nonzero(self.is_done))
 
-    @cached_property
+    @property
     def confirmations(self) -> int:
         """Of all keywords, on trainable pictures."""
-        return int(np.count_nonzero(self._trainable_codes == 1))
-
-    @cached_property
-    def _trainable_codes(self) -> Ints:
-        codes: Ints = self._by_keyword.data[self.trainable[self._by_keyword.indices]]
-        return codes
+        return self._decision_counts[0]
 
     @cached_property
     def picture_stamps(self) -> Ints:
         """(pictures,) Changes with what is known about a picture."""
-        pairs = self._matrix.tocoo()
-        scope_stamps = np.array([hash(scope) for scope in self.scopes], np.int64).view(np.uint64)
-        stamps = scope_stamps[self.scope]
-        np.add.at(stamps, pairs.row, scramble(4 * self.keywords[pairs.col] + pairs.data))
-        return stamps
+
+        def of_scopes() -> Ints:
+            stamps = np.array([hash(scope) for scope in self.scopes], np.int64)
+            return stamps.view(np.uint64)[self.scope]
+
+        def weights(keyword: int) -> Ints:
+            return scramble(4 * keyword + _CODES.astype(np.int64))
+
+        zeros = np.zeros(len(self.scope), np.uint64)
+        stamps = self.carried.sums("stamps", self.decided, zeros, weights)
+        return stamps + self.carried.get("scope stamps", (self.scope, self.scopes), of_scopes)
 
     def _codes(self, rows: Ints, keywords: Ints | None) -> Ints:
-        if keywords is not None:
-            columns = self.keywords.searchsorted(keywords)
-            if len(keywords) > _FEW_KEYWORDS:
-                return self._codes(rows, None)[:, columns]
-            codes = (-self._covers[:, columns].astype(np.int8))[self.scope[rows]]
-            for own, keyword in zip(codes.T, self.keywords[columns].tolist(), strict=True):
-                for decided, code in zip(self.decided[keyword], (1, -1, _ACCEPTED), strict=True):
-                    if len(decided):
-                        own[np.isin(rows, decided)] = code
-            return codes
-        codes, decisions = (-self._covers.astype(np.int8))[self.scope[rows]], self._matrix[rows]
-        codes[np.arange(len(rows)).repeat(np.diff(decisions.indptr)), decisions.indices] = (
-            decisions.data
-        )
+        """(rows, keywords) 1, -1, 0 or `_ACCEPTED`."""
+        columns = slice(None) if keywords is None else self.keywords.searchsorted(keywords)
+        ids = self.keywords[columns]
+        if (ids[1:] <= ids[:-1]).any():
+            ascending, back = np.unique(ids, return_inverse=True)
+            return self._codes(rows, ascending)[:, back]
+        codes = (-self.covers[:, columns].astype(np.int8))[self.scope[rows]]
+        by_keyword = np.ones(len(ids), bool)
+        if len(ids) > _FEW_KEYWORDS:
+            by_row, changed = self._by_row
+            at, keyword, state = by_row.on(rows)
+            by_keyword = is_among(ids, changed)
+            holds = is_among(keyword, ids[~by_keyword])
+            codes[at[holds], ids.searchsorted(keyword[holds])] = _CODES[state[holds]]
+        for column in np.flatnonzero(by_keyword).tolist():
+            for decided, code in zip(self.decided[ids[column]], _CODES, strict=True):
+                if len(decided):
+                    codes[is_among(rows, decided), column] = code
         return codes
 
     @cached_property
-    def _matrix(self) -> Sparse:
-        return self._by_keyword.tocsr()
+    def _by_row(self) -> tuple[ByRow, Ints]:
+        """The decisions of some earlier time, and the keywords that have changed since."""
+
+        def revise(last: ByRow | None) -> ByRow:
+            if last and len(changed_keywords(last.groups, self.decided)) <= _MOST_CHANGED:
+                return last
+            return ByRow(self.decided)
+
+        by_row = self.carried.revised("by row", revise)
+        return by_row, np.array(sorted(changed_keywords(by_row.groups, self.decided)), np.int64)
 
     @cached_property
-    def _by_keyword(self) -> Sparse:
-        """(pictures, keywords) The stored decisions: 1, -1 or `_ACCEPTED`."""
-        groups = [rows for k in sorted(self.decided) for rows in self.decided[k]]
-        sizes = np.array([len(rows) for rows in groups], np.int64)
-        count = len(self.decided)
-        codes = np.repeat(np.tile(np.array([1, -1, _ACCEPTED], np.int8), count), sizes)
-        rows = np.concatenate([np.empty(0, np.int64), *groups])
-        starts = np.concatenate([[0], sizes.cumsum()[2::3]])
-        return scipy.sparse.csc_array((codes, rows, starts), shape=(len(self.scope), count))
+    def _decision_counts(self) -> tuple[int, int]:
+        examples = [self.examples(keyword) for keyword in self.decided]
+        return sum(len(yes) for yes, _ in examples), sum(len(no) for _, no in examples)
 
     @cached_property
-    def _covers(self) -> Bools:
-        return np.array([np.isin(self.keywords, list(scope)) for scope in self.scopes], bool)
+    def _labelled_ranks(self) -> Ints:
+        flags = self.has_label & self.trainable
+        return self.carried.ranks("labelled ranks", flags, *_shuffle(len(self.scope)))
 
     @cached_property
-    def has_label(self) -> Bools:
-        has_label = self.scope > 0
-        for confirmed, rejected, _ in self.decided.values():
-            has_label[confirmed] = has_label[rejected] = True
-        return has_label
+    def _pool_ranks(self) -> Ints:
+        others = _shuffle(len(self.scope))[1][self.unlabelled(POOL_UNLABELLED)]
+        return np.insert(self._labelled_ranks, self._labelled_ranks.searchsorted(others), others)
 
     @cached_property
     def _pool_position(self) -> Ints:
-        position = np.full(len(self.scope), -1, np.int64)
+        position = np.full(len(self.scope), -1, np.int32)
         position[self.pool] = np.arange(len(self.pool))
         return position
 
     @cached_property
     def _pool_scope(self) -> Ints:
-        return self.scope[self.pool]
-
-    @cached_property
-    def _pool_labels(self) -> dict[int, Ints]:
-        return {}
+        return self.scope[self.pool].astype(np.intp)

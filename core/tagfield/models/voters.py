@@ -6,16 +6,13 @@ pictures are searched apart, or a run of decisions about one keyword would hide 
 """
 
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
-from tagfield.models.labels import Decided, Labels, scramble
-from tagfield.models.surroundings import Line, Surroundings
-
-_ACCEPTED = Decided._fields.index("accepted")
+from tagfield.models.labels import Labels, scramble
+from tagfield.models.surroundings import Surroundings
 
 
 class Roll(NamedTuple):
@@ -32,15 +29,13 @@ class Roll(NamedTuple):
 class Voters:
     def __init__(self, surroundings: Surroundings, labels: Labels) -> None:
         self.surroundings, self.labels = surroundings, labels
-        self._done: dict[str, Roll] = {}
         self._loose: dict[tuple[str, bytes], Roll] = {}
 
     def done(self, kind: str) -> Roll:
         """One set: the done pictures."""
-        if kind not in self._done:
-            ranks = np.flatnonzero(self._is_done[self.surroundings.lines[kind].order])
-            self._done[kind] = Roll(ranks, np.array([0, len(ranks)]), np.empty(0, np.int8))
-        return self._done[kind]
+        labels, line = self.labels, self.surroundings.lines[kind]
+        ranks = labels.carried.ranks(("done", kind), labels.is_done, line.order, line.rank)
+        return Roll(ranks, np.array([0, len(ranks)]), np.empty(0, np.int8))
 
     def done_votes(self, rows: Ints, keywords: Ints) -> Ints:
         """(rows, keywords) What done pictures say about the keywords that they are done for."""
@@ -49,12 +44,15 @@ class Voters:
     def loose(self, kind: str, keywords: Ints) -> Roll:
         """A set for each keyword: its decisions on pictures that are not done for it."""
         if (key := (kind, keywords.tobytes())) not in self._loose:
-            self._loose[key] = self._loose_roll(self.surroundings.lines[kind], keywords)
+            sets = [self._loose_set(kind, keyword) for keyword in keywords.tolist()]
+            ranks, votes = zip((np.empty(0, np.int64), np.empty(0, np.int8)), *sets, strict=True)
+            starts = np.cumsum([len(each) for each in ranks])
+            self._loose[key] = Roll(np.concatenate(ranks), starts, np.concatenate(votes))
         return self._loose[key]
 
     def covers(self, keywords: Ints) -> Bools:
         """(scopes, keywords)"""
-        return self._covers[:, self.labels.keywords.searchsorted(keywords)]
+        return self.labels.covers[:, self.labels.keywords.searchsorted(keywords)]
 
     def in_use(self, keywords: Ints) -> Bools:
         """(keywords,) Whether a picture that trains has a decision about it."""
@@ -64,60 +62,54 @@ class Voters:
     def stamps(self) -> Ints:
         """(all keywords,) Changes with what the other pictures and the names say of a keyword."""
         labels, own = self.labels, self._decision_stamps
-        done = np.flatnonzero(self._is_done)
-        by_scope = np.zeros(len(labels.scopes), np.uint64)
-        np.add.at(by_scope, labels.scope[done], self._picture_stamps(done))
-        by_scope = by_scope[:, None] * (self._covers + np.uint64(1))
+        inputs = labels.is_done, labels.scopes, self.surroundings.stamps
+        by_scope = labels.carried.get("done stamps", inputs, self._done_stamps)
+        by_scope = by_scope[:, None] * (labels.covers + np.uint64(1))
         stamps: Ints = own + by_scope.sum(axis=0) * (own != 0)
         if mentions := self.surroundings.mentions:
             stamps += mentions.stamps[labels.keywords]
         return stamps
 
-    @cached_property
-    def _is_done(self) -> Bools:
-        return (self.labels.scope > 0) & self.labels.trainable
-
-    @cached_property
-    def _decisions(self) -> tuple[Ints, Ints, Ints]:
-        """Each one's row, column and index in `Decided`, in the order of the columns."""
-        labels = self.labels
-        groups = list(
-            chain.from_iterable(map(labels.decided.__getitem__, labels.keywords.tolist()))
-        )
-        sizes = np.fromiter(map(len, groups), np.int64, len(groups))
-        column, state = np.divmod(np.arange(len(groups)).repeat(sizes), 3)
-        return np.concatenate([np.empty(0, np.int64), *groups]), column, state
-
-    @cached_property
-    def _decision_stamps(self) -> Ints:
-        rows, column, state = self._decisions
-        # A bulk acceptance matters only where it takes back a done picture's "no".
-        counts = np.where(state == _ACCEPTED, self._is_done[rows], self.labels.trainable[rows])
-        stamps = np.zeros(len(self.labels.keywords), np.uint64)
-        each = scramble(self._picture_stamps(rows) + state.astype(np.uint64))
-        np.add.at(stamps, column, each * counts)
+    def _done_stamps(self) -> Ints:
+        """(scopes,)"""
+        done, stamps = np.flatnonzero(self.labels.is_done), np.zeros(len(self.labels.scopes), "u8")
+        np.add.at(stamps, self.labels.scope[done], self._picture_stamps(done))
         return stamps
 
     @cached_property
-    def _covers(self) -> Bools:
-        keywords = self.labels.keywords.tolist()
-        return np.array([[k in scope for k in keywords] for scope in self.labels.scopes], bool)
+    def _decision_stamps(self) -> Ints:
+        return np.array([self._decision_stamp(k) for k in self.labels.keywords.tolist()], "u8")
 
-    @cached_property
-    def _loose_decisions(self) -> tuple[Ints, Ints, Ints]:
-        """Each one's row, keyword and vote."""
-        labels, (rows, column, state) = self.labels, self._decisions
-        keep = (state != _ACCEPTED) & labels.trainable[rows]
-        keep &= ~self._covers[labels.scope[rows], column]
-        return rows[keep], labels.keywords[column[keep]], (1 - 2 * state[keep]).astype(np.int8)
+    def _decision_stamp(self, keyword: int) -> int:
+        labels = self.labels
+        examples, accepted = labels.examples(keyword), labels.decided[keyword].accepted
+
+        def stamp() -> int:
+            # A bulk acceptance matters only where it takes back a done picture's "no".
+            sets = enumerate([*examples, accepted[labels.is_done[accepted]]])
+            each = (scramble(self._picture_stamps(rows) + at) for at, rows in sets if len(rows))
+            return sum(int(stamps.sum()) for stamps in each) % 2**64
+
+        inputs = examples, self.surroundings.stamps, labels.is_done if len(accepted) else None
+        return labels.carried.get(("vote stamp", keyword), inputs, stamp)
 
     def _picture_stamps(self, rows: Ints) -> Ints:
         return scramble(rows) ^ self.surroundings.stamps[rows]
 
-    def _loose_roll(self, line: Line, keywords: Ints) -> Roll:
-        rows, about, votes = self._loose_decisions
-        keep = np.isin(about, keywords) & (line.rank[rows] >= 0)
-        ranks, about = line.rank[rows[keep]], about[keep]
-        order = np.lexsort((ranks, about))
-        starts = np.append(about.searchsorted(keywords), len(about))
-        return Roll(ranks[order], starts, votes[keep][order])
+    def _loose_set(self, kind: str, keyword: int) -> tuple[Ints, Ints]:
+        """A keyword's ranks and votes."""
+        labels, line = self.labels, self.surroundings.lines[kind]
+        examples = labels.examples(keyword)
+
+        def uncovered() -> list[Ints]:
+            is_open = ~labels.covers[:, labels.column(keyword)]
+            return [rows[is_open[labels.scope[rows]]] for rows in examples]
+
+        def on_line() -> tuple[Ints, Ints]:
+            both = np.sort(np.append(2 * line.rank[loose[0]] + 1, 2 * line.rank[loose[1]]))
+            both = both[both >= 0]
+            return both >> 1, (2 * (both & 1) - 1).astype(np.int8)
+
+        inputs = examples, labels.scope, labels.scopes
+        loose = labels.carried.get(("loose", keyword), inputs, uncovered)
+        return labels.carried.get((kind, keyword), (loose, line), on_line)

@@ -93,5 +93,4 @@ def trials_of(
 
 def _counts(evidence: Evidence, keyword: int) -> Ints:
     labels = evidence.labels
-    decisions = sum(labels.trainable[rows].sum() for rows in labels.decided[keyword][:2])
-    return np.array([decisions, np.count_nonzero(labels.scope[labels.labelled])])
+    return np.array([sum(map(len, labels.examples(keyword))), labels.scope_sizes.sum()])

@@ -39,8 +39,7 @@ def keyword_sample(evidence: Evidence, keyword: int) -> Sample:
     unknown = said == 0
     unknown[labels.in_pool(labels.decided[keyword].accepted)] = False
     # A picture that was done before the keyword existed was not passed over for it.
-    touched = np.zeros(len(pool), bool)
-    touched[labels.in_pool(labels.labelled[labels.scope[labels.labelled] == 0])] = True
+    touched = (labels.has_label & ~labels.is_done)[pool]
     worth = np.where(unknown, _PASSED_OVER * touched, said != 0)
     others = worth[said <= 0].sum() - len(labels.in_pool(labels.decided[keyword].rejected))
     if (untouched := unknown & ~touched).any():

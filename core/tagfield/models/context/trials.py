@@ -53,7 +53,7 @@ class Trials:
 
 def keyword_share(labels: Labels, keyword: int) -> float:
     """Of the labelled pictures, with a few more imagined so that a first decision is not all."""
-    return (len(labels.positives(keyword)) + 0.5) / (len(labels.labelled) + _UNSEEN_PICTURES)
+    return (len(labels.positives(keyword)) + 0.5) / (labels.labelled_count + _UNSEEN_PICTURES)
 
 
 def keyword_trials(
@@ -64,7 +64,7 @@ def keyword_trials(
     keywords, share = np.array([keyword]), keyword_share(labels, keyword)
     rows, answers, weights, untouched = sample
     # A confirmed picture must not find itself in the share.
-    shares = (share - answers / (len(labels.labelled) + _UNSEEN_PICTURES)).astype(np.float32)
+    shares = (share - answers / (labels.labelled_count + _UNSEEN_PICTURES)).astype(np.float32)
     signals = np.zeros((len(_SITUATIONS), len(CHANNELS), len(rows)), np.float32)
     for kind in surroundings.lines:
         links: list[Links] = []

@@ -11,7 +11,8 @@ from tagfield.models.exemplars import Exemplars
 from tagfield.models.field import Evidence
 from tagfield.models.fused.constants import EXAMPLES, LANDMARKS, RECENT, REFERENCE
 from tagfield.models.kernels import gaussian, mean_distances
-from tagfield.models.labels import Labels, scramble
+from tagfield.models.labels import Labels, shuffled
+from tagfield.models.row_sets import is_among
 
 _NOBODY = np.empty(0, np.uint64)
 
@@ -37,11 +38,10 @@ class Landmarks:
     def choose(cls, evidence: Evidence, width: float) -> Self:
         labels, scales = evidence.labels, mean_distances(evidence)
         labelled = fair_to_each_keyword(labels, LANDMARKS)
-        others = _shuffled(np.setdiff1d(np.flatnonzero(labels.trainable), labels.labelled))
-        rows = np.concatenate([labelled, others])[:LANDMARKS]
+        rows = np.concatenate([labelled, labels.unlabelled(LANDMARKS)])[:LANDMARKS]
         metric = width / len(scales) / scales
         reference = gaussian(evidence.space.distances(rows, rows[_sample(len(rows))]), metric)
-        decided = {k: decisions(labels, k) for k in labels.decided}
+        decided = {k: labels.examples(k) for k in labels.decided}
         return cls(
             Exemplars.of(evidence, rows),
             len(labelled),
@@ -64,15 +64,20 @@ class Landmarks:
 
     def changes(self, evidence: Evidence, keyword: int) -> Ints:
         """The rows on which a keyword is decided otherwise than at the fit. Rejections lead."""
-        confirmed, rejected = decisions(evidence.labels, keyword)
-        contents, before = evidence.contents, self.confirmed.get(keyword, _NOBODY)
-        against = rejected[~np.isin(contents[rejected], self.rejected.get(keyword, _NOBODY))]
-        if len(taken_back := np.setdiff1d(before, contents[confirmed])):
-            against = np.union1d(
-                against, evidence.rows[np.isin(contents[evidence.rows], taken_back)]
+        examples, contents = evidence.labels.examples(keyword), evidence.contents
+        before = self.confirmed.get(keyword, _NOBODY), self.rejected.get(keyword, _NOBODY)
+
+        def find() -> Ints:
+            (given, taken_back), (against, _) = (
+                _compared(rows, contents, then) for rows, then in zip(examples, before, strict=True)
             )
-        given = confirmed[~np.isin(contents[confirmed], before)]
-        return np.concatenate([_shuffled(against)[:EXAMPLES], _shuffled(given)[:EXAMPLES]])
+            if len(taken_back):
+                rows = _having(contents, taken_back)
+                against = np.union1d(against, rows[is_among(rows, evidence.rows)])
+            return np.concatenate([shuffled(against)[:EXAMPLES], shuffled(given)[:EXAMPLES]])
+
+        inputs = examples, contents, evidence.rows, *before
+        return evidence.labels.carried.get(("changes", keyword), inputs, find)
 
     def following(self, evidence: Evidence, keywords: Sequence[int]) -> Self:
         """With the pictures on which these keywords have changed, while there is room."""
@@ -86,24 +91,29 @@ class Landmarks:
         return replace(self, pictures=self.pictures.adding(evidence, rows)[0], reference=reference)
 
 
-def decisions(labels: Labels, keyword: int) -> tuple[Ints, Ints]:
-    """The trainable rows on which a keyword is confirmed, and those on which it is rejected."""
-    rejected = labels.decided[keyword].rejected
-    return labels.positives(keyword), rejected[labels.trainable[rejected]]
+def _compared(rows: Ints, contents: Ints, before: Ints) -> tuple[Ints, Ints]:
+    """Those of `rows` whose contents are not among `before`, and what none of them has any more."""
+    own = contents[rows]
+    now, then = np.sort(own), np.sort(before)
+    return rows[_having(own, now[~is_among(now, then)])], then[~is_among(then, now)]
+
+
+def _having(contents: Ints, wanted: Ints) -> Ints:
+    """The positions of a few ascending stamps among many. Their last bits rule out nearly all."""
+    endings = np.zeros(1 << 16, bool)
+    endings[wanted.astype(np.uint16)] = True
+    at = np.flatnonzero(endings.take(contents.astype(np.uint16)))
+    return at[is_among(contents[at], wanted)]
 
 
 def fair_to_each_keyword(labels: Labels, most: int) -> Ints:
     """The labelled rows, or as many as fit: keywords take turns, so a rare one keeps all it has."""
     turn = np.full(len(labels.scope), most)
     for keyword in labels.decided:
-        for rows in map(_shuffled, decisions(labels, keyword)):
+        for rows in map(shuffled, labels.examples(keyword)):
             turn[rows] = np.minimum(turn[rows], np.arange(len(rows)))
     kept = np.argsort(turn[labels.labelled], kind="stable")[:most]
     return labels.labelled[np.sort(kept)]
-
-
-def _shuffled(rows: Ints) -> Ints:
-    return rows[np.argsort(scramble(rows))]
 
 
 def _sample(count: int) -> Ints:

@@ -18,6 +18,7 @@ from tagfield.models.fused.constants import EXAMPLES, LOOKALIKE_COST
 from tagfield.models.fused.part import Batch, Training, located, unrelated_level
 from tagfield.models.graph import cooccurrence, neighbourhoods
 from tagfield.models.kernels import Kernels, gaussian
+from tagfield.models.row_sets import is_among
 from tagfield.models.site import Site, SiteProblem
 from tagfield.runtime.parallel import in_parallel
 
@@ -109,9 +110,9 @@ class Margins:
         decided, fixed = labels.decided[keyword], training.landmarks.fixed
         chosen: list[Ints] = [np.flatnonzero(taught > 0)[-EXAMPLES:]]
         if len(decided.rejected):
-            chosen.append(np.flatnonzero(np.isin(rows, decided.rejected))[-EXAMPLES:])
+            chosen.append(np.flatnonzero(is_among(rows, decided.rejected))[-EXAMPLES:])
         if len(chosen[0]):
-            is_free = (rows >= 0) & ~np.isin(rows, decided.accepted)
+            is_free = (rows >= 0) & ~is_among(rows, decided.accepted)
             rivals = self.rivals.get(keyword, _NONE)
             negatives = np.flatnonzero(taught[:fixed] < 0)
             unknown = np.flatnonzero((is_free & (taught == 0))[:fixed])[::-1]
@@ -120,7 +121,7 @@ class Margins:
         related = labels.relatives.get(keyword, frozenset())
         fitted = self.graph.get(keyword, _NONE).tolist()
         neighbours = np.array([k for k in fitted if k in labels.decided and k not in related], int)
-        context = training.taught(neighbours)[at]
+        context = labels.taught(rows[at], neighbours)
         parts = (training.evidence.contents[rows[at]], taught[at], neighbours, context)
         stamp = 1 + zlib.crc32(b"".join(part.tobytes() for part in parts)) if len(at) else 0
         return at, Examples(rows[at], taught[at], neighbours, context, stamp, LOOKALIKE_COST)

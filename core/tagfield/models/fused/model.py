@@ -15,7 +15,7 @@ from tagfield.models.context.context import Context
 from tagfield.models.field import Evidence, Inference, Need, Parameter, Potentials
 from tagfield.models.fused import constants
 from tagfield.models.fused.choice import Choice
-from tagfield.models.fused.landmarks import Landmarks, decisions
+from tagfield.models.fused.landmarks import Landmarks
 from tagfield.models.fused.ngd_edges import NgdEdges
 from tagfield.models.fused.part import Batch, Training
 from tagfield.models.fused.parts import Parts
@@ -239,7 +239,7 @@ class Fused:
 def _stamp(parts: Parts, training: Training, keyword: int) -> int:
     """Of all that a keyword is trained on; 0 if that is nothing."""
     evidence = training.evidence
-    confirmed, rejected = (evidence.contents[rows] for rows in decisions(evidence.labels, keyword))
+    confirmed, rejected = (evidence.contents[rows] for rows in evidence.labels.examples(keyword))
     if len(confirmed) + len(rejected) == 0:
         return 0
     inputs = [len(confirmed), *(part.inputs(training, keyword) for part in parts.named().values())]

@@ -29,18 +29,16 @@ class Training:
 
     def taught(self, keywords: Ints | int) -> Ints:
         """(landmarks,) or (landmarks, keywords): +1, -1, or 0 for unknown."""
-        labels, (pooled, at) = self.evidence.labels, self._pooled
-        taught = np.zeros((np.size(keywords), len(self.rows)), np.int8)
-        for column, keyword in zip(taught, np.ravel(keywords).tolist(), strict=True):
-            column[pooled] = labels.pool_labels(keyword)[at]
-        return taught.reshape(*np.shape(keywords), len(self.rows)).T
+        at = self._teaching
+        taught = np.zeros((len(self.rows), np.size(keywords)), np.int8)
+        taught[at] = self.evidence.labels.taught(self.rows[at], np.ravel(keywords))
+        return taught.reshape(len(self.rows), *np.shape(keywords))
 
     @cached_property
-    def _pooled(self) -> tuple[Ints, Ints]:
-        """The landmarks that are in the labels' pool, and where. The others have no labels."""
-        labels = self.evidence.labels
-        pooled = np.flatnonzero(np.isin(self.rows, labels.pool))
-        return pooled, labels.in_pool(self.rows[pooled])
+    def _teaching(self) -> Ints:
+        """The positions of the landmarks that have rows, in the order that is quickest to find."""
+        order = np.argsort(self.rows)
+        return order[self.rows[order] >= 0]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagfield.arrays import Ints
+from tagfield.arrays import Bools, Ints
 from tagfield.models.field import Evidence
 from tagfield.models.fused.constants import (
     REGION_HARD,
@@ -17,6 +17,8 @@ from tagfield.models.fused.constants import (
     STAND_INS,
     STAND_INS_PER_DONE,
 )
+from tagfield.models.labels import shuffled
+from tagfield.models.row_sets import first_where, is_among
 from tagfield.regions import Spot
 
 
@@ -32,19 +34,30 @@ class RegionCandidates(NamedTuple):
     @classmethod
     def of(cls, evidence: Evidence, keyword: int) -> "RegionCandidates":
         assert evidence.regions is not None
-        labels, spots = evidence.labels, evidence.spots.get(keyword, {})
-        column, decided = labels.pool_labels(keyword).copy(), labels.decided[keyword]
-        column[labels.in_pool(decided.rejected)] = -2
-        column[labels.in_pool(decided.accepted)] = 2
-        column[~evidence.regions.ready[labels.pool]] = 2
-        positives, negatives = labels.pool[column == 1], labels.pool[column == -1][:REGION_SEARCHED]
+        labels, spots, ready = (
+            evidence.labels,
+            evidence.spots.get(keyword, {}),
+            evidence.regions.ready,
+        )
+        inputs = labels.examples(keyword), ready
+        positives, rejected = labels.carried.get(
+            ("region examples", keyword),
+            inputs,
+            lambda: [shuffled(rows[ready[rows]]) for rows in labels.examples(keyword)],
+        )
+        negatives = labels.carried.get(
+            ("region negatives", keyword),
+            (*inputs, labels.is_done, labels.scopes),
+            partial(_undecided, evidence, keyword, is_done=True, most=REGION_SEARCHED),
+        )
         if spots:
             positives = positives[np.argsort(~np.isin(positives, list(spots)), kind="stable")]
-        done = np.array([keyword in scope for scope in labels.scopes])[labels.scope[labels.pool]]
-        lacking = max(1 - done.sum() * STAND_INS_PER_DONE / STAND_INS, 0)
-        stand_ins = labels.pool[column == 0][: int(lacking * (REGION_RANDOM + REGION_HARD))]
-        positives, negatives = positives[:REGION_POSITIVES], np.append(negatives, stand_ins)
-        rejected = labels.pool[column == -2][:REGION_REJECTED]
+        lacking = max(1 - labels.done_for(keyword) * STAND_INS_PER_DONE / STAND_INS, 0)
+        if most := int(lacking * (REGION_RANDOM + REGION_HARD)):
+            negatives = np.append(
+                negatives, _undecided(evidence, keyword, is_done=False, most=most)
+            )
+        positives, rejected = positives[:REGION_POSITIVES], rejected[:REGION_REJECTED]
         pointed = {at: spots[row] for at, row in enumerate(positives.tolist()) if row in spots}
         return cls(positives, rejected, negatives, pointed)
 
@@ -67,3 +80,19 @@ class RegionCandidates(NamedTuple):
             toward = vectors(self.positives).mean(axis=0) - vectors(random).mean(axis=0)
             rest = rest[np.argpartition(-(vectors(rest) @ toward), REGION_HARD)[:REGION_HARD]]
         return random, np.setdiff1d(np.append(self.rejected, rest), random)
+
+
+def _undecided(evidence: Evidence, keyword: int, is_done: bool, most: int) -> Ints:
+    """The first pictures in the pool that have regions, and are done for the keyword or are not."""
+    labels, regions = evidence.labels, evidence.regions
+    covers = labels.covers[:, labels.column(keyword)]
+
+    def serves(rows: Ints) -> Bools:
+        assert regions is not None
+        decided = np.any([is_among(rows, each) for each in labels.decided[keyword]], axis=0)
+        flags: Bools = regions.ready[rows] & (covers[labels.scope[rows]] == is_done) & ~decided
+        return flags
+
+    if is_done:
+        return first_where(labels.done, serves, min(most, labels.done_for(keyword)))
+    return first_where(labels.pool, serves, most)

@@ -12,7 +12,6 @@ from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Evidence
 from tagfield.models.fused import constants
 from tagfield.models.fused.constants import EXAMPLES, TEXT_MEAN, TEXT_SPREAD
-from tagfield.models.fused.landmarks import decisions
 from tagfield.models.fused.memo import PictureMemo
 from tagfield.models.fused.part import Batch, Training
 
@@ -82,7 +81,7 @@ class TextMatch:
         return cls(Spread.of(training.landmarks.pictures.vectors))
 
     def inputs(self, training: Training, keyword: int) -> int:
-        decided = any(map(len, decisions(training.evidence.labels, keyword)))
+        decided = any(map(len, training.evidence.labels.examples(keyword)))
         return training.evidence.text_stamp(keyword) if decided else 0
 
     def retrained(self, training: Training, keywords: Sequence[int]) -> Self:
@@ -121,7 +120,7 @@ class TextMatch:
         middle, spread = self.spread.levels(text[None])
         right, wrong = (
             (_vectors(evidence, rows[:EXAMPLES]) @ text - middle) / spread
-            for rows in decisions(evidence.labels, keyword)
+            for rows in evidence.labels.examples(keyword)
         )
         # The log of the ratio of two normal densities: a known word's, and the standard one.
         if_known = (right - constants.KNOWN_MEAN) / constants.KNOWN_SPREAD

@@ -8,7 +8,6 @@ import numpy as np
 
 from tagfield.arrays import Floats
 from tagfield.models.fused.constants import FEW_PICTURES, USUAL_PICTURES
-from tagfield.models.fused.landmarks import decisions
 from tagfield.models.labels import Labels
 
 
@@ -27,13 +26,12 @@ class LabelCounts:
     @classmethod
     def of(cls, labels: Labels, keywords: Sequence[int]) -> dict[int, Self]:
         pictures = int(np.count_nonzero(labels.trainable))
-        in_scope = np.bincount(labels.scope[labels.trainable], minlength=len(labels.scopes))
         tagged = min(labels.confirmations / max(pictures, 1), 1)
         counts = {}
         for keyword in keywords:
-            covers = np.array([keyword in scope for scope in labels.scopes])
-            confirmed, rejected = (covers[labels.scope[r]] for r in decisions(labels, keyword))
-            done, done_positives = int(in_scope[covers].sum()), int(confirmed.sum())
+            covers = labels.covers[:, labels.column(keyword)]
+            confirmed, rejected = (covers[labels.scope[r]] for r in labels.examples(keyword))
+            done, done_positives = labels.done_for(keyword), int(confirmed.sum())
             negatives = done - done_positives + int((~rejected).sum())
             counts[keyword] = cls(len(confirmed), negatives, done, done_positives, pictures, tagged)
         return counts
