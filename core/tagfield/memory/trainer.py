@@ -2,8 +2,9 @@
 
 import secrets
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pkgutil import resolve_name
 
 import numpy as np
 
@@ -12,14 +13,35 @@ from tagfield.memory.memo import Memo
 from tagfield.memory.stored import Stored
 from tagfield.models.field import Evidence, Field
 from tagfield.models.fused.constants import RECENT
-from tagfield.models.fused.model import Fused
 from tagfield.models.labels import scramble
-from tagfield.models.mmcrf.model import Mmcrf
-from tagfield.models.plsa_crf.model import PlsaCrf
 from tagfield.progress import Progress
 from tagfield.store.snapshots import load_snapshot, save_snapshot
 
-MODELS: dict[str, type[Field]] = {"fused": Fused, "mmcrf": Mmcrf, "plsa-crf": PlsaCrf}
+
+class _Models(Mapping[str, type[Field]]):
+    """Each is imported when it is asked for, since a command needs one at most."""
+
+    def __init__(self, classes: dict[str, str]) -> None:
+        self._classes = classes
+
+    def __getitem__(self, name: str) -> type[Field]:
+        model: type[Field] = resolve_name(f"tagfield.models.{self._classes[name]}")
+        return model
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._classes)
+
+    def __len__(self) -> int:
+        return len(self._classes)
+
+
+MODELS = _Models(
+    {
+        "fused": "fused.model:Fused",
+        "mmcrf": "mmcrf.model:Mmcrf",
+        "plsa-crf": "plsa_crf.model:PlsaCrf",
+    }
+)
 
 REFIT_SHARE = 0.25
 REFIT_AT_LEAST = 10

@@ -19,7 +19,6 @@ from tagfield.store.records import (
     Decision,
     Disagreement,
     DisagreementKind,
-    Keyword,
     Row,
     Rule,
     RuleKind,
@@ -27,14 +26,13 @@ from tagfield.store.records import (
     State,
 )
 from tagfield.store.tables import COLUMNS, read_rows
-from tagfield.store.vocabulary import Vocabulary
+from tagfield.store.vocabulary import Vocabulary, keywords_from
 
 _clock = itertools.count(1)
 
 
 class Catalog:
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self.vocabulary = Vocabulary()
         self.scopes: dict[int, frozenset[int]] = {}
         self.read_new_scopes(connection)
         self.decisions = Decisions(connection)
@@ -52,11 +50,14 @@ class Catalog:
         self._revisions: dict[str | int, int] = {}
         self._spots: defaultdict[int, dict[int, Spot]] = defaultdict(dict)
         others = [table for table in COLUMNS if table not in ("decisions", *self._by_picture)]
-        self._rows: dict[str, dict[Row, Row]] = {table: {} for table in others}
+        self._rows: dict[str, dict[Row, Row]] = {}
+        rows = {table: list(read_rows(connection, table)) for table in others}
+        self.vocabulary = Vocabulary(keywords_from(rows["keywords"]), rows["aliases"])
         for table in others:
             width = len(COLUMNS[table][0])
-            for row in read_rows(connection, table):
-                self._put_row(table, row[:width], row[width:])
+            self._rows[table] = {row[:width]: row[width:] for row in rows[table]}
+        for picture, keyword, *corners in rows["spots"]:
+            self._spots[keyword][picture] = Spot(*corners)
 
     def read_new_scopes(self, connection: sqlite3.Connection) -> None:
         """Scopes are outside the history, and are only ever added."""
@@ -225,9 +226,8 @@ class Catalog:
         match table, values:
             case "keywords", None:
                 self.vocabulary.put(subject, None)
-            case "keywords", (name, parent, description, hotkey, suggestible, uri, *flags):
-                first = (subject, name, parent, description, hotkey, bool(suggestible), uri)
-                self.vocabulary.put(subject, Keyword._make((*first, *map(bool, flags))))
+            case "keywords", (*fields,):
+                self.vocabulary.put(subject, *keywords_from([(subject, *fields)]))
             case "aliases", _:
                 self.vocabulary.put_alias(subject, values[0] if values else None)
             case "spots", None:

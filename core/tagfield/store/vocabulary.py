@@ -1,24 +1,41 @@
 """The keywords of a project, their hierarchy, and finding one by name."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 
 from tagfield.errors import TagfieldError
 from tagfield.names import LEVEL_SEPARATOR, fold, split_levels
-from tagfield.store.records import Keyword
+from tagfield.store.records import Keyword, Row
 
 _LEAST_LIKENESS = 60
 """Of 100. It takes in a slip of two letters in five, and "heron" for "grey heron"."""
 
 
+def keywords_from(rows: Sequence[Row]) -> list[Keyword]:
+    """Rows of the table `keywords`, whose flags are numbers."""
+    kinds = Keyword.__annotations__.values()
+    columns = zip(kinds, zip(*rows, strict=True), strict=False)
+    values = (map(bool, column) if kind is bool else column for kind, column in columns)
+    return list(map(partial(tuple.__new__, Keyword), zip(*values, strict=True)))
+
+
 class Vocabulary:
-    def __init__(self) -> None:
-        self._keywords: dict[int, Keyword] = {}
+    def __init__(self, keywords: Sequence[Keyword] = (), aliases: Iterable[Row] = ()) -> None:
+        """As `put` and `put_alias` would leave it, but quick for a whole thesaurus."""
+        self._keywords = {record.id: record for record in keywords}
         self._children: defaultdict[int | None, set[int]] = defaultdict(set)
-        self._named: defaultdict[str, set[int]] = defaultdict(set)
-        self._aliases: dict[str, int] = {}
+        self._named: dict[str, tuple[int, ...]] = {}
+        children, named = self._children, self._named
+        for record in keywords:
+            children[record.parent].add(record.id)
+            name = fold(record.name)
+            named[name] = (*named[name], record.id) if name in named else (record.id,)
+        self._aliases: dict[str, int] = dict(aliases)
+        self._folded_aliases = {fold(alias): keyword for alias, keyword in self._aliases.items()}
         self._aliases_of: defaultdict[int, set[str]] = defaultdict(set)
-        self._folded_aliases: dict[str, int] = {}
+        for alias, keyword in self._aliases.items():
+            self._aliases_of[keyword].add(alias)
 
     def __getitem__(self, keyword: int) -> Keyword:
         return self._keywords[keyword]
@@ -101,7 +118,7 @@ class Vocabulary:
     def label(self, keyword: int) -> str:
         """The name alone, or the path where another keyword has the same name."""
         name = self[keyword].name
-        return name if len(self._named[fold(name)]) == 1 else self.path(keyword)
+        return name if len(self.named(name)) == 1 else self.path(keyword)
 
     def aliases(self, keyword: int) -> list[str]:
         return sorted(self._aliases_of.get(keyword, ()))
@@ -145,9 +162,7 @@ class Vocabulary:
     def containing(self, text: str) -> dict[int, str]:
         """The keywords with `text` in a name or an alias, each with its best such one, folded."""
         part = fold(text)
-        found = [
-            (name, k) for name, ks in self._named.copy().items() if part in name for k in ks.copy()
-        ]
+        found = [(name, k) for name, ks in self._named.copy().items() if part in name for k in ks]
         found += [(alias, k) for alias, k in self.folded_aliases().items() if part in alias]
         found.sort(key=lambda each: (each[0].startswith(part), -len(each[0])))
         return {keyword: name for name, keyword in found}
@@ -166,21 +181,18 @@ class Vocabulary:
 
     def without_aliases(self) -> "Vocabulary":
         """A copy of the keywords alone, which can be changed freely."""
-        copy = Vocabulary()
-        for record in self:
-            copy.put(record.id, record)
-        return copy
+        return Vocabulary(list(self))
 
     def put(self, keyword: int, record: Keyword | None) -> None:
         if old := self._keywords.get(keyword):
             self._children[old.parent].discard(keyword)
-            self._named[fold(old.name)].discard(keyword)
+            self._named[fold(old.name)] = tuple(k for k in self.named(old.name) if k != keyword)
         if record is None:
             self._keywords.pop(keyword, None)
             return
         self._keywords[keyword] = record
         self._children[record.parent].add(keyword)
-        self._named[fold(record.name)].add(keyword)
+        self._named[fold(record.name)] = (*self.named(record.name), keyword)
 
     def put_alias(self, alias: str, keyword: int | None) -> None:
         if (old := self._aliases.pop(alias, None)) is not None:
