@@ -27,7 +27,7 @@ SHARES = np.array([0.6, 0.2, 0.2])
 def test_a_deal_balances_even_rare_keywords_and_keeps_groups_whole():
     rng = np.random.default_rng(0)
     present = rng.random((600, 30)) < np.geomspace(0.012, 0.5, 30)
-    groups = merged_groups(600, [np.arange(start, start + 3) for start in range(0, 200, 2)][::3])
+    groups = merged_groups(np.arange(600), [np.arange(at, at + 3) for at in range(0, 200, 6)])
     sides = [deal(scipy.sparse.csr_array(present), groups, SHARES, seed) for seed in (1, 1, 2)]
     assert (sides[0] == sides[1]).all() and (sides[0] != sides[2]).mean() > 0.3
     assert len(set(zip(groups, sides[0], strict=True))) == groups.max() + 1 < 600
@@ -99,7 +99,7 @@ def test_a_model_that_has_seen_a_test_picture_is_fitted_anew(walks):
 
 @pytest.mark.parametrize("folders", [("cat", "dog", "elk", "fox"), ("",) * 4])
 def test_class_folders_and_one_flat_folder_are_no_occasions(tmp_path, monkeypatch, folders):
-    monkeypatch.setattr("tagfield.editing.splitting.near_duplicates_among", lambda *_: [])
+    monkeypatch.setattr("tagfield.editing.splitting.near_duplicates", lambda *_: [])
     names = [f"{name}/{at}{n}.jpg".lstrip("/") for at, name in enumerate(folders) for n in "abcd"]
     with scanned(tmp_path, names) as project:
         ids = [project.picture(name).id for name in names]

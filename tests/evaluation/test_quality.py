@@ -82,11 +82,26 @@ def test_advice(groups, headline):
     assert advise(judged(*groups, (400, [-1, -1], [0.1, 0], True)), 0, str).headline == headline
 
 
+def test_a_keyword_that_the_sample_hardly_holds_is_not_said_to_need_examples(zoo, monkeypatch):
+    for module in ("learning.out_of_fold", "evaluation.quality"):
+        monkeypatch.setattr(f"tagfield.{module}.MAX_PICTURES", 6)
+    report = measure_quality(zoo.project)
+    advice = report.keywords[zoo.keyword("jet")].advice
+    assert advice.headline == "Too rare to measure"
+    assert f"of its {len(zoo.having('jet', tagged=True))} examples" in advice.next_step
+    assert any("a random 6 of" in note for note in report.caveats)
+
+
+def test_the_folds_share_out_the_whole_sample(zoo, monkeypatch):
+    monkeypatch.setattr("tagfield.evaluation.cross_validation.MAX_PICTURES", 41)
+    assert len(cross_validate(zoo.project, folds=2).judgement.scores.pictures) == 41
+
+
 def test_every_picture_is_at_one_stage(zoo):
     tag(zoo.project, [DONE + 1], confirm=["sky"])
     with zoo.project.edit("Accept") as edit:
         edit.decide(DONE + 2, zoo.keyword("sky"), State.CONFIRMED, Source.BULK)
-    found = stages(zoo.project)
+    found = {stage: pictures.tolist() for stage, pictures in stages(zoo.project).items()}
     assert (found[Stage.PARTLY], found[Stage.BULK]) == ([DONE + 1], [DONE + 2])
     assert (len(found[Stage.DONE]), len(found[Stage.UNTAGGED])) == (DONE, PICTURES - DONE - 2)
 
@@ -145,6 +160,6 @@ def test_a_few_done_pictures_do_not_make_a_keyword_that_was_never_rejected_well_
 
 def test_a_picture_with_only_a_rejection_is_begun(zoo):
     before = stages(zoo.project)
-    picture = before[Stage.UNTAGGED][0]
+    picture = int(before[Stage.UNTAGGED][0])
     tag(zoo.project, [picture], reject=["tiger"])
-    assert stages(zoo.project)[Stage.PARTLY] == [*before[Stage.PARTLY], picture]
+    assert stages(zoo.project)[Stage.PARTLY].tolist() == [*before[Stage.PARTLY], picture]

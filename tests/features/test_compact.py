@@ -23,6 +23,8 @@ def test_distances_are_the_cosines_of_the_rounded_vectors(extreme):
     (found,) = space.distances(rows, columns)
     np.testing.assert_allclose(found, 1 - rounded[rows] @ rounded[columns].T, atol=1e-5)
     assert found.min() >= 0
+    products = space.products(rows, vectors[1])
+    np.testing.assert_allclose(products, rounded[rows] @ vectors[1], atol=1e-5)
     assert space.distances(rows[:0], columns).shape == (1, 0, 47)
 
 

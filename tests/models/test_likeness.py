@@ -1,8 +1,9 @@
 import numpy as np
+import pytest
 
 from tagfield.models import likeness
-from tagfield.progress import silent
-from tests.scenes import labelled, scenes
+from tagfield.models.labels import scramble
+from tagfield.models.sampling import sample
 
 
 def test_the_lazy_choice_of_representatives_is_the_plain_greedy_one():
@@ -16,10 +17,14 @@ def test_the_lazy_choice_of_representatives_is_the_plain_greedy_one():
     assert likeness.representative(distances, np.ones(40), 8, merit) == expected
 
 
-def test_partitioning_finds_the_duplicates_of_a_large_collection(monkeypatch):
-    monkeypatch.setattr(likeness, "_CELL", 40)
-    vectors, truth = scenes(400, noise=3)
-    vectors[300:] = vectors[:100] + np.random.default_rng(0).normal(0, 0.003, (100, 32))
-    evidence = labelled(vectors, truth, 0)
-    groups = likeness.near_duplicate_groups(evidence.space, np.ones(1), evidence.rows, silent)
-    assert sorted(groups) == [[row, row + 300] for row in range(100)]
+@pytest.mark.parametrize("count", [0, 1, 7, 500])
+def test_the_highest_are_the_start_of_a_stable_sort(count):
+    values = np.random.default_rng(0).integers(0, 9, 200).astype(np.float32)
+    order = np.argsort(-values, kind="stable")[:count]
+    assert likeness.highest(values, count).tolist() == order[values[order] > 0].tolist()
+
+
+@pytest.mark.parametrize("count", [0, 1, 7, 500])
+def test_a_sample_is_the_start_of_the_fixed_random_order(count):
+    rows = np.arange(3, 600, 3)
+    assert sample(rows, count).tolist() == rows[np.argsort(scramble(rows))][:count].tolist()

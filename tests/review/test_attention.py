@@ -3,14 +3,16 @@
 import numpy as np
 import pytest
 
+from tagfield.editing.merging import remove
 from tagfield.editing.tagging import answer, hold_out, tag
 from tagfield.learning.suggesting import refresh_scores
 from tagfield.learning.training import train
 from tagfield.review.accepting import accept, plan_acceptance, precision_range
-from tagfield.review.duplicates import near_duplicates, settle_duplicates
+from tagfield.review.duplicates import settle_duplicates
 from tagfield.review.queue import review_queue
 from tagfield.review.sheets import keyword_candidates
 from tagfield.review.suspects import find_suspects, mark_checked
+from tagfield.search.duplicates import near_duplicates
 from tagfield.search.similar import likeness_to_picture
 from tagfield.store.records import Source, State
 from tests.zoo import DONE, PICTURES
@@ -53,6 +55,28 @@ def test_planted_mistakes_are_suspected_until_checked(zoo):
 
     mark_checked(project, [(plain[0], jet)])
     assert (plain[0], jet) not in {(each.picture, each.keyword) for each in find_suspects(project)}
+
+
+def test_a_long_search_tells_of_the_worst_suspects_so_far(zoo, monkeypatch):
+    project = zoo.project
+    tag(project, zoo.having("jet", False, True)[:8], confirm=["jet"])
+    everything, told = find_suspects(project), []
+    monkeypatch.setattr("tagfield.review.suspects._BATCH", 40)
+    first = find_suspects(project, 5, so_far=told.append)
+    assert [(s.picture, s.keyword) for s in first] == [
+        (s.picture, s.keyword) for s in everything[:5]
+    ]
+    assert len(told) == 3 and told[0] != first
+    assert {s.picture for s in told[0]} <= {s.picture for s in everything}
+
+
+def test_a_reason_outlives_the_keywords_that_it_names(zoo):
+    project, jet = zoo.project, zoo.keyword("jet")
+    clear = [p for p in zoo.having("jet", True, True) if p in zoo.having("sky", True, True)]
+    tag(project, clear[:1], clear=[jet])
+    (suspect,) = (s for s in find_suspects(project) if (s.picture, s.keyword) == (clear[0], jet))
+    remove(project, [zoo.keyword("sky")])
+    assert "“sky”" in suspect.reason
 
 
 def test_accepting_is_one_step_and_yields_to_the_checked_sample(zoo):

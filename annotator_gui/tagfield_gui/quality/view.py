@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
+from tagfield.arrays import Ints
 from tagfield.errors import TagfieldError
 from tagfield.evaluation import Stage, stages
 from tagfield.splits import Split
@@ -26,7 +27,7 @@ class QualityView(QWidget):
     def __init__(self, opened: OpenProject) -> None:
         super().__init__()
         self._opened = opened
-        self._stages: dict[Stage, list[int]] = {}
+        self._stages: dict[Stage, Ints] = {}
         self._measuring: Task | None = None
         self._problem = ""
         self.page: ReportPage | None = None
@@ -93,7 +94,7 @@ class QualityView(QWidget):
         if self.isVisible():
             self._counting.ask(stages)
 
-    def _counted(self, found: dict[Stage, list[int]]) -> None:
+    def _counted(self, found: dict[Stage, Ints]) -> None:
         self._stages = found
         self.summary.show_stages({stage: len(pictures) for stage, pictures in found.items()})
         report = self._opened.quality.latest
@@ -104,7 +105,7 @@ class QualityView(QWidget):
 
     @property
     def _measurable(self) -> bool:
-        labelled = self._stages.get(Stage.DONE) or self._stages.get(Stage.PARTLY)
+        labelled = any(len(self._stages.get(each, ())) for each in (Stage.DONE, Stage.PARTLY))
         return bool(labelled and self._opened.project.settings.features)
 
     def _measure(self) -> None:

@@ -27,6 +27,7 @@ class Suspects(FindingPage[Suspect]):
         super().__init__(opened, "tag-search-outline", "Suspects")
         self.round: Round = []
         self._skipped: set[Suspect] = set()
+        self._explaining = opened.latest(self, self._present)
         self.kind = QComboBox()
         self.kind.setAccessibleName("Which suspects")
         self.kind.addItems(list(_KINDS))
@@ -39,18 +40,24 @@ class Suspects(FindingPage[Suspect]):
     def search(self) -> None:
         self._skipped.clear()
         kind = _KINDS[self.kind.currentText()]
+        self._explaining.forget()
         self.look_for(
-            "Looking for suspects", lambda p, report: find_suspects(p, _MOST, kind, report)
+            "Looking for suspects",
+            lambda p, told: find_suspects(p, _MOST, kind, told, partial(self.report, told)),
         )
 
     def advance(self) -> None:
         vocabulary, left = self.opened.project.vocabulary, self._open()
         if left:
             first = _varied(left)[: _COLUMNS * self._rows()]
-            self._present([(each, _tile(each, vocabulary.label(each.keyword))) for each in first])
+            named = [(each, vocabulary.label(each.keyword)) for each in first]
+            self._explaining.ask(lambda _: [(each, _tile(each, name)) for each, name in named])
             return
+        self._explaining.forget()
         self.head("Suspects", "Keywords that are probably wrong, or probably missing.")
-        if self.found:
+        if not self.is_complete:
+            self.explain_wait()
+        elif self.found:
             advice = "The model has learned from your fixes, and may now notice others."
             self.explain("No suspects left", advice, "Look again", self.search)
         else:
@@ -59,6 +66,14 @@ class Suspects(FindingPage[Suspect]):
                 "teach. Keyword more pictures, mark them done, and look again."
             )
             self.explain("Nothing looks suspect", advice, "Look again", self.search)
+
+    def recount(self) -> None:
+        is_all = self.is_complete and len(self.found or ()) < _MOST
+        order = "Worst first" if self.is_complete else "The worst found so far"
+        self.head(
+            ("" if is_all else "At least ") + counted(len(self._open()), "suspect"),
+            f"{order}. Click the pictures that do not show their keyword, then Enter.",
+        )
 
     def tally(self) -> None:
         fixed, right = self._sorted()
@@ -90,12 +105,11 @@ class Suspects(FindingPage[Suspect]):
 
     def _present(self, shown: Round) -> None:
         self.round = shown
-        least = "At least " if len(self.found or ()) == _MOST else ""
-        advice = "Worst first. Click the pictures that do not show their keyword, then Enter."
-        self.head(least + counted(len(self._open()), "suspect"), advice)
+        self.recount()
         self.lay([tile for _, tile in shown], _COLUMNS, self._rows())
 
     def _bring_back(self, shown: Round) -> None:
+        self._explaining.forget()
         self._skipped.difference_update(each for each, _ in shown)
         self._present(shown)
 

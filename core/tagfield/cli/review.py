@@ -19,6 +19,9 @@ from tagfield.review.suspects import SuspectKind, find_suspects, mark_checked
 from tagfield.search.finding import search
 from tagfield.wording import counted
 
+_SUSPECTS_AT_ONCE = 1000
+"""Their reasons take a second or two. More are printed in several tables, as they come."""
+
 _keyword_option = click.option("--keyword", metavar="K", help="For this keyword alone.")
 
 
@@ -50,25 +53,28 @@ def suspects(
     folder: Path, limit: int | None, kind: SuspectKind | None, directory: Path | None, as_json: bool
 ) -> None:
     """List keywords that are probably wrong or missing, worst first."""
-    with Project(folder, directory) as project, progress_bar() as progress:
-        rows = [
-            {
-                "image": project.pictures[each.picture].path,
-                "keyword": project.vocabulary.path(each.keyword),
-                "kind": each.kind,
-                "score": each.score,
-                "reason": each.reason,
-            }
-            for each in find_suspects(project, limit, kind, progress)
-        ]
-    if as_json:
-        for row in rows:
-            emit(row)
-    elif rows:
-        shown = [row | {"score": f"{row['score']:.0%}"} for row in rows]
-        print_table(list(rows[0]), [list(row.values()) for row in shown])
-    else:
-        warn("Nothing looks suspect.")
+    with Project(folder, directory) as project:
+        with progress_bar() as progress:
+            found = find_suspects(project, limit, kind, progress)
+        if not (found or as_json):
+            warn("Nothing looks suspect.")
+        for start in range(0, len(found), _SUSPECTS_AT_ONCE):
+            rows = [
+                {
+                    "image": project.pictures[each.picture].path,
+                    "keyword": project.vocabulary.path(each.keyword),
+                    "kind": each.kind,
+                    "score": each.score,
+                    "reason": each.reason,
+                }
+                for each in found[start : start + _SUSPECTS_AT_ONCE]
+            ]
+            if as_json:
+                for row in rows:
+                    emit(row)
+            else:
+                shown = [row | {"score": f"{row['score']:.0%}"} for row in rows]
+                print_table(list(rows[0]), [list(row.values()) for row in shown])
 
 
 @click.command()

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
-import numpy as np
 
 from tagfield.cli.console import emit, print_result, progress_bar, warn
 from tagfield.cli.options import TAKES_A_QUERY, image_argument, on_project
 from tagfield.editing.keywords import keywords_on
 from tagfield.errors import TagfieldError
 from tagfield.evaluation.leakage import is_leak, leak_notes
+from tagfield.models.likeness import highest
 from tagfield.project import Project
-from tagfield.review.duplicates import near_duplicates
 from tagfield.search import finding
+from tagfield.search.duplicates import near_duplicates
 from tagfield.search.query import ORDERS, QueryError
 from tagfield.search.similar import likeness_to_picture
 
@@ -68,7 +68,7 @@ def similar(folder: Path, image: str, limit: int, directory: Path | None, as_jso
         picture = project.picture(image).id
         likeness = likeness_to_picture(project, picture)
         likeness[picture] = 0
-        for other in np.argsort(-likeness)[: min(limit, np.count_nonzero(likeness))].tolist():
+        for other in highest(likeness, limit).tolist():
             path = project.pictures[other].path
             print_result({"image": path, "likeness": float(likeness[other])}, path, as_json)
 

@@ -2,19 +2,20 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import scipy
 
 from tagfield.arrays import Ints, Sparse
 from tagfield.errors import TagfieldError
-from tagfield.evaluation.leakage import near_duplicates_among
 from tagfield.models.stratification import deal, merged_groups
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
+from tagfield.runtime.foreground import politely
+from tagfield.search.decided import confirmed_pictures
+from tagfield.search.duplicates import near_duplicates
 from tagfield.splits import Split, split_of_folder
-from tagfield.store.records import State
 from tagfield.wording import counted
 
 _MOST_MISSED = 0.05
@@ -24,7 +25,7 @@ _MOST_MISSED = 0.05
 def set_split(project: Project, pictures: Sequence[int], split: Split | None) -> None:
     """None takes them out of every split, and they teach like those in training."""
     label = f"Put {counted(len(pictures), 'picture')} in {split or 'no'} split"
-    _store(project, label, dict.fromkeys(pictures, split))
+    _store(project, label, ((picture, split) for picture in pictures))
 
 
 def split_by_folders(project: Project, pictures: Sequence[int]) -> list[str]:
@@ -34,7 +35,7 @@ def split_by_folders(project: Project, pictures: Sequence[int]) -> list[str]:
     }
     if not found:
         raise TagfieldError("No picture is in a folder named train, validation or test.")
-    _store(project, "Split by folders", found)
+    _store(project, "Split by folders", found.items())
     rest = len(pictures) - len(found)
     return [f"Left {counted(rest, 'picture')} in other folders as before."] * bool(rest)
 
@@ -69,11 +70,11 @@ def split_at_random(
     ids = np.array(sorted(set(pictures), key=lambda picture: project.pictures[picture].path))
     present, position = _keywords_on(project, ids), np.zeros(ids.max() + 1, np.int64)
     position[ids] = np.arange(len(ids))
-    bonds = [position[group] for group in near_duplicates_among(project, ids, progress)]
-    occasions, notes = _occasions(project, ids, present) if by_occasion else ([], [])
-    sides = deal(present, merged_groups(len(ids), bonds + occasions), wanted, seed, progress)
+    bonds = [position[group] for group in near_duplicates(project, progress, ids)]
+    leaders, notes = _occasions(project, ids, present) if by_occasion else (position[ids], [])
+    sides = deal(present, merged_groups(leaders, bonds), wanted, seed, progress)
     splits = list(Split)
-    dealt = {picture: splits[side] for picture, side in zip(ids.tolist(), sides, strict=True)}
+    dealt = zip(ids.tolist(), map(splits.__getitem__, sides.tolist()), strict=True)
     _store(project, f"Split {counted(len(ids), 'picture')} with seed {seed}", dealt)
     missed = np.abs(np.bincount(sides, minlength=len(splits)) / len(ids) - wanted).max()
     if missed > max(_MOST_MISSED, 1 / len(ids)):
@@ -83,15 +84,17 @@ def split_at_random(
 
 def split_counts(project: Project) -> dict[str, int]:
     """How many pictures each split has, and under "none" how many are in none."""
-    splits, ids = project.catalog.splits, project.present().ids.tolist()
-    found = [splits.get(picture, "none") for picture in ids]
-    return {str(name): found.count(name) for name in (*Split, "none")}
+    shown, splits = project.present(), project.catalog.splits
+    flags = {each.value: splits.flags(shown.size, each.__eq__) for each in Split}
+    counts = {name: int(np.count_nonzero(own[shown.ids])) for name, own in flags.items()}
+    return counts | {"none": len(shown.ids) - sum(counts.values())}
 
 
-def _store(project: Project, label: str, splits: Mapping[int, Split | None]) -> None:
+def _store(project: Project, label: str, splits: Iterable[tuple[int, Split | None]]) -> None:
+    rows = {split: (split.value,) for split in Split}
     with project.edit(label) as edit:
-        for picture, split in splits.items():
-            edit.put("splits", (picture,), (split.value,) if split else None)
+        for picture, split in politely(splits):
+            edit.put("splits", (picture,), rows[split] if split else None)
 
 
 def _checked_shares(shares: Sequence[float]) -> np.ndarray:
@@ -106,34 +109,32 @@ def _checked_shares(shares: Sequence[float]) -> np.ndarray:
 
 def _keywords_on(project: Project, ids: Ints) -> Sparse:
     """(pictures, keyword ids) Column 0, which no keyword has, marks those that are labelled."""
-    catalog, cells = project.catalog, [(0, 0, 0)]
-    for row, picture in enumerate(ids.tolist()):
-        states = catalog.states(picture)
-        cells += [(row, k, 1) for k, state in states.items() if state == State.CONFIRMED]
-        cells += [(row, 0, 1)] * bool(states or picture in catalog.done)
-    rows, columns, values = np.array(cells).T
-    return scipy.sparse.csr_array((values, (rows, columns)), (len(ids), columns.max() + 1))
+    catalog, size = project.catalog, project.pictures.id_limit
+    labelled = catalog.done.flags(size) | catalog.decisions.flags(size, lambda _: True)
+    columns = {0: np.flatnonzero(labelled)} | dict(confirmed_pictures(project))
+    pictures = np.concatenate(list(columns.values()))
+    keywords = np.repeat(list(columns), [len(each) for each in columns.values()])
+    cells = np.ones(len(pictures), np.int8), (pictures, keywords)
+    return scipy.sparse.csr_array(cells, (project.pictures.id_limit, max(columns) + 1))[ids]
 
 
-def _occasions(project: Project, ids: Ints, present: Sparse) -> tuple[list[Ints], list[str]]:
-    """Positions in `ids`. Without dates an occasion is a folder, which may be no occasion at all:
-    the one folder that holds most pictures, or each class's own.
+def _occasions(project: Project, ids: Ints, present: Sparse) -> tuple[Ints, list[str]]:
+    """For each of `ids`, the position there of the first of its occasion. Without dates an occasion
+    is a folder, which may be no occasion at all: the one that holds most pictures, or a class's.
     """
     occasions = project.occasions()
-    numbers = occasions.of(ids)
-    order = np.argsort(numbers, kind="stable")
-    groups = np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1)
-    groups = [group for group in groups if len(group) > 1 and numbers[group[0]] >= 0]
+    numbers, firsts, own, sizes = np.unique(
+        occasions.of(ids), return_index=True, return_inverse=True, return_counts=True
+    )
+    is_group, is_most = (sizes > 1) & (numbers >= 0), 2 * sizes > len(ids)
+    is_dated = np.bincount(own, ~np.isnan(occasions.clock.take(ids, mode="clip"))) > 0
     tagged = present[:, 1:].tocoo()
-    homes = np.bincount(np.unique([tagged.col, numbers[tagged.row]], axis=1)[0])
-    are_classes = 2 * (homes[tagged.col] == 1).sum() > tagged.nnz
-    kept: list[Ints] = [
-        group
-        for group in groups
-        if not np.isnan(occasions.clock[ids[group]]).all()
-        or not (are_classes or 2 * len(group) > len(ids))
-    ]
-    is_flat = any(2 * len(group) > len(ids) for group in groups)
-    why = "one holds most of the pictures" if is_flat else "each holds a class"
+    homes = scipy.sparse.csr_array(
+        (np.ones(tagged.nnz, bool), (tagged.col, own[tagged.row])), (tagged.shape[1], len(sizes))
+    )
+    are_classes = 2 * (np.diff(homes.indptr)[tagged.col] == 1).sum() > tagged.nnz
+    is_kept = is_group & (is_dated | ~(are_classes | is_most))
+    why = "one holds most of the pictures" if (is_group & is_most).any() else "each holds a class"
     note = f"Folders without dates were not kept together, since {why}."
-    return kept, [note] * (len(kept) < len(groups))
+    leaders = np.where(is_kept[own], firsts[own], np.arange(len(ids)))
+    return leaders, [note] * bool((is_group & ~is_kept).any())

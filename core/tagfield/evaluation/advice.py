@@ -42,15 +42,22 @@ class Advice:
     next_step: str
 
 
-def advise(judgement: Judgement, keyword: int, name: Callable[[int], str]) -> Advice:
-    """`name` gives a keyword's name by its id."""
+def advise(
+    judgement: Judgement, keyword: int, name: Callable[[int], str], taught: int = 0
+) -> Advice:
+    """`name` gives a keyword's name by its id. Where the judgement is of a sample, `taught` is how
+    many examples the keyword has in all.
+    """
     column, figures = judgement.columns[keyword], judgement.figures(keyword)
     examples, quality = int(judgement.truth[:, column].sum()), figures.average_precision
     if examples >= _LEAST_EXAMPLES and judgement.basis[column] == Basis.CONFIRMATIONS:
         step = "Review it with the most doubtful first; until then only recall is known."
         return Advice(Diagnosis.FEW_REJECTIONS, "Needs some rejections", step)
     if examples < _LEAST_EXAMPLES or (examples < _ENOUGH_EXAMPLES and quality < _GOOD):
-        more = _IN_WORDS[max(5 * round((_ENOUGH_EXAMPLES - examples) / 5), 5)]
+        if taught >= _ENOUGH_EXAMPLES:
+            step = f"The pictures that were scored hold {examples} of its {taught:,} examples."
+            return Advice(Diagnosis.FEW_EXAMPLES, "Too rare to measure", step)
+        more = _IN_WORDS[max(5 * round((_ENOUGH_EXAMPLES - max(examples, taught)) / 5), 5)]
         step = "Review it: each sheet shows the likeliest candidates first."
         return Advice(Diagnosis.FEW_EXAMPLES, f"Needs about {more} more examples", step)
     if quality < _GOOD and (other := _confused_with(judgement, column)) is not None:

@@ -12,12 +12,11 @@ from tagfield.evaluation.split_scores import score_split
 from tagfield.learning.evidence import gather_evidence, project_rules
 from tagfield.learning.out_of_fold import MAX_PICTURES, OutOfFoldScores, score_as_untagged
 from tagfield.learning.training import model_named
-from tagfield.models.kernels import mean_distances
 from tagfield.models.labels import Decided, Labels, scramble
-from tagfield.models.likeness import near_duplicate_groups
 from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
+from tagfield.search.duplicates import near_duplicates
 from tagfield.splits import Split
 
 
@@ -66,9 +65,7 @@ def cross_validate(
     labels, rules = evidence.labels, project_rules(project, evidence.labels)
     if labels.own.present.nnz == 0:
         raise TagfieldError("There is nothing to evaluate: no picture has a confirmed keyword.")
-    twins = near_duplicate_groups(
-        evidence.space, mean_distances(evidence), np.sort(labels.own.labelled), progress
-    )
+    twins = near_duplicates(project, progress, labels.own.labelled)
     parts = []
     for number, hidden in enumerate(deal_folds(labels.own.labelled, twins, folds), 1):
         told = _within_fold(progress, f"Fold {number} of {folds}")
@@ -77,7 +74,7 @@ def cross_validate(
         # Nor may the fold's pictures vouch for each other through the edges between pictures.
         scoring = replace(evidence, labels=replace(labels, elsewhere=rest))
         fitted = Predictor(field, scoring, rules, settings.eagerness)
-        scored = hidden[: max(MAX_PICTURES // folds, 1)]
+        scored = hidden[: max((MAX_PICTURES + number - 1) // folds, 1)]
         parts.append(score_as_untagged(fitted, scored, told))
     scores = _joined(parts)
     if top:

@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from tagfield.arrays import Bools, Floats, Ints
+from tagfield.evaluation.metrics import retrieved
 
 LEVELS = 10
 _RECALLS = 100
@@ -36,15 +37,13 @@ class Calibration:
 
 def precision_recall(truth: Bools, scores: Floats) -> PrecisionRecall:
     """At the score of each true case (cases,), or of a hundred evenly spaced ones."""
-    from sklearn.metrics import precision_recall_curve
-
     positives = np.sort(scores[truth])
     if len(positives) == 0:
         return PrecisionRecall(*np.empty((3, 0)))
-    precision, recall, threshold = precision_recall_curve(truth, scores)
     picks = np.linspace(0, len(positives) - 1, _RECALLS).round().astype(int)
-    at = threshold.searchsorted(np.unique(positives[picks])[::-1])
-    return PrecisionRecall(recall[at], precision[at], threshold[at])
+    threshold = np.unique(positives[picks])[::-1]
+    found = retrieved(positives, threshold)
+    return PrecisionRecall(found / len(positives), found / retrieved(scores, threshold), threshold)
 
 
 def calibration(truth: Bools, probability: Floats) -> Calibration:

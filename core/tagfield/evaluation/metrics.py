@@ -79,13 +79,17 @@ def mean_average_precision(truth: Bools, scores: Floats, known: Bools | None = N
     return _mean(precisions[~np.isnan(precisions)])
 
 
-def _average_precision(truth: Bools, scores: Floats) -> float:
-    from sklearn.metrics import average_precision_score
+def retrieved(scores: Floats, thresholds: Floats) -> Ints:
+    """(thresholds,) How many of `scores` reach each."""
+    return len(scores) - np.sort(scores).searchsorted(thresholds)
 
+
+def _average_precision(truth: Bools, scores: Floats) -> float:
+    """scikit-learn's is much slower, and refuses a certainty's infinite score."""
     if not truth.any():
         return np.nan
-    # Ranks, because a certainty is an infinite score, which scikit-learn refuses.
-    return float(average_precision_score(truth, np.unique(scores, return_inverse=True)[1]))
+    positives = scores[truth]
+    return float(np.mean(retrieved(positives, positives) / retrieved(scores, positives)))
 
 
 def _ratio(above: Floats | Ints, below: Floats | Ints) -> Floats:

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from tagfield.arrays import Bools, Ints
 from tagfield.evaluation.advice import Advice, advise, advise_on_group
 from tagfield.evaluation.groups import Confusion, confusions
 from tagfield.evaluation.judging import Basis, Figures, Judgement, judge
@@ -17,7 +18,7 @@ from tagfield.learning.out_of_fold import MAX_PICTURES, out_of_fold_scores
 from tagfield.memory.memo import Memo
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
-from tagfield.search.decided import pictures_with_any
+from tagfield.search.decided import where_any
 from tagfield.splits import Split
 from tagfield.store.records import Source, State
 from tagfield.wording import counted
@@ -82,17 +83,25 @@ class QualityMeter:
         return self._report.get(inputs, lambda: measure_quality(project, progress, split))
 
 
-def stages(project: Project) -> dict[Stage, list[int]]:
+def stages(project: Project) -> dict[Stage, Ints]:
     """Every picture, under how far it has come."""
     shown = project.present()
-    decided = pictures_with_any(project, Source.HAND) | pictures_with_any(project, Source.IMPORTED)
-    tagged = shown.flags(pictures_with_any(project, State.CONFIRMED))
-    reached = [shown.flags(project.catalog.done.copy()), shown.flags(decided), tagged]
+
+    def having(kind: State | Source) -> Bools:
+        return shown.fitted(where_any(project, kind))
+
+    reached = [
+        project.catalog.done.flags(shown.size),
+        having(Source.HAND) | having(Source.IMPORTED),
+        having(State.CONFIRMED),
+    ]
     stage = np.select(reached, range(len(reached)), len(reached))[shown.ids]
-    return {each: shown.ids[stage == at].tolist() for at, each in enumerate(Stage)}
+    return {each: shown.ids[stage == at] for at, each in enumerate(Stage)}
 
 
-def caveats(project: Project, judgement: Judgement, split: Split | None = None) -> list[str]:
+def caveats(
+    project: Project, judgement: Judgement, split: Split | None = None, progress: Progress = silent
+) -> list[str]:
     """What a reader of the figures should know about the labels behind them."""
     scores, found = judgement.scores, []
     taught, reached = judgement.truth.any(axis=0), stages(project)
@@ -101,17 +110,16 @@ def caveats(project: Project, judgement: Judgement, split: Split | None = None) 
             f"{partly:,} of {len(scores.pictures):,} labelled pictures are not marked done. "
             "A keyword that is merely absent from them counts as neither right nor wrong."
         )
-    begun, tested = {*reached[Stage.DONE], *reached[Stage.PARTLY]}, set(scores.pictures.tolist())
-    splits = project.catalog.splits.copy()
-    if apart := {p for p in begun if splits.get(p, Split.TRAIN) != (split or Split.TRAIN)}:
-        begun -= apart
-        if split is None:
-            found.append(f"Validation and test pictures ({len(apart):,}) are scored apart.")
+    begun = np.concatenate([reached[Stage.DONE], reached[Stage.PARTLY]])
+    is_apart = _is_in_another(project, split, begun)
     if split:
-        found += leak_notes(leaks(project))
-    if (left_out := len(begun - tested)) and len(tested) < MAX_PICTURES:
+        found += leak_notes(leaks(project, progress))
+    elif apart := int(is_apart.sum()):
+        found.append(f"Validation and test pictures ({apart:,}) are scored apart.")
+    begun, tested = begun[~is_apart], scores.pictures
+    if (left_out := int((~np.isin(begun, tested)).sum())) and len(tested) < MAX_PICTURES:
         found.append(f"The figures leave out {counted(left_out, 'picture')} held out or unread.")
-    if missing := len(tested - begun):
+    if missing := int((~np.isin(tested, begun)).sum()):
         found.append(f"The figures count {counted(missing, 'picture')} missing from the folder.")
     if one_sided := int((taught & (judgement.basis == Basis.CONFIRMATIONS)).sum()):
         found.append(
@@ -120,8 +128,8 @@ def caveats(project: Project, judgement: Judgement, split: Split | None = None) 
         )
     if (taught & (judgement.basis == Basis.ANSWERS)).any():
         found.append("Figures marked ≈ rest on single answers and not on done pictures.")
-    by_hand = pictures_with_any(project, Source.HAND).intersection(scores.pictures.tolist())
-    if len(by_hand) > len(scores.pictures) / 10 and reached[Stage.UNTAGGED]:
+    by_hand = np.isin(tested, np.flatnonzero(where_any(project, Source.HAND)))
+    if by_hand.sum() > len(tested) / 10 and len(reached[Stage.UNTAGGED]):
         found.append(
             "Pictures that you or the review queue chose are no random sample, so the rest of "
             "the collection may fare better or worse."
@@ -144,28 +152,34 @@ def measure_quality(
         scores, model = score_split(project, split, told)
     else:
         scores, model = out_of_fold_scores(project, told), predictor(project)
-    judgement, field = judge(scores), model.field
+    judgement, field, labels = judge(scores), model.field, model.evidence.labels.own
     with project.database.lock:
         names = {
             k: project.vocabulary.label(k) for k in judgement.columns if k in project.vocabulary
         }
         groups = confusions(project.vocabulary, scores)
+
+    def advice(keyword: int) -> Advice:
+        if keyword in groups:
+            return advise_on_group(groups[keyword])
+        is_sample = not split and len(scores.pictures) == MAX_PICTURES and keyword in labels.decided
+        taught = len(labels.positives(keyword)) if is_sample else 0
+        return advise(judgement, keyword, lambda k: names.get(k, "a removed keyword"), taught)
+
     keywords = {
         keyword: KeywordQuality(
             keyword,
             names[keyword],
             Basis(judgement.basis[column]),
             judgement.figures(keyword),
-            advise_on_group(groups[keyword])
-            if keyword in groups
-            else advise(judgement, keyword, lambda other: names.get(other, "a removed keyword")),
+            advice(keyword),
             groups.get(keyword),
             goes_by(field, keyword),
         )
         for keyword, column in judgement.columns.items()
         if keyword in names
     }
-    overall, notes = judgement.figures(None), caveats(project, judgement, split)
+    overall, notes = judgement.figures(None), caveats(project, judgement, split, told)
     if any(each.goes_by and each.goes_by.shares.get(LOOKS, 0) < 0.5 for each in keywords.values()):
         notes.append(
             "Context is on: each picture is scored beside its labelled neighbours. On a new day "
@@ -175,6 +189,15 @@ def measure_quality(
         notes.append(f"Context is {'off' if model.evidence.surroundings is None else 'on'}.")
     seconds = time.perf_counter() - started
     return QualityReport(judgement, keywords, overall, notes, seconds, made_from, split)
+
+
+def _is_in_another(project: Project, split: Split | None, pictures: Ints) -> Bools:
+    """None is the training split, and also takes in the pictures that are in no split."""
+    catalog, size = project.catalog, int(pictures.max(initial=0)) + 1
+    others = (
+        ~catalog.splits.flags(size, lambda its: its == split) if split else catalog.tested(size)
+    )
+    return others[pictures]
 
 
 def _circumstances(project: Project) -> tuple[object, ...]:

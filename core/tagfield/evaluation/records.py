@@ -40,7 +40,7 @@ def evaluation_records(
     named = {project.vocabulary.path(group): each for group, each in groups.items()}
     summary = _summary(result) | {"split": apart and apart.value}
     summary["groups"] = [_group_row(*each) for each in named.items()]
-    notes = caveats(project, result.judgement, apart)
+    notes = caveats(project, result.judgement, apart, progress)
     return Evaluation(_keyword_rows(project, result), summary, named, notes)
 
 

@@ -6,8 +6,8 @@ from tagfield.errors import TagfieldError
 from tagfield.learning.evidence import gather_evidence, project_rules
 from tagfield.learning.out_of_fold import MAX_PICTURES, OutOfFoldScores, score_as_untagged
 from tagfield.learning.training import model_named
-from tagfield.models.labels import scramble
 from tagfield.models.predictor import Predictor
+from tagfield.models.sampling import sample
 from tagfield.progress import Progress
 from tagfield.project import Project
 from tagfield.splits import Split
@@ -33,5 +33,4 @@ def score_split(
         raise TagfieldError(f"No labelled picture is in the {split} split.")
     field, rules = kind.fit(evidence, parameters, progress), project_rules(project, evidence.labels)
     fitted = Predictor(field, evidence, rules, settings.eagerness)
-    sample = rows[np.argsort(scramble(rows))][:MAX_PICTURES]
-    return score_as_untagged(fitted, sample, progress), fitted
+    return score_as_untagged(fitted, sample(rows, MAX_PICTURES), progress), fitted

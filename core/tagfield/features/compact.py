@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
+from tagfield.runtime.compiled import compiled
 
 GRAPH = Path(__file__).with_name("cosine.onnx")
 
@@ -41,11 +42,16 @@ class CompactSpace:
     def __init__(self, records: np.ndarray, name: str) -> None:
         self.names: tuple[str, ...] = (name,)
         self._codes, self._scales = records["codes"], records["scale"]
+        self._bytes = records.view(np.uint8).reshape(len(records), records.itemsize)
 
     def block(self, name: str, rows: Ints) -> Floats:
         vectors: Floats = (self._codes[rows] - _STEPS).view(np.int8).astype(np.float32)
         vectors *= self._scales[rows, None]
         return vectors
+
+    def products(self, rows: Ints, vector: Floats) -> Floats:
+        """(rows,) Each one's dot product with `vector`, in one pass that copies no row."""
+        return _products(self._bytes, rows, vector.astype(np.float32)) * self._scales[rows]
 
     def distances(self, rows: Ints, columns: Ints) -> Floats:
         return self._distances(self._codes[rows], self._scales[rows], columns)
@@ -69,6 +75,18 @@ class CompactSpace:
             left = {"left": codes[band], "left_scales": scales[band, None]}
             distances[0, band] = _cosine_distances().run(None, inputs | left)[0]
         return distances
+
+
+@compiled(fastmath=True)
+def _products(records: Ints, rows: Ints, vector: Floats) -> Floats:
+    """`records` are whole, as bytes: only contiguous rows are read with vector instructions."""
+    products = np.empty(len(rows), np.float32)
+    for at in range(len(rows)):
+        codes, total = records[rows[at]], np.float32(0)
+        for i in range(len(vector)):
+            total += np.float32(np.int8(codes[i] - _STEPS)) * vector[i]
+        products[at] = total
+    return products
 
 
 @cache

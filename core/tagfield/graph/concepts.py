@@ -14,8 +14,8 @@ from tagfield.models.graph import cooccurrence
 from tagfield.models.labels import Decided, Labels
 from tagfield.models.ngd import normalised_google_distance
 from tagfield.project import Project
-from tagfield.search.decided import decided_pictures
-from tagfield.store.records import Rule, State
+from tagfield.search.decided import confirmed_pictures
+from tagfield.store.records import Rule
 
 MAX_KEYWORDS = 3000
 """Of a larger vocabulary, the graph holds the most used."""
@@ -111,10 +111,13 @@ def concept_graph(project: Project) -> ConceptGraph:
 
 def _most_used(project: Project, keywords: list[int]) -> Labels:
     vocabulary, shown, none = project.vocabulary, project.present(), np.empty(0, np.int64)
-    present, confirmed = shown.flags(shown.ids.tolist()), {}
-    for keyword in keywords:
-        flags = shown.flags(decided_pictures(project, keyword, State.CONFIRMED))
-        confirmed[keyword] = np.flatnonzero(flags & present)
+    confirmed: dict[int, Ints] = dict.fromkeys(keywords, none)
+    present = np.zeros(shown.size, bool)
+    present[shown.ids] = True
+    for keyword, pictures in confirmed_pictures(project):
+        if keyword in confirmed:
+            pictures = pictures[pictures < shown.size]
+            confirmed[keyword] = pictures[present[pictures]]
     kept = sorted(confirmed, key=lambda keyword: -len(confirmed[keyword]))[:MAX_KEYWORDS]
     return Labels(
         {keyword: Decided(confirmed[keyword], none, none) for keyword in kept},

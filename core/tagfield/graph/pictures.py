@@ -7,8 +7,9 @@ import numpy as np
 from tagfield.arrays import Ints
 from tagfield.learning.evidence import gather_evidence
 from tagfield.learning.suggesting import latest_for
+from tagfield.models.likeness import highest
 from tagfield.project import Project
-from tagfield.search.decided import decided_pictures
+from tagfield.search.decided import where_decided
 from tagfield.store.records import State
 
 _RANKED = 300
@@ -26,8 +27,9 @@ class Showcase:
 def pictures_with(project: Project, *keywords: int) -> list[int]:
     """The pictures on which all of `keywords` are confirmed."""
     shown = project.present()
-    sets = (decided_pictures(project, keyword, State.CONFIRMED) for keyword in keywords)
-    return shown.ids[shown.flags(set.intersection(*sets))[shown.ids]].tolist()
+    each = [shown.fitted(where_decided(project, keyword, State.CONFIRMED)) for keyword in keywords]
+    pictures: list[int] = shown.ids[np.all(each, axis=0)[shown.ids]].tolist()
+    return pictures
 
 
 def showcase(project: Project, *keywords: int) -> Showcase:
@@ -36,7 +38,7 @@ def showcase(project: Project, *keywords: int) -> Showcase:
     if len(pictures) or len(keywords) > 1 or keywords[0] not in project.vocabulary:
         return Showcase(_best_first(project, pictures, np.sort(keywords)).tolist(), True)
     probability, suggested = latest_for(project, keywords[0])
-    likeliest = np.argsort(-probability, kind="stable")[:_LIKELIEST]
+    likeliest = highest(probability, _LIKELIEST)
     return Showcase(likeliest[suggested[likeliest]].tolist(), False)
 
 
@@ -44,7 +46,7 @@ def _best_first(project: Project, pictures: Ints, keywords: Ints) -> Ints:
     if not project.settings.features or (trained := project.trainer.trained) is None:
         return pictures
     evidence = gather_evidence(project)
-    rows = np.intersect1d(pictures, evidence.rows)
+    rows = pictures[np.isin(pictures, evidence.rows)]
     if len(rows) == 0 or not np.isin(keywords, evidence.labels.keywords).all():
         return pictures
     scores = trained.field.potentials(evidence, rows, keywords).site_score.min(axis=1)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
-from tagfield.models.field import Evidence
-from tagfield.models.labels import scramble
+from tagfield.models.field import Evidence, Space
+from tagfield.models.sampling import sample
 
 _SCALE_SAMPLE = 400
 
@@ -31,10 +31,13 @@ class Kernels:
 
 
 def mean_distances(evidence: Evidence) -> Floats:
+    return mean_distances_among(evidence.space, np.flatnonzero(evidence.has_features))
+
+
+def mean_distances_among(space: Space, rows: Ints) -> Floats:
     """(blocks,) The mean of each base distance between different pictures; 1 if all are alike."""
-    described = np.flatnonzero(evidence.has_features)
-    rows = described[np.argsort(scramble(described))[:_SCALE_SAMPLE]]
-    totals = evidence.space.distances(rows, rows).sum(axis=(1, 2), dtype=np.float64)
+    rows = sample(rows, _SCALE_SAMPLE)
+    totals = space.distances(rows, rows).sum(axis=(1, 2), dtype=np.float64)
     means = totals / max(len(rows) * (len(rows) - 1), 1)
     return np.where(means > 1e-5, means, 1).astype(np.float32)
 

@@ -1,20 +1,9 @@
-"""How alike pictures are, whatever their keywords: varied picks and near-duplicates."""
-
-from collections.abc import Iterator
+"""How alike pictures are, whatever their keywords: distances, and varied picks."""
 
 import numpy as np
-import scipy
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Space
-from tagfield.progress import Progress
-from tagfield.runtime.parallel import in_parallel
-
-NEAR_DUPLICATE = 0.06
-"""Of the mean distance between two pictures."""
-
-_CELL = 1024
-_PARTITIONS = 4
 
 
 def relative_distances(space: Space, scales: Floats, rows: Ints, columns: Ints) -> Floats:
@@ -66,45 +55,9 @@ def representative(
     return picked
 
 
-def near_duplicate_groups(
-    space: Space, scales: Floats, rows: Ints, progress: Progress
-) -> list[list[int]]:
-    """Groups of rows joined by near-duplicate pairs, the largest first.
-
-    Pairs are sought within the cells of a few random partitions, so the cost grows with the
-    collection and not with its square. A pair is missed only if every partition parts it.
-    """
-
-    def pairs(cell: Ints) -> Ints:
-        close = relative_distances(space, scales, cell, cell) < NEAR_DUPLICATE
-        return cell[np.array([np.arange(len(cell)), close.argmax(axis=1)])]
-
-    if len(rows) == 0:
-        return []
-    rng, found = np.random.default_rng(0), []
-    for _ in range(1 if len(rows) <= _CELL else _PARTITIONS):
-        cells = list(_cells(space, scales, rows, rng))
-        found += in_parallel(pairs, cells, progress, "Comparing pictures")
-    first, second = np.concatenate(found, axis=1)
-    links = scipy.sparse.coo_array(
-        (np.ones(len(first)), (first, second)), shape=(rows.max() + 1,) * 2
-    )
-    _, component = scipy.sparse.csgraph.connected_components(links, directed=False)
-    groups: dict[int, list[int]] = {}
-    for row in rows[np.bincount(component)[component[rows]] > 1].tolist():
-        groups.setdefault(component[row], []).append(row)
-    return sorted(groups.values(), key=len, reverse=True)
-
-
-def _cells(space: Space, scales: Floats, rows: Ints, rng: np.random.Generator) -> Iterator[Ints]:
-    """Split by the nearest of a few random pivots until the cells are small."""
-    if len(rows) <= _CELL:
-        yield rows
-        return
-    pivots = rng.choice(rows, min(3 * len(rows) // _CELL, 64), replace=False)
-    chunks = np.array_split(rows, len(rows) // _CELL)
-    side = np.concatenate([relative_distances(space, scales, c, pivots).argmin(1) for c in chunks])
-    if (side == side[0]).all():
-        side = np.arange(len(rows)) % 2
-    for each in np.unique(side):
-        yield from _cells(space, scales, rows[side == each], rng)
+def highest(values: Floats, count: int) -> Ints:
+    """The positions of the `count` highest above 0, in order. Of equal ones, the earlier leads."""
+    at = np.flatnonzero(values > 0)
+    if 0 < count < len(at):
+        at = at[values[at] >= np.partition(values[at], -count)[-count]]
+    return at[np.argsort(-values[at], kind="stable")[:count]]

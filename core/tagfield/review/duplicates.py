@@ -1,12 +1,10 @@
-"""Near-duplicates: finding them, choosing the one that trains, and pooling their keywords."""
+"""Near-duplicates: choosing the one that trains, and pooling their keywords."""
 
 from collections.abc import Mapping, Sequence
 
-from tagfield.learning.evidence import gather_evidence
-from tagfield.models.kernels import mean_distances
-from tagfield.models.likeness import near_duplicate_groups
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
+from tagfield.search.duplicates import near_duplicates
 from tagfield.store.edit import Edit
 from tagfield.store.records import Source, State
 from tagfield.store.vocabulary import Vocabulary
@@ -15,21 +13,17 @@ Copies = Mapping[int, bool]
 """A group of near-duplicates, and for each picture whether the model may train on it."""
 
 
-def near_duplicates(project: Project, progress: Progress = silent) -> list[list[int]]:
-    """Groups of pictures that look all but the same, the largest group first."""
-    evidence = gather_evidence(project, progress)
-    return near_duplicate_groups(evidence.space, mean_distances(evidence), evidence.rows, progress)
-
-
 def unsettled_duplicates(
     project: Project, size: int, progress: Progress = silent
 ) -> list[tuple[int, ...]]:
     """A group of more than `size` comes in parts, each led by its best picture."""
-    parts = []
-    for group in near_duplicates(project, progress):
+    groups, unsettled = near_duplicates(project, progress), list[tuple[int, ...]]()
+    for done, group in enumerate(groups):
+        progress("Comparing keywords", done, len(groups))
         best, *extras = propose_copies(project, group)
-        parts += [(best, *extras[at : at + size - 1]) for at in range(0, len(extras), size - 1)]
-    return [part for part in parts if not _is_settled(project, part)]
+        parts = ((best, *extras[at : at + size - 1]) for at in range(0, len(extras), size - 1))
+        unsettled += (part for part in parts if not _is_settled(project, part))
+    return unsettled
 
 
 def propose_copies(project: Project, group: Sequence[int]) -> dict[int, bool]:

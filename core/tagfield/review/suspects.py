@@ -1,29 +1,28 @@
 """Keywords that are probably wrong or missing, by out-of-fold scores and the concept graph."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from tagfield.arrays import Ints
-from tagfield.learning.neighbours import neighbours_in_words, picture_edges
 from tagfield.learning.out_of_fold import out_of_fold_predictor
 from tagfield.models.graph import Cooccurrence, cooccurrence
 from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.review.mistakes import ERROR_RATE, chance_of_mistake
-from tagfield.runtime.parallel import blocks, in_parallel
+from tagfield.review.reasons import Reasons
+from tagfield.runtime.parallel import BLOCK, blocks, in_parallel
 from tagfield.store.records import Source, State, Status
 
 SuspectKind = Literal["wrong", "missing"]
 
 _LEAST_MISSING = 0.5
-_LEAST_LIFT = 1.0
-"""The log-odds from which the neighbouring pictures are given as the reason."""
+_BATCH = 16 * BLOCK
+"""Pictures that are searched between two reports of what has been found."""
 
 
 @dataclass(frozen=True)
@@ -33,13 +32,18 @@ class Suspect:
     kind: SuspectKind
     score: float
     """From 0 to 1: how likely the mistake is."""
-    reason: str
+    explain: Callable[[], str] = field(compare=False, repr=False)
+
+    @cached_property
+    def reason(self) -> str:
+        """It takes milliseconds, and so is worked out only for the suspects that are shown."""
+        return self.explain()
 
 
 class _Doubt(NamedTuple):
     score: float
     picture: int
-    column: int
+    keyword: int
     confirmed: bool
     probability: float
 
@@ -49,23 +53,34 @@ def find_suspects(
     limit: int | None = None,
     kind: SuspectKind | None = None,
     progress: Progress = silent,
+    so_far: Callable[[list[Suspect]], object] | None = None,
 ) -> list[Suspect]:
-    """Worst first. A keyword is missing only from a done picture on which it was not rejected."""
+    """Worst first. A keyword is missing only from a done picture on which it was not rejected.
+
+    A long search tells `so_far` of the worst up to then. It takes the pictures in random order.
+    """
     model = out_of_fold_predictor(project, progress)
     labels = model.evidence.labels
-    together = cooccurrence(labels)
-    judged = blocks(labels.own.labelled) if len(model.keywords) else []
-    found = in_parallel(partial(_doubts, model, together), judged, progress, "Looking for suspects")
-    checked, reasons = project.catalog.checked(), _Reasons(project, model, together)
+    rows, together = labels.own.labelled, cooccurrence(labels)
+    checked, reasons = project.catalog.checked(), Reasons(project, model, together)
+    worst: list[Suspect] = []
 
-    def suspects() -> Iterator[Suspect]:
-        for doubt in sorted(chain.from_iterable(found), reverse=True):
-            pair = doubt.picture, int(model.keywords[doubt.column])
-            each: SuspectKind = "wrong" if doubt.confirmed else "missing"
-            if kind in (None, each) and pair not in checked and _can_be(project, *pair, each):
-                yield Suspect(*pair, each, doubt.score, reasons.of(doubt))
+    def told(start: int, stage: str, done: int, total: int) -> None:
+        progress("Looking for suspects", min(start + done * BLOCK, len(rows)), len(rows))
 
-    return list(islice(suspects(), limit))
+    for start in range(0, len(rows) if len(model.keywords) else 0, _BATCH):
+        if so_far and worst:
+            so_far(worst.copy())
+        batch = blocks(rows[start : start + _BATCH])
+        for doubts in in_parallel(partial(_doubts, model, together), batch, partial(told, start)):
+            for score, picture, keyword, confirmed, probability in doubts:
+                pair = picture, keyword
+                each: SuspectKind = "wrong" if confirmed else "missing"
+                if kind in (None, each) and pair not in checked and _can_be(project, *pair, each):
+                    explain = partial(reasons.of, *pair, confirmed, probability)
+                    worst.append(Suspect(*pair, each, score, explain))
+        worst = sorted(worst, key=lambda s: (s.score, s.picture, s.keyword), reverse=True)[:limit]
+    return worst
 
 
 def mark_checked(project: Project, pairs: list[tuple[int, int]]) -> None:
@@ -105,7 +120,8 @@ def _doubts(model: Predictor, together: Cooccurrence, rows: Ints) -> list[_Doubt
     confirmed = taught > 0
     score = np.where(confirmed, wrong, probability * (taught < 0))
     cells = np.nonzero(score > np.where(confirmed, ERROR_RATE, _LEAST_MISSING))
-    columns = score[cells], rows[cells[0]], cells[1], confirmed[cells], probability[cells]
+    pair = rows[cells[0]], model.keywords[cells[1]]
+    columns = score[cells], *pair, confirmed[cells], probability[cells]
     return list(map(_Doubt, *(column.tolist() for column in columns)))
 
 
@@ -119,36 +135,3 @@ def _can_be(project: Project, picture: int, keyword: int, kind: SuspectKind) -> 
     if kind == "wrong":
         return catalog.decision(picture, keyword) is not None
     return keyword not in catalog.states(picture)
-
-
-class _Reasons:
-    def __init__(self, project: Project, model: Predictor, together: Cooccurrence) -> None:
-        self._project, self._model, self._together = project, model, together
-        self._vocabulary, self._labels = project.vocabulary, model.evidence.labels
-
-    def of(self, doubt: _Doubt) -> str:
-        _, picture, column, confirmed, probability = doubt
-        together = self._together
-        percent = "under 1%" if probability < 0.01 else f"{min(probability, 0.99):.0%}"
-        reason = f"Its chance is {percent}."
-        edges = picture_edges(self._model, picture, int(self._labels.keywords[column]))
-        lift = sum(edge.value for edge in edges)
-        if (-lift if confirmed else lift) >= _LEAST_LIFT:
-            telling = [edge for edge in edges if edge.on != confirmed]
-            (side,) = neighbours_in_words(self._project, picture, telling)
-            return f"{reason} It is {side.words}."
-        others = [c for c in self._labels.present[[picture]].indices.tolist() if c != column]
-        if not others:
-            return reason
-        met = together.pairs[[column]].toarray()[0, others]
-        if not confirmed and (shares := met / together.counts[others]).max() >= 0.3:
-            other = self._name(others[shares.argmax()])
-            return f"{reason} Of the pictures with “{other}”, {shares.max():.0%} have it."
-        if confirmed and (met == 1).any():
-            strangers = np.array(others)[met == 1]
-            other = self._name(strangers[together.counts[strangers].argmax()])
-            return f"{reason} No other picture has it together with “{other}”."
-        return reason
-
-    def _name(self, column: int) -> str:
-        return self._vocabulary.label(int(self._labels.keywords[column]))

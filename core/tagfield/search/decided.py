@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -56,20 +56,24 @@ def pictures_with_any(project: Project, kind: State | Source) -> set[int]:
     return set(np.flatnonzero(where_any(project, kind)).tolist())
 
 
+def confirmed_pictures(project: Project) -> Iterator[tuple[int, Ints]]:
+    """Each keyword in use, and where it is confirmed, directly or through a child. Ascending."""
+    branches, size = defaultdict(list), project.pictures.id_limit
+    for keyword in project.catalog.decided_keywords():
+        for level in project.vocabulary.line(keyword):
+            branches[level].append(keyword)
+    for keyword, used in branches.items():
+        if len(used) == 1:
+            pictures = _stored(project, used[0], State.CONFIRMED)
+            yield keyword, pictures[: pictures.searchsorted(size)]
+        else:
+            yield keyword, np.flatnonzero(_any_of(project, used, State.CONFIRMED, size))
+
+
 def keyword_counts(project: Project) -> dict[int, int]:
     """On how many pictures each keyword is confirmed, directly or through a child."""
-    vocabulary, branches = project.vocabulary, defaultdict(list)
-    for keyword in project.catalog.decided_keywords():
-        for level in vocabulary.line(keyword):
-            branches[level].append(keyword)
-
-    def count(used: list[int]) -> int:
-        if len(used) == 1:
-            return len(_stored(project, used[0], State.CONFIRMED))
-        flags = _any_of(project, used, State.CONFIRMED, project.pictures.id_limit)
-        return int(np.count_nonzero(flags))
-
-    return dict.fromkeys(vocabulary.ids(), 0) | {k: count(used) for k, used in branches.items()}
+    counts = {keyword: len(pictures) for keyword, pictures in confirmed_pictures(project)}
+    return dict.fromkeys(project.vocabulary.ids(), 0) | counts
 
 
 def _any_of(project: Project, keywords: Iterable[int], state: State, size: int) -> Bools:
