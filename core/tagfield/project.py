@@ -77,6 +77,7 @@ class Project:
         self.inheritance: Memo[Any] = Memo()
         self.region_words: Memo[Floats] = Memo()
         self.out_of_fold: Memo[Field] = Memo()
+        self.near_duplicates: Memo[list[list[int]]] = Memo()
         self.text_vectors: dict[str, Floats] = {}
         self.decided: dict[tuple[int, State | Source], tuple[int, frozenset[int]]] = {}
         """By keyword and state or source: a revision, and the pictures so decided at it."""

@@ -1,4 +1,6 @@
-"""A project's near-duplicates."""
+"""A project's near-duplicates, which are kept until its pictures change."""
+
+import zlib
 
 import numpy as np
 
@@ -22,7 +24,12 @@ def near_duplicates(
     vectors = project_vectors(project)
     described = np.flatnonzero(vectors.described)
     rows = np.flatnonzero(vectors.ready) if among is None else described[np.isin(described, among)]
-    metrics = {block.metric for block in KINDS[vectors.kind].blocks}
-    limit = _NEAR_UNSQUARED if metrics & {"l1", "l2"} else NEAR_DUPLICATE
-    scales = mean_distances_among(vectors.space, described)
-    return near_duplicate_groups(vectors.space, scales, rows, progress, limit)
+
+    def find() -> list[list[int]]:
+        metrics = {block.metric for block in KINDS[vectors.kind].blocks}
+        limit = _NEAR_UNSQUARED if metrics & {"l1", "l2"} else NEAR_DUPLICATE
+        scales = mean_distances_among(vectors.space, described)
+        return near_duplicate_groups(vectors.space, scales, rows, progress, limit)
+
+    stamps = [zlib.crc32(each.tobytes()) for each in (rows, vectors.contents[described])]
+    return project.near_duplicates.get((vectors.kind, vectors.edition, stamps), find)

@@ -13,6 +13,7 @@ from tagfield.arrays import Bools, Floats, Ints
 from tagfield.errors import TagfieldError
 from tagfield.learning.suggesting import latest_for, latest_peaks, refresh_scores
 from tagfield.learning.texts import reads_text
+from tagfield.models.likeness import highest
 from tagfield.names import fold
 from tagfield.project import Project
 from tagfield.search.decided import decided_pictures, pictures_decided_by, pictures_with_any
@@ -173,8 +174,7 @@ class _Finder:
         except TagfieldError as error:
             raise term.error(str(error).rstrip(".")) from error
         self._likeness = likeness = self._present.fitted(likeness)
-        best = np.argsort(-likeness, kind="stable")[:MOST_ALIKE]
-        return self._present.flags(best[likeness[best] > 0].tolist())
+        return self._present.flags(highest(likeness, MOST_ALIKE).tolist())
 
     def _fact(self, term: Condition) -> Bools:
         if term.field == "has":
