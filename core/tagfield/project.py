@@ -3,6 +3,7 @@
 import threading
 import unicodedata
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +22,7 @@ from tagfield.store.catalog import Catalog
 from tagfield.store.edit import Edit
 from tagfield.store.features import FeatureCache
 from tagfield.store.journal import Journal
+from tagfield.store.listing import Kept
 from tagfield.store.pictures import Pictures
 from tagfield.store.records import Picture, Source, State, StepKind
 from tagfield.store.recovery import open_database
@@ -63,11 +65,15 @@ class Project:
         if not self.folder.is_dir() and not (self.directory / DATABASE_NAME).exists():
             raise TagfieldError(f"There is no folder {folder}.")
         self.backups = Backups(self.directory / DATABASE_NAME)
-        self.database, self.notices = open_database(self.directory / DATABASE_NAME, self.backups)
-        self.journal = Journal(self.database)
-        self._folders: Memo[Folders] = Memo()
         self.cache_directory = self.directory / "cache"
-        self.pictures = Pictures(self.database, self.cache_directory, self.folders.further)
+        with ThreadPoolExecutor(1) as reader:
+            kept = reader.submit(Kept.read, self.cache_directory)
+            self.database, self.notices = open_database(
+                self.directory / DATABASE_NAME, self.backups
+            )
+            self.journal = Journal(self.database)
+        self._folders: Memo[Folders] = Memo()
+        self.pictures = Pictures(self.database, self.folders.further, kept.result())
         self.journal.stored = self._follow_folders
         self._captures: Memo[Captures] = Memo()
         self.settings = read_settings(self.database)
@@ -252,5 +258,5 @@ class Project:
                 self.backups.finish(step.id if step else None)
         with suppress(TagfieldError, OSError):
             if back_up and self.database.is_in_place():
-                self.pictures.keep()
+                self.pictures.keep(self.cache_directory)
         self.database.close()

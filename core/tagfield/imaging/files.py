@@ -94,11 +94,11 @@ def walk(
         seen.add(real)
         below = []
         entries = list(_entries(directory, prefix, report))
-        sidecars = {e.name.lower(): s for e, s in entries if suffix(e.name) == SIDECAR}
-        for entry, status in entries:
+        sidecars = {e.name.lower(): s for e, ending, s in entries if ending == SIDECAR}
+        for entry, ending, status in entries:
             name = prefix + entry.name
             if not stat.S_ISDIR(status.st_mode):
-                if suffix(name) != SIDECAR:
+                if ending != SIDECAR:
                     beside = _sidecar_stamp(entry.name, sidecars) if sidecars else 0
                     yield Found(name, status.st_size, status.st_mtime_ns, _touch(status), beside)
             elif entry.is_symlink():
@@ -119,8 +119,8 @@ def _sidecar_stamp(name: str, sidecars: dict[str, os.stat_result]) -> int:
 
 def _entries(
     directory: str, prefix: str, report: Callable[[str, str], None]
-) -> Iterator[tuple[os.DirEntry[str], os.stat_result]]:
-    """The visible folders, pictures, videos and sidecars in one directory."""
+) -> Iterator[tuple[os.DirEntry[str], str, os.stat_result]]:
+    """The visible folders, pictures, videos and sidecars in one directory, with their suffixes."""
     try:
         entries = sorted(os.scandir(directory), key=lambda entry: entry.name)
     except OSError as error:
@@ -146,7 +146,7 @@ def _entries(
                 report(prefix + entry.name, f"the file cannot be opened ({error.strerror})")
         else:
             if not getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN:
-                yield entry, status
+                yield entry, ending, status
 
 
 def _why_left_out(entry: os.DirEntry[str], ending: str) -> str:

@@ -1,5 +1,6 @@
 """The pictures in memory, and their copy in the cache, from which a large project opens."""
 
+import os
 import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from tagfield.store.picture_rows import EDITION, ROW, TEXTS, rows_of, text_hash
 from tagfield.store.records import Picture, Status
 from tagfield.store.texts import Texts
 
+_FILE = "pictures.safetensors"
 _PAGE = 400
 """Rows that NumPy writes without giving up the interpreter's lock, so that none is read halfway."""
 _NOBODY = np.empty(0, np.int64)
@@ -34,13 +36,18 @@ class Kept:
     order: Ints
 
     @classmethod
-    def read(cls, path: Path) -> "Kept | None":
-        if not path.exists():
+    def read(cls, cache: Path) -> "Kept | None":
+        if not os.path.exists(cache / _FILE):  # noqa: PTH110 - it raises nothing
             return None
         from tagfield.store.snapshots import load_snapshot
 
-        kept = load_snapshot(path, cls)
+        kept = load_snapshot(cache / _FILE, cls)
         return kept if kept and kept.edition == EDITION else None
+
+    def write(self, cache: Path) -> None:
+        from tagfield.store.snapshots import save_snapshot
+
+        save_snapshot(cache / _FILE, self)
 
 
 class Listing:

@@ -30,9 +30,8 @@ _SAVED_SINCE = """
 
 
 class Pictures(Listing):
-    def __init__(self, database: Database, cache: Path, folders: Collection[str] = ()) -> None:
-        self._database, self._path = database, cache / "pictures.safetensors"
-        kept = Kept.read(self._path)
+    def __init__(self, database: Database, folders: Collection[str], kept: Kept | None) -> None:
+        self._database = database
         if kept and not self._is_noted(kept.save):
             kept = None
         super().__init__(folders, kept)
@@ -74,13 +73,11 @@ class Pictures(Listing):
             self._save = save
         return saved
 
-    def keep(self) -> None:
+    def keep(self, cache: Path) -> None:
         """Leave a copy in the cache, if that would save the next opening any time."""
         with self._database.lock:
             if self._unkept >= KEPT_FROM:
-                from tagfield.store.snapshots import save_snapshot
-
-                save_snapshot(self._path, self._as_kept(self._save))
+                self._as_kept(self._save).write(cache)
                 self._unkept = 0
 
     def _is_noted(self, save: tuple[int, ...]) -> bool:
