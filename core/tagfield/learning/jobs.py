@@ -15,6 +15,7 @@ from tagfield.learning.schedule import Readiness
 from tagfield.memory.rescoring import Change
 from tagfield.memory.shortlist import SHORTLIST_FROM, newly_decided, shortlist
 from tagfield.models.predictor import Predictor
+from tagfield.models.row_sets import is_among
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.foreground import give_way
@@ -54,7 +55,8 @@ class Jobs:
         existing = [keyword for keyword in keywords if keyword in evidence.labels.decided]
         retrained = self._trainer.retrain(evidence, existing, silent)
         model = predictor(self._project)
-        screen = model.evidence.rows[np.isin(model.evidence.rows, on_screen)]
+        screen = np.unique(np.array(on_screen, np.int64))
+        screen = screen[is_among(screen, model.evidence.rows)]
         if shown := self._scores.preview(model, np.array(retrained, np.int64), screen):
             self._listen(Rescored())
         decided = newly_decided(self._scores.sheet, model)
