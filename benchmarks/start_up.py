@@ -19,6 +19,9 @@ def main(folder: str) -> None:
         "import numpy": [sys.executable, "-c", "import numpy"],
         "--help": [*cli, "--help"],
         "status": [*cli, "status", folder],
+        "history": [*cli, "history", folder],
+        "keywords list": [*cli, "keywords", "list", folder],
+        "search": [*cli, "search", folder, "is:untagged"],
     }
     seconds = defaultdict(list)
     for _ in range(_RUNS):

@@ -9,6 +9,7 @@ import pytest
 
 import tagfield
 from tagfield.cli.commands import COMMANDS
+from tagfield.editing.tagging import tag
 from tagfield.learning.training import train
 
 LIST_MODULES = """
@@ -17,6 +18,7 @@ atexit.register(lambda: print(json.dumps(list(sys.modules))))
 from tagfield.cli.main import main
 main()
 """
+FUSED = "tagfield.models.fused.model"
 HEAVY = {"PySide6", "cv2", "networkx", "numba", "onnxruntime", "openpyxl", "sklearn"} | {
     f"scipy.{part}" for part in ("linalg", "optimize", "sparse", "special", "stats")
 }
@@ -34,7 +36,25 @@ def test_help_imports_no_library_but_click():
 def test_status_imports_no_heavy_library(zoo):
     """If this fails, `python -X importtime` shows who imports it."""
     train(zoo.project)
-    assert imported_by("status", zoo.project.folder) & {"PIL", "rich", *HEAVY} == set()
+    unwanted = {"PIL", "rich", "tagfield.models.mmcrf", *HEAVY}
+    assert imported_by("status", zoo.project.folder) & {FUSED, *unwanted} == set()
+    tag(zoo.project, [1], confirm=["unicorn"])
+    assert imported_by("status", zoo.project.folder) & {FUSED, *unwanted} == {FUSED}
+
+
+def test_status_sees_each_change_since_the_last_training(zoo, cli):
+    def stale():
+        return json.loads(cli("status", zoo.project.folder, "--json").out)["stale"]
+
+    project = zoo.project
+    train(project)
+    assert stale() == []
+    tag(project, [1], confirm=["unicorn"])
+    assert "unicorn" in stale()
+    project.journal.undo()
+    assert stale() == []
+    project.configure(model="mmcrf")
+    assert stale()
 
 
 def test_the_version(cli):

@@ -1,11 +1,12 @@
 """Keeping a project's model up with its decisions."""
 
 import time
+import zlib
 from dataclasses import dataclass
 
 from tagfield.errors import TagfieldError
-from tagfield.learning.evidence import gather_evidence
-from tagfield.memory.trainer import MODELS
+from tagfield.learning.evidence import gather_evidence, project_vectors
+from tagfield.memory.trainer import MODELS, ModelKey
 from tagfield.models.field import Field
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
@@ -31,6 +32,7 @@ def train(
         choose_model(project, model)
     if not project.settings.features and not len(project.pictures):
         return TrainingReport([], time.perf_counter() - started, refitted=False)
+    state = _state(project)
     evidence, trainer = gather_evidence(project, progress), project.trainer
     keywords = evidence.labels.keywords.tolist()
     if refitted := everything or trainer.needs_refit(evidence):
@@ -40,7 +42,7 @@ def train(
         retrained = [k for k in keywords if k in changed or len(evidence.labels.positives(k))]
     else:
         retrained = trainer.retrain(evidence, keywords, progress)
-    trainer.save()
+    trainer.save(state if state == _state(project) else "")
     return TrainingReport(retrained, time.perf_counter() - started, refitted)
 
 
@@ -75,8 +77,20 @@ def is_trained(project: Project) -> bool:
 
 def stale_keywords(project: Project) -> list[int]:
     """The keywords with decisions that the model has not learned from yet."""
+    if project.trainer.is_saved_for(_state(project)):
+        return []
     evidence, trained = gather_evidence(project), project.trainer.trained
     keywords = evidence.labels.keywords.tolist()
     if trained is None:
         return [k for k in keywords if len(evidence.labels.positives(k))]
     return trained.field.stale(evidence, keywords)
+
+
+def _state(project: Project) -> str:
+    """A stamp of all that evidence is made from, which takes no model's code to make."""
+    vectors = project_vectors(project)
+    regions = project.regions.current(vectors)
+    flags = vectors.described, *([regions.ready] if regions else [])
+    features = vectors.edition, [zlib.crc32(each.tobytes()) for each in flags]
+    stored = project.journal.next_undo(), project.pictures.last_save, project.settings
+    return repr((ModelKey.edition, features, stored))

@@ -15,7 +15,7 @@ from tagfield.models.field import Evidence, Field
 from tagfield.models.fused.constants import RECENT
 from tagfield.models.labels import scramble
 from tagfield.progress import Progress
-from tagfield.store.snapshots import load_snapshot, save_snapshot
+from tagfield.store.snapshots import load_snapshot, save_snapshot, snapshot_header
 
 
 class _Models(Mapping[str, type[Field]]):
@@ -144,10 +144,19 @@ class Trainer:
                     self._trained = after
         return stale
 
-    def save(self) -> None:
-        if (trained := self._trained) is not self._saved:
-            save_snapshot(self._path, trained)
+    def save(self, learned: str = "") -> None:
+        """`learned` stamps a state of the project in which no site is stale."""
+        trained = self._trained
+        if trained is not self._saved or (learned and learned != self._saved_stamp()):
+            save_snapshot(self._path, trained, learned=learned)
             self._saved = trained
+
+    def is_saved_for(self, learned: str) -> bool:
+        """Answers without reading the model. False once it is read, since it may then move on."""
+        return self._sought is None and learned == self._saved_stamp()
+
+    def _saved_stamp(self) -> str | None:
+        return snapshot_header(self._path).get("learned")
 
     def _tested_stamp(self, evidence: Evidence) -> int:
         """Evidence from before the latest split has another."""

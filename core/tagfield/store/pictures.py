@@ -35,7 +35,7 @@ class Pictures(Listing):
         if kept and not self._is_noted(kept.save):
             kept = None
         super().__init__(folders, kept)
-        self._save = kept.save if kept else ()
+        self.last_save = kept.save if kept else ()
         """The id and the token of the last save that is held."""
         self.sync()
 
@@ -43,16 +43,16 @@ class Pictures(Listing):
         """Take in what other processes have saved."""
         with self._database.transaction(write=False) as connection:
             last = connection.execute(_LAST_SAVE).fetchone()
-            if last == self._save:
+            if last == self.last_save:
                 return
-            if self._is_noted(self._save):
-                self._put(_read(connection.execute(_SAVED_SINCE, self._save[:1])))
+            if self._is_noted(self.last_save):
+                self._put(_read(connection.execute(_SAVED_SINCE, self.last_save[:1])))
             else:
                 if len(held := np.flatnonzero(self.columns["status"])):
                     stored = [picture for (picture,) in connection.execute(_IDS)]
                     self._drop(np.setdiff1d(held, stored))
                 self._put(_read(connection.execute("SELECT * FROM pictures")))
-            self._save = last
+            self.last_save = last
 
     def save(self, pictures: Iterable[Picture]) -> list[Picture]:
         """Write pictures in one transaction. One with id 0 is new, and comes back with its id."""
@@ -70,14 +70,14 @@ class Pictures(Listing):
                     saved.append(picture._replace(id=cursor.lastrowid or picture.id))
                 save = _note(connection, saved)
             self._put(saved)
-            self._save = save
+            self.last_save = save
         return saved
 
     def keep(self, cache: Path) -> None:
         """Leave a copy in the cache, if that would save the next opening any time."""
         with self._database.lock:
             if self._unkept >= KEPT_FROM:
-                self._as_kept(self._save).write(cache)
+                self._as_kept(self.last_save).write(cache)
                 self._unkept = 0
 
     def _is_noted(self, save: tuple[int, ...]) -> bool:
