@@ -50,6 +50,10 @@ class Folders:
                 return prefix(root) + file.relative_to(folder).as_posix()
         return None
 
+    def as_path(self, name: str) -> str:
+        """What another program can open from the first folder: absolute in a further one."""
+        return (self / name).as_posix() if self.split(name)[0] else name
+
     def find(self, name: str) -> str | None:
         """The further folder of that name, in any letter case."""
         return next((root for root in self.further if fold(root) == fold(name)), None)

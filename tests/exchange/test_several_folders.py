@@ -1,5 +1,6 @@
 """Imports and exports of a project with a further folder."""
 
+import json
 import shutil
 
 import pytest
@@ -45,6 +46,30 @@ def test_every_export_imports_again(project, tmp_path, format):
     with both(tmp_path, "second") as second:
         apply_import(second, plan_file(second, path) if path else plan_sidecars(second))
         assert confirmed(second) == KEYWORDS
+
+
+def test_other_programs_get_names_that_they_can_open(project, tmp_path):
+    (tmp_path / "mounted").mkdir()
+    move_folder(project, "N", drive := (tmp_path / "drive").rename(tmp_path / "mounted" / "home"))
+    written = {}
+    for format in ("coco", "fiftyone", "label-studio", "cvat"):
+        export(project, format, path := tmp_path / f"{format}{FORMATS[format].suffix}")
+        written[format] = path.read_text("utf-8")
+        with Project(tmp_path / "home", tmp_path / format) as second:
+            add_folder(second, drive, "N")
+            apply_import(second, plan_file(second, path))
+            assert confirmed(second) == KEYWORDS
+    further = [(drive / name).as_posix() for name in ("a.jpg", "trips/b.jpg")]
+    files = [image["file_name"] for image in json.loads(written["coco"])["images"]]
+    assert files == [*further, "a.jpg"]
+    assert list(json.loads(written["fiftyone"])["labels"]) == [*further, "a"]
+    served = [
+        task["data"]["image"].partition("=")[2] for task in json.loads(written["label-studio"])
+    ]
+    assert served == ["mounted/home/a.jpg", "mounted/home/trips/b.jpg", "home/a.jpg"]
+    assert 'name="N/trips/b.jpg"' in written["cvat"]
+    (note,) = export(project, "jsonl", project.folder / "metadata.jsonl").notes
+    assert "no picture of a further folder" in note
 
 
 @pytest.mark.parametrize("format", BESIDE)

@@ -13,8 +13,9 @@ from tagfield.editing.tagging import tag
 from tagfield.exchange.exporting import export
 from tagfield.exchange.importing import apply_import, plan_file
 from tagfield.formats.cvat import label_for
+from tagfield.indexing import add_folder, scan
 from tagfield.project import Project
-from tests.folders import confirmed, scanned
+from tests.folders import confirmed, make_pictures, scanned
 
 PEERS = os.environ.get("TAGFIELD_PEERS")
 pytestmark = pytest.mark.skipif(not PEERS, reason="`make test-peers` installs the other programs")
@@ -64,9 +65,21 @@ def out(tmp_path):
     return tmp_path
 
 
+@pytest.fixture
+def further(out):
+    """The same, with one more picture in a folder that does not lie beside the first."""
+    with Project(out / "my pictures") as project:
+        add_folder(project, make_pictures(out / "drives" / "one", ["sub/e.jpg"]), "N")
+        scan(project)
+        tag(project, [project.picture("N:sub/e.jpg").id], confirm=["far"])
+        for format in ("label-studio", "fiftyone", "coco"):
+            export(project, format, out / FILES[format])
+    return out
+
+
 def run(peer, out, *paths):
     script = Path(__file__).parent / "inside" / f"with_{peer.replace('-', '_')}.py"
-    (home := out / "home").mkdir()
+    (home := out / "home").mkdir(exist_ok=True)
     done = subprocess.run(
         [Path(PEERS, peer, "bin", "python"), script, *(out / path for path in paths)],
         env={"HOME": str(home), "PATH": os.defpath, "PYTHONUTF8": "1", **QUIET},
@@ -91,7 +104,7 @@ def assert_comes_back(out, path, splits=None, lost=()):
 
 
 def test_label_studio(out):
-    paths = ("my pictures", "tasks.json", "tasks.labeling-config.xml", "back.json")
+    paths = ("tasks.json", "tasks.labeling-config.xml", "back.json", "my pictures")
     said = run("label-studio", out, *paths)
     assert said["statuses"] == [200] * len(TRUTH)
     assert set(said["choices"]) >= {word for words in TRUTH.values() for word in words}
@@ -105,6 +118,13 @@ def test_fiftyone(out):
     lost = {"fiftyone": ["train/plain.jpg"], "voc": bare, "cvat": bare, "coco": (), "yolo": ()}
     for folder, names in lost.items():
         assert_comes_back(out, f"back/{folder}", lost=names)
+
+
+def test_a_further_folder(further):
+    paths = ("tasks.json", "tasks.labeling-config.xml", "back.json", "my pictures", "drives/one")
+    assert run("label-studio", further, *paths)["statuses"] == [200] * (len(TRUTH) + 1)
+    truth = TRUTH | {"../drives/one/sub/e.jpg": ["far"]}
+    assert run("fiftyone", further, "my pictures", "", "back") == {"fiftyone": truth, "coco": truth}
 
 
 def test_datumaro(out):

@@ -173,6 +173,11 @@ def _export_file(project: Project, kind: Format, path: Path, listing: KeywordFil
         notes += [f"{name!r} was left out: its name has a control character." for name in unnamed]
         listing = replace(listing, entries=[e for e in listing.entries if e.name not in unnamed])
     notes += kind.write(path, listing) or ()
+    if path.stem == "metadata" and any(project.folders.split(e.name)[0] for e in listing.entries):
+        notes.append(
+            "Hugging Face opens no picture of a further folder. Export a search for `folder:.` "
+            "instead, or the format class-folders, which copies them all."
+        )
     listed = filter(None, (project.pictures.at(entry.name) for entry in listing.entries))
     if missing := sum(picture.status == Status.MISSING for picture in listed):
         notes.append(f"The export lists {counted(missing, 'picture')} missing from the folder.")

@@ -58,11 +58,12 @@ def _entry(image: dict[str, Any], objects: list[tuple[str, dict[str, Any]]]) -> 
 
 def _write(path: Path, listing: KeywordFile) -> None:
     """Loaders drop an annotation without a box, so each has that of the whole picture."""
+    assert listing.places
     numbers = {term.keyword: number for number, term in enumerate(listing.terms, 1)}
     images, annotations = [], list[dict[str, Any]]()
     for number, entry in enumerate(listing.entries, 1):
-        width, height = entry.size
-        image = {"id": number, "file_name": entry.name, "width": width, "height": height}
+        file, (width, height) = listing.places.as_path(entry.name), entry.size
+        image = {"id": number, "file_name": file, "width": width, "height": height}
         images.append(image | ({"split": entry.split} if entry.split else {}))
         box = {"bbox": [0, 0, width, height], "area": width * height, "iscrowd": 0}
         guesses = ((keyword, {"score": min(p, 0.9999)}) for keyword, p in entry.suggestions)

@@ -9,6 +9,7 @@ from pathlib import Path
 from lxml import etree
 
 from tagfield.errors import TagfieldError
+from tagfield.folders import Folders
 from tagfield.formats.records import Box, Entry, KeywordFile, Prediction, Term
 from tagfield.formats.source import Format, InputFile
 from tagfield.formats.text import NOT_IN_XML, write_bytes
@@ -69,10 +70,11 @@ def _write(path: Path, listing: KeywordFile) -> list[str]:
         if name != keyword:
             etree.SubElement(label, "keyword").text = keyword
             notes.append(f"CVAT takes {MAX_LABEL_LENGTH} characters, so “{keyword}” is “{name}”.")
+    assert listing.places
     for number, entry in enumerate(listing.entries):
-        width, height = map(str, entry.size)
+        name, (width, height) = _uploaded(entry.name, listing.places), map(str, entry.size)
         image = etree.SubElement(
-            root, "image", id=str(number), name=entry.name, width=width, height=height
+            root, "image", id=str(number), name=name, width=width, height=height
         )
         if is_split:
             image.set("subset", subsets[number])
@@ -83,6 +85,12 @@ def _write(path: Path, listing: KeywordFile) -> list[str]:
     document = etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True)
     write_bytes(path, document)
     return notes
+
+
+def _uploaded(name: str, places: Folders) -> str:
+    """CVAT has copies of the pictures, among which a further folder can only be a sub-folder."""
+    root, inner = places.split(name)
+    return f"{root}/{inner}" if root and not (places.first / root).exists() else name
 
 
 def _meta(root: etree._Element, sizes: Counter[str], is_split: bool) -> etree._Element:

@@ -40,8 +40,11 @@ def _read(source: InputFile) -> KeywordFile:
 
 
 def _write(path: Path, listing: KeywordFile) -> None:
+    """It looks a picture up by its path without the extension, unless that is absolute."""
+    assert listing.places
     numbers = {term.keyword: number for number, term in enumerate(listing.terms)}
-    stems = [without_extension(entry.name) for entry in listing.entries]
+    paths = (listing.places.as_path(entry.name) for entry in listing.entries)
+    stems = [each if Path(each).is_absolute() else without_extension(each) for each in paths]
     counts = Counter(stems)
     if shared := [e.name for e, s in zip(listing.entries, stems, strict=True) if counts[s] > 1]:
         raise TagfieldError(

@@ -40,8 +40,9 @@ class FolderMatcher:
         folders, served = self._folders, as_served(name).strip()
         if not folders.further:
             return None, name
-        if served in self._pictures:
-            return folders.split(served)
+        for spelling in (served, served.replace("/", ":", 1)):  # CVAT's are `N/path`.
+            if spelling in self._pictures:
+                return folders.split(spelling)
         if own := folders.name_of(Path(served)):
             return folders.split(own)
         start, colon, path = served.partition(":")

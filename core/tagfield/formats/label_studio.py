@@ -1,6 +1,7 @@
 """Label Studio tasks, for an `Image` named `image` and `Choices` named `keywords`."""
 
 import math
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -34,17 +35,19 @@ def _recognises(source: InputFile) -> bool:
 
 
 def _read(source: InputFile) -> KeywordFile:
-    """A local file's URL begins with the name of the pictures' folder."""
+    """A local file's URL begins with the way from the document root to the pictures' folder."""
     hints, tasks = source.hints, source.json_items
     entries = [_entry(task, hints) for task in tasks]
     names = [entry.name for entry in entries]
-    places = {place.name: place for place in reversed(hints.places)}
-    placed = []
-    for name in names:
-        folder, _, inner = as_served(name).partition("/")
-        is_ours = name.startswith(_LOCAL) and inner and folder in places
-        placed.append(hints.name_of(places[folder] / inner) or name if is_ours else name)
-    spelt = hints.likeliest([placed, names])
+    ways = _ways(hints.places)[1]
+
+    def placed(name: str) -> str:
+        for folder, way in ways.items():
+            if name.startswith(_LOCAL) and (path := as_served(name)).startswith(f"{way}/"):
+                return hints.name_of(folder / path.removeprefix(f"{way}/")) or name
+        return name
+
+    spelt = hints.likeliest([list(map(placed, names)), names])
     entries = [entry._replace(name=name) for entry, name in zip(entries, spelt, strict=True)]
     overruled = sum(
         bool(t.get("predictions")) for t, e in zip(tasks, entries, strict=True) if e.labelled
@@ -57,21 +60,36 @@ def _write(path: Path, listing: KeywordFile) -> list[str]:
     """The tasks, and beside them the labelling configuration that they fit."""
     assert listing.places
     places, settings = listing.places, path.with_name(f"{path.stem}.labeling-config.xml")
-    write_json(path, [_task(entry, places) for entry in listing.entries])
+    top, ways = _ways([folder for _, folder in places])
+    write_json(path, [_task(entry, places, ways) for entry in listing.entries])
     view = etree.Element("View")
     etree.SubElement(view, "Image", name="image", value="$image", zoom="true")
     choices = etree.SubElement(view, "Choices", name="keywords", toName="image", choice="multiple")
     for term in listing.terms:
         etree.SubElement(choices, "Choice", value=term.keyword)
     write_bytes(settings, etree.tostring(view, encoding="utf-8", pretty_print=True))
-    folders = [folder for _, folder in places]
+    served = [str(folder) for folder in ways if folder.is_relative_to(top)]
     return [
         f"Paste {settings.name} into the project's labelling interface. Start Label Studio with "
         "LABEL_STUDIO_LOCAL_FILES_SERVING_ENABLED=true and "
-        f"LABEL_STUDIO_LOCAL_FILES_DOCUMENT_ROOT={places.first.parent}, and add "
-        f"{places.first} as a local storage, without syncing it.",
-        *(f"{each} too must be a storage in that root." for each in folders[1:]),
+        f"LABEL_STUDIO_LOCAL_FILES_DOCUMENT_ROOT={top}, and add "
+        f"{' and '.join(served)} as a local storage, without syncing it.",
+        *(
+            f"It cannot serve {folder} from there. Add a copy in {top / way} as a storage."
+            for folder, way in ways.items()
+            if not folder.is_relative_to(top)
+        ),
     ]
+
+
+def _ways(folders: Sequence[Path]) -> tuple[Path, dict[Path, str]]:
+    """The one root that Label Studio serves from, and each folder's path below that.
+
+    On Windows it cannot be above a folder on another drive, which goes by its own name.
+    """
+    near = [folder for folder in folders if folder.anchor == folders[0].anchor]
+    top = Path(os.path.commonpath([folder.parent for folder in near] or ["."]))
+    return top, {f: f.relative_to(top).as_posix() if f in near else f.name for f in folders}
 
 
 def _entry(task: Mapping[str, Any], hints: Hints) -> Entry:
@@ -130,9 +148,9 @@ def _keywords(result: Mapping[str, Any]) -> Iterator[str]:
             yield LEVEL_SEPARATOR.join(map(as_text, item if isinstance(item, list) else [item]))
 
 
-def _task(entry: Entry, places: Folders) -> dict[str, Any]:
+def _task(entry: Entry, places: Folders, ways: Mapping[Path, str]) -> dict[str, Any]:
     root, inner = places.split(entry.name)
-    data = {"image": _LOCAL + quote(f"{places[root].name}/{inner}")}
+    data = {"image": _LOCAL + quote(f"{ways[places[root]]}/{inner}")}
     task: dict[str, Any] = {"data": data | ({"split": entry.split} if entry.split else {})}
     task["annotations"] = [{"result": _result(entry.keywords)}] if entry.labelled else []
     if entry.suggestions:

@@ -1,6 +1,7 @@
 """Reads with FiftyOne's importers and writes with its exporters, which need no database."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -46,7 +47,7 @@ write(voc.VOCDetectionDatasetExporter, "voc", plain)
 write(cvat.CVATImageDatasetExporter, "cvat", plain)
 write(yolo.YOLOv5DatasetExporter, "yolo", boxes, classes=classes, split="train")
 said = {
-    name: {Path(path).relative_to(pictures).as_posix(): words(k) for path, k in samples.items()}
+    name: {os.path.relpath(path, pictures): words(k) for path, k in samples.items()}
     for name, samples in found.items()
 }
 print(json.dumps(said))

@@ -6,12 +6,12 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-pictures, tasks, configuration, back = map(Path, sys.argv[1:])
+tasks, configuration, back, *folders = map(Path, sys.argv[1:])
 os.environ |= {
     "DJANGO_SETTINGS_MODULE": "label_studio.core.settings.label_studio",
     "LABEL_STUDIO_BASE_DATA_DIR": str(Path.cwd()),
     "LABEL_STUDIO_LOCAL_FILES_SERVING_ENABLED": "true",
-    "LABEL_STUDIO_LOCAL_FILES_DOCUMENT_ROOT": str(pictures.parent),
+    "LABEL_STUDIO_LOCAL_FILES_DOCUMENT_ROOT": str(tasks.parent),
 }
 sys.path.insert(0, find_spec("label_studio").submodule_search_locations[0])
 
@@ -42,7 +42,8 @@ def post(url, data):
 
 client = signed_in()
 project = post("/api/projects/", {"title": "Test", "label_config": configuration.read_text()})["id"]
-post("/api/storages/localfiles/", {"project": project, "path": str(pictures)})
+for folder in folders:
+    post("/api/storages/localfiles/", {"project": project, "path": str(folder)})
 listed = json.loads(tasks.read_text())
 post(f"/api/projects/{project}/import", listed)
 response = client.get(f"/api/projects/{project}/export?exportType=JSON&download_all_tasks=true")
