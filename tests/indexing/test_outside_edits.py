@@ -51,6 +51,19 @@ def test_our_own_writes_and_what_files_first_had_are_no_news(project):
     assert not rescan(project)
 
 
+@pytest.mark.parametrize("format", ["xmp", "embedded"])
+def test_nor_are_those_of_an_export_that_was_killed(project, monkeypatch, format):
+    beach = [project.picture("beach.jpg").id]
+    rescan(project)
+    export(project, format)
+    tag(project, beach, confirm=["gull"], reject=["sea"])
+    with monkeypatch.context() as killed:
+        killed.setattr(outside_edits.Watch, "close", lambda watch: None)
+        export(project, format)
+    tag(project, beach, confirm=["sea"], reject=["gull"])
+    assert not rescan(project)
+
+
 def test_an_export_notices_a_change_before_it_writes_over_it(project):
     export(project, "xmp")
     project.file("beach.jpg.xmp").write_bytes(packet(paths=["Birds|heron"], subject=["heron"]))

@@ -204,8 +204,9 @@ class KeywordSync:
         differs = set(after) != set(source.held.keywords) or revision.lists_category
         if differs or (source.is_inherited and self._own(name)):
             is_watched = self._root == self._project.folders and suffix(file) != ".txt"
+            changed = *revision.added, *revision.removed
             with (
-                self._watch.writing(picture, file) if is_watched else nullcontext(),
+                self._watch.writing(picture, file, changed) if is_watched else nullcontext(),
                 self._ledger.writing(picture, place, source.earlier, difference),
             ):
                 write(revision)

@@ -102,9 +102,17 @@ class Watch:
         self._read[picture.id] = stamp, now
 
     @contextmanager
-    def writing(self, picture: Picture, file: str) -> Iterator[None]:
-        """What the block writes is ours. What has changed before it is noticed first."""
+    def writing(self, picture: Picture, file: str, changed: Iterable[str]) -> Iterator[None]:
+        """What the block writes is ours. What has changed before it is noticed first.
+
+        Until `close`, the `changed` keywords are stored as known and in no field. So after a kill
+        on either side of the writing, neither their coming nor their going is news.
+        """
         self.look(picture)
+        if (stored := self._stored(picture)) is not None:
+            place = _place(picture, file)
+            either = {**_before(stored, place), **dict.fromkeys(changed, 0)}
+            self._store({picture.id: (0, stored | {place: either})})
         yield
         with suppress(TagfieldError, OSError):
             counts = count_keywords(self._project.file(file))
@@ -128,10 +136,13 @@ class Watch:
                         edit.put("disagreements", (picture, keyword), None)
                 self.noticed += sum(change.new is not None for change in edit.changes())
         if self._read:
-            rows = [(p, stamp, json.dumps(files)) for p, (stamp, files) in self._read.items()]
-            with self._project.database.transaction() as connection:
-                connection.executemany("INSERT OR REPLACE INTO last_read VALUES (?, ?, ?)", rows)
+            self._store(self._read)
         self._read, self._changes = {}, []
+
+    def _store(self, read: Mapping[int, tuple[int, Files]]) -> None:
+        rows = [(picture, stamp, json.dumps(files)) for picture, (stamp, files) in read.items()]
+        with self._project.database.transaction() as connection:
+            connection.executemany("INSERT OR REPLACE INTO last_read VALUES (?, ?, ?)", rows)
 
     def _standing(self, picture: int, text: str) -> tuple[int | str, bool]:
         """The keyword, or the text if there is none, and whether it is confirmed here."""
@@ -147,8 +158,9 @@ class Watch:
         return [file, *(s for name in owners for s in self._sidecars.existing(name, ".xmp"))]
 
     def _last_read(self, picture: Picture) -> Files | None:
-        if picture.id in self._read:
-            return self._read[picture.id][1]
+        return self._read[picture.id][1] if picture.id in self._read else self._stored(picture)
+
+    def _stored(self, picture: Picture) -> Files | None:
         query = "SELECT files FROM last_read WHERE picture = ?"
         rows = self._project.database.rows(query, (picture.id,))
         return json.loads(rows[0][0]) if rows else None
@@ -166,10 +178,14 @@ def _place(picture: Picture, file: str) -> str:
     return places.get(fold(file), "stem")
 
 
+def _before(files: Files, place: str) -> Mapping[str, int]:
+    """A new sidecar starts from what the picture's other files have."""
+    return files.get(place, {keyword: 0 for counts in files.values() for keyword in counts})
+
+
 def _differences(before: Files, place: str, now: Mapping[str, int]) -> Iterator[tuple[str, State]]:
     """Many programs edit one field only, so a keyword that has left any has been removed."""
-    # A new sidecar starts from what the picture's other files have.
-    old = before.get(place, {k: 0 for counts in before.values() for k in counts})
+    old = _before(before, place)
     known, present = set(map(fold, old)), Counter({fold(k): n for k, n in now.items()})
     yield from ((k, State.UNKNOWN) for k, count in old.items() if present[fold(k)] < count)
     yield from ((k, State.CONFIRMED) for k in now if fold(k) not in known)
