@@ -699,7 +699,7 @@ class Collection:
         [3]
         """
         project = self._project()
-        return list_occasions(project, search(project, query, rescore=True))
+        return list(list_occasions(project, search(project, query, rescore=True)))
 
     def export(
         self,

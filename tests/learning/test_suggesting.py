@@ -160,6 +160,14 @@ def test_what_a_decision_implies_counts_as_on_for_its_own_neighbours(trained):
     ]
 
 
+def test_a_short_list_can_go_on_to_the_last_suggestion(trained):
+    short = dict(suggest(trained.project, top=1, all_suggested=True))
+    for picture, ranked in suggest(trained.project):
+        last = max((at for at, each in enumerate(ranked) if each.suggested), default=0)
+        assert short[picture] == ranked[: last + 1]
+    assert max(map(len, short.values())) > 1
+
+
 def test_accepting_in_bulk_below_one_half_takes_one_of_two_rivals(trained):
     arrange(trained, RULES)
     refresh_scores(trained.project)

@@ -5,12 +5,14 @@ import pytest
 
 from tagfield.editing.merging import remove
 from tagfield.editing.tagging import answer, hold_out, tag
-from tagfield.learning.suggesting import refresh_scores
+from tagfield.errors import Cancelled
+from tagfield.learning.suggesting import latest_for, refresh_scores
 from tagfield.learning.training import train
+from tagfield.models.labels import scramble
 from tagfield.review.accepting import accept, plan_acceptance, precision_range
 from tagfield.review.duplicates import settle_duplicates
 from tagfield.review.queue import review_queue
-from tagfield.review.sheets import keyword_candidates
+from tagfield.review.sheets import EXHAUSTED_BELOW, keyword_candidates, most_promising_keyword
 from tagfield.review.suspects import find_suspects, mark_checked
 from tagfield.search.duplicates import near_duplicates
 from tagfield.search.similar import likeness_to_picture
@@ -87,11 +89,51 @@ def test_accepting_is_one_step_and_yields_to_the_checked_sample(zoo):
     assert np.mean(right) == pytest.approx(plan.expected_precision, abs=0.1)
 
     assert accept(project, plan, {plan.sample[0]: False}) == len(plan.pairs) - 1
-    decisions = {pair: project.catalog.decision(*pair)[:2] for pair in plan.pairs}
+    decisions = {
+        pair: project.catalog.decision(*pair)[:2] for pair in map(tuple, plan.pairs.tolist())
+    }
     assert decisions.pop(plan.sample[0]) == (State.REJECTED, Source.HAND)
     assert set(decisions.values()) == {(State.CONFIRMED, Source.BULK)}
     project.journal.undo()
-    assert not any(project.catalog.decision(*pair) for pair in plan.pairs)
+    assert not any(project.catalog.decision(*pair) for pair in plan.pairs.tolist())
+
+
+def test_a_plan_is_every_undecided_pair_above_the_threshold(zoo):
+    project, among = zoo.project, zoo.ids[::2]
+    refresh_scores(project)
+    picture, keyword = plan_acceptance(project, 0.6, pictures=among).sample[0]
+    tag(project, [picture], reject=[keyword])
+    chances = {k: latest_for(project, k)[0] for k in project.vocabulary.ids()}
+    expected = [[p, k] for k in sorted(chances) for p in among if chances[k][p] >= 0.6]
+    assert plan_acceptance(project, 0.6, pictures=among).pairs.tolist() == expected
+    left = {k: own[among][own[among] >= EXHAUSTED_BELOW].sum() for k, own in chances.items()}
+    best, second = sorted(left, key=left.get, reverse=True)[:2]
+    assert most_promising_keyword(project, among=among) == best
+    assert most_promising_keyword(project, [best], among) == second
+
+
+def test_cancelling_accepts_nothing(zoo, monkeypatch):
+    def cancel(stage, done, total):
+        if done:
+            raise Cancelled
+
+    monkeypatch.setattr("tagfield.review.accepting._AT_ONCE", 5)
+    refresh_scores(zoo.project)
+    plan = plan_acceptance(zoo.project, 0.8)
+    with pytest.raises(Cancelled):
+        accept(zoo.project, plan, progress=cancel)
+    assert not any(zoo.project.catalog.decision(*pair) for pair in plan.pairs.tolist())
+
+
+def test_a_shortlist_is_the_same_however_many_tie(zoo, monkeypatch):
+    jet = zoo.keyword("jet")
+    monkeypatch.setattr("tagfield.review.sheets._SHORTLIST", 8)
+    untagged = zoo.ids[DONE:]
+    unscored = keyword_candidates(zoo.project, jet, 8).pictures
+    assert set(unscored) == set(untagged[np.argsort(scramble(untagged))[:8]])
+    refresh_scores(zoo.project)
+    likeliest = np.sort(latest_for(zoo.project, jet)[0])[::-1][:8]
+    assert keyword_candidates(zoo.project, jet, 8).probabilities == likeliest.tolist()
 
 
 def test_a_larger_sample_narrows_the_range():

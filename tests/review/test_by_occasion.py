@@ -34,11 +34,11 @@ def project(zoo):
 
 def test_they_are_listed_with_their_times_and_usual_keywords(project):
     tag(project, list(range(231, 237)), confirm=["Trips|Azores"])
-    first, *_, last = found = list_occasions(project)
+    first, *_, last = found = list(list_occasions(project))
     assert (len(found), first.title, first.images[0]) == (24, "Wed 1 May 2024", "old/10.jpg")
     assert (first.start, first.end) == ("2024-05-01T10:50:00", "2024-05-01T10:59:00")
     assert (last.title, last.start, last.keywords) == ("new", None, ["Trips|Azores"])
-    assert list_occasions(project, np.array([2, 3])) == [first]
+    assert list(list_occasions(project, np.array([2, 3]))) == [first]
 
 
 def test_search_finds_a_pictures_occasion_and_follows_a_new_date(project):

@@ -1,12 +1,10 @@
 """Accepting every suggestion above a probability: choose it, then check a random sample."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QSlider, QSpinBox, QWidget
 
-from tagfield.project import Project
 from tagfield.review import Acceptance, Pair, accept, plan_acceptance, precision_range
 from tagfield.wording import counted
 from tagfield_gui.open_project import OpenProject
@@ -74,7 +72,7 @@ class ThresholdDialog(GestureDialog):
             return
         percent, one_keyword, searched = self._wanted = wanted
         keywords = [focus.keyword] if one_keyword and focus.keyword else None
-        pictures = focus.pictures.tolist() if searched else None
+        pictures = focus.pictures if searched else None
         self.primary.setEnabled(False)
         self._planning.ask(
             partial(plan_acceptance, threshold=percent / 100, keywords=keywords, pictures=pictures)
@@ -120,13 +118,10 @@ class SampleDialog(GestureDialog):
     def proceed(self) -> None:
         opened, plan, answers = self.opened, self._plan, self._answers()
         unsure = set(plan.sample) - answers.keys()
-
-        def accept_the_rest(project: Project) -> int:
-            pairs = [pair for pair in plan.pairs if pair not in unsure]
-            return accept(project, replace(plan, pairs=pairs), checked=answers)
-
-        self.store(
-            accept_the_rest,
+        self.accept()
+        opened.start(
+            "Accepting",
+            lambda project, progress: accept(project, plan, answers, unsure, progress),
             lambda count: opened.notify(
                 f"Accepted {count:,} in bulk and {sum(answers.values())} by hand. "
                 "Search for is:bulk to see them."

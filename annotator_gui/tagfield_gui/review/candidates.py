@@ -6,7 +6,7 @@ from tagfield.arrays import Ints
 from tagfield.learning import LiveTraining, attend, gather_evidence, reads_text
 from tagfield.project import Project
 from tagfield.review import Candidates, is_caught_up, keyword_candidates, survey
-from tagfield.search import decided_pictures
+from tagfield.search import where_decided
 from tagfield.store.records import State
 from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile
 from tagfield_gui.widgets.wording import chance
@@ -39,7 +39,7 @@ def draw_round(
     labels = gather_evidence(project).labels
     if keyword not in labels.decided:
         return None
-    confirmed = len(decided_pictures(project, keyword, State.CONFIRMED))
+    confirmed = int(where_decided(project, keyword, State.CONFIRMED).sum())
     knowable = reads_text(project) or len(labels.positives(keyword)) > 0
     if not (knowable and project.vocabulary.is_suggestible(keyword)):
         spread = survey(project, keyword, count, skip, among)

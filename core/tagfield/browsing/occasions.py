@@ -1,6 +1,7 @@
 """What occasions are called, and what they hold."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -31,9 +32,9 @@ class Occasion:
     """Those that are confirmed on most of its pictures, the commonest first."""
 
 
-def list_occasions(project: Project, among: Ints | None = None) -> list[Occasion]:
+def list_occasions(project: Project, among: Ints | None = None) -> Iterator[Occasion]:
     """All of them in order, or those that hold any of the pictures `among`."""
-    occasions, found = project.occasions(), []
+    occasions = project.occasions()
     numbers = range(len(occasions)) if among is None else np.unique(occasions.of(among)).tolist()
     for number in numbers:
         pictures = [project.pictures[picture] for picture in occasions.pictures(number).tolist()]
@@ -41,8 +42,7 @@ def list_occasions(project: Project, among: Ints | None = None) -> list[Occasion
         start, end = (project.taken(pictures[at]) if is_dated else None for at in (0, -1))
         title, _ = occasion_heading(project, occasions, number)
         keywords = _usual_keywords(project, [picture.id for picture in pictures])
-        found.append(Occasion(title, start, end, [picture.path for picture in pictures], keywords))
-    return found
+        yield Occasion(title, start, end, [picture.path for picture in pictures], keywords)
 
 
 def occasion_heading(project: Project, occasions: Occasions, number: int) -> tuple[str, str]:

@@ -1,7 +1,6 @@
 """`occasions`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -23,15 +22,16 @@ def occasions(folder: Path, words: Sequence[str], directory: Path | None, as_jso
     """
     with Project(folder, directory) as project:
         found = list_occasions(project, search(project, " ".join(words), rescore=True))
-    if as_json:
-        for each in found:
-            emit(asdict(each))
-    elif found:
+        if as_json:
+            for each in found:
+                emit(vars(each))
+            return
         rows = [
             [each.title, (each.start or "")[11:16], len(each.images), each.images[0], keywords]
             for each in found
             for keywords in [", ".join(each.keywords)]
         ]
+    if rows:
         print_table(["occasion", "from", "pictures", "first", "keywords of most"], rows)
     else:
         warn("No picture matches." if words else "There are no pictures. Has it been indexed?")

@@ -122,7 +122,8 @@ def accept(
             warn(summary)
             answers, yes = _ask_about(sample)
         judged = dict(zip(plan.sample, answers, strict=False))
-        accepted = accepting.accept(project, plan, judged) if yes else 0
+        with progress_bar() as progress:
+            accepted = accepting.accept(project, plan, judged, (), progress) if yes else 0
     if as_json:
         emit(
             {

@@ -1,6 +1,8 @@
 """`suggest` and `explain`."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from tagfield.learning.explaining import PART_TITLES, Explanation
 from tagfield.learning.inference import predictor
 from tagfield.learning.neighbours import neighbours_in_words
 from tagfield.learning.training import stale_keywords
+from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.search.finding import search
 
@@ -44,8 +47,13 @@ def suggest(
     with Project(folder, directory) as project:
         prepare_model(project)
         pictures = None if query is None else search(project, query, rescore=True).tolist()
-        for line in suggestion_lines(project, pictures, top=top, every=every, as_json=as_json):
-            print(line)
+        # On a terminal the lines are the progress, and a bar would be drawn among them.
+        is_redirected = sys.stderr.isatty() and not sys.stdout.isatty()
+        with progress_bar() if is_redirected else nullcontext(silent) as progress:
+            for line in suggestion_lines(
+                project, pictures, top=top, every=every, as_json=as_json, progress=progress
+            ):
+                print(line)
 
 
 def prepare_model(project: Project) -> None:
@@ -65,10 +73,14 @@ def suggestion_lines(
     top: int | None = None,
     every: bool = False,
     as_json: bool,
+    progress: Progress = silent,
 ) -> Iterator[str]:
     """One for each picture that has an undecided keyword."""
     path = cache(project.vocabulary.path)
-    for picture, ranked in suggesting.suggest(project, pictures, top):
+    most = None if every else top or LISTED
+    for picture, ranked in suggesting.suggest(
+        project, pictures, most, progress, all_suggested=not top
+    ):
         yield suggestion_line(project.pictures[picture].path, ranked, path, top, every, as_json)
 
 

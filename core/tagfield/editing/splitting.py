@@ -67,7 +67,7 @@ def split_at_random(
     if not len(pictures):
         raise TagfieldError("There are no pictures to split.")
     # By name, so that a seed gives the same split whatever the order of indexing was.
-    ids = np.array(sorted(set(pictures), key=lambda picture: project.pictures[picture].path))
+    ids = project.pictures.columns.by_path(np.flatnonzero(np.bincount(pictures)))
     present, position = _keywords_on(project, ids), np.zeros(ids.max() + 1, np.int64)
     position[ids] = np.arange(len(ids))
     bonds = [position[group] for group in near_duplicates(project, progress, ids)]

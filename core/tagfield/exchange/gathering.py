@@ -177,12 +177,12 @@ def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision
 def _suggestions(
     project: Project, pictures: Sequence[Picture], withheld: Collection[int], progress: Progress
 ) -> dict[int, tuple[Prediction, ...]]:
-    paths = project.vocabulary.paths()
+    paths, ids = project.vocabulary.paths(), [each.id for each in pictures]
     return {
         picture: tuple(
             Prediction(paths[k], round(p, 4))
             for k, p, marked in ranked
             if marked and k not in withheld
         )
-        for picture, ranked in suggest(project, [each.id for each in pictures], None, progress)
+        for picture, ranked in suggest(project, ids, 0, progress, all_suggested=True)
     }

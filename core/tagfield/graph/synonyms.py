@@ -2,17 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy import sparse
 
-from tagfield.arrays import Floats
+from tagfield.arrays import Bools, Floats
 from tagfield.graph.concepts import ConceptGraph
 from tagfield.names import fold
 from tagfield.project import Project
-from tagfield.search.decided import decided_pictures, pictures_with_any
+from tagfield.search.decided import where_any, where_decided
 from tagfield.store.records import Picture, State
 from tagfield.store.series import series_of
 
@@ -68,20 +69,22 @@ def _on_several_shoots(
         return
     clock = project.captures().clock
 
-    def shoots(pictures: Iterable[int]) -> int:
+    def shoots(flags: Bools) -> int:
+        """Any three will do, and in a random order they are soon found."""
         seen = set()
-        for picture in pictures:
+        for picture in map(int, np.random.default_rng(0).permutation(np.flatnonzero(flags))):
             seen.add(_shoot(project.pictures[picture], clock[picture : picture + 1]))
             if len(seen) == _LEAST_SHOOTS:
                 break
         return len(seen)
 
-    wanted = shoots(pictures_with_any(project, State.CONFIRMED))
+    @cache
+    def shoots_of(keyword: int) -> int:
+        return shoots(where_decided(project, keyword, State.CONFIRMED))
+
+    wanted = shoots(where_any(project, State.CONFIRMED))
     for *nodes, reason in pairs:
-        each = (
-            decided_pictures(project, k, State.CONFIRMED) for k in graph.keywords[nodes].tolist()
-        )
-        if min(map(shoots, each)) >= wanted:
+        if min(map(shoots_of, graph.keywords[nodes].tolist())) >= wanted:
             yield nodes[0], nodes[1], reason
 
 

@@ -5,7 +5,7 @@ suggestion. All come from `models.deciding`: nothing here applies a cutoff or a 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from tagfield.memory.cells import SCALE, flags, probabilities
 from tagfield.models.deciding import decide
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
+from tagfield.runtime.foreground import give_way
 from tagfield.runtime.parallel import BLOCK, MAX_THREADS, blocks, in_parallel
 from tagfield.store.records import RuleKind
 
@@ -31,27 +32,32 @@ def suggest(
     pictures: Sequence[int] | None = None,
     top: int | None = None,
     progress: Progress = silent,
+    *,
+    all_suggested: bool = False,
 ) -> Iterator[tuple[int, list[Chance]]]:
-    """Each picture that has an undecided keyword, with those keywords, most probable first."""
+    """Each picture that has an undecided keyword, with those keywords, most probable first.
+
+    With `all_suggested`, a list goes on past `top` to the last keyword that is suggested.
+    """
     model = predictor(project, progress)
-    rows = np.array(sorted(model.evidence.rows.tolist(), key=lambda p: project.pictures[p].path))
-    if pictures is not None:
-        rows = rows[np.isin(rows, pictures)]
+    rows = model.evidence.rows
+    rows = rows if pictures is None else rows[np.isin(rows, pictures)]
 
-    def suggest_block(block: Ints) -> list[tuple[int, list[Chance]]]:
-        undecided = (model.evidence.labels.known(block) == 0) & model.policy.suggestible
-        block, undecided = block[undecided.any(axis=1)], undecided[undecided.any(axis=1)]
+    def answers(block: Ints) -> Iterable[tuple[int, Floats, Bools, Bools]]:
+        is_open = (model.evidence.labels.known(block) == 0) & model.policy.suggestible
+        block, is_open = block[is_open.any(axis=1)], is_open[is_open.any(axis=1)]
         if len(block) == 0:
-            return []
+            return ()
         ruling = model.predict(block)
-        ranked = zip(ruling.probability, ruling.suggested, undecided, strict=True)
-        lists = [ranked_chances(model.keywords, *each, top) for each in ranked]
-        return list(zip(block.tolist(), lists, strict=True))
+        return zip(block.tolist(), ruling.probability, ruling.suggested, is_open, strict=True)
 
-    for batch in blocks(np.arange(len(rows)), BLOCK * MAX_THREADS):
-        progress("Suggesting", int(batch[0]), len(rows))
-        for results in in_parallel(suggest_block, blocks(rows[batch])):
-            yield from results
+    size = BLOCK * MAX_THREADS
+    for done, batch in enumerate(blocks(project.pictures.columns.by_path(rows), size)):
+        progress("Suggesting", done * size, len(rows))
+        # One picture's list at a time: as objects, a batch's would take hundreds of megabytes.
+        for picture, chances, marked, is_open in chain(*in_parallel(answers, blocks(batch))):
+            own = chances, marked, is_open
+            yield picture, ranked_chances(model.keywords, *own, top, all_suggested)
 
 
 def refresh_scores(project: Project, progress: Progress = silent) -> None:
@@ -97,9 +103,29 @@ def latest_for(project: Project, keyword: int) -> tuple[Floats, Bools]:
     cells: Ints = np.zeros(project.pictures.id_limit, np.uint16)
     if project.vocabulary.is_suggestible(keyword):
         cells = project.scores.sheet.of(keyword, len(cells))
-        decided = project.catalog.decisions_about(keyword)
-        cells[np.fromiter(decided, np.int64, len(decided))] = 0
+        decided = project.catalog.decisions.about(keyword)
+        cells[decided[decided < len(cells)]] = 0
     return probabilities(cells), flags(cells)
+
+
+def latest_above(
+    project: Project, least: float, among: Ints | None = None
+) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """By the latest scores, the undecided pairs with a probability of `least` or more.
+
+    They come a page at a time, as their pictures, which ascend, keywords and probabilities.
+    """
+    sheet, decisions = project.scores.sheet, project.catalog.decisions
+    offered = list(filter(project.vocabulary.is_suggestible, sheet.keywords.tolist()))
+    size = max(project.pictures.id_limit, len(sheet.picture_stamps))
+    is_wanted = np.ones(size, bool) if among is None else np.isin(np.arange(size), among)
+    decided = np.sort(np.concatenate([[0], *(decisions.about(k) << 32 | k for k in offered)]))
+    for pictures, keywords, chances in sheet.above(least):
+        give_way()
+        keys = pictures << 32 | keywords
+        is_open = decided.take(decided.searchsorted(keys), mode="clip") != keys
+        is_open &= is_wanted.take(pictures, mode="clip") & np.isin(keywords, offered)
+        yield pictures[is_open], keywords[is_open], chances[is_open]
 
 
 def latest_peaks(project: Project) -> tuple[Floats, Bools]:
@@ -110,29 +136,34 @@ def latest_peaks(project: Project) -> tuple[Floats, Bools]:
     return probabilities(cells), flags(cells)
 
 
-def compatible_above(
-    project: Project, threshold: float, pairs: list[tuple[int, int]]
-) -> list[tuple[int, int]]:
-    """Those (picture, keyword) `pairs` that lose to no rival when `threshold` is every cutoff."""
-    if not pairs or all(rule.kind != RuleKind.EXCLUDES for rule in project.catalog.rules()):
-        return pairs
-    model, sheet, losers = predictor(project), project.scores.sheet, set[tuple[int, int]]()
+def compatible_above(project: Project, threshold: float, pictures: Ints, keywords: Ints) -> Bools:
+    """Which pairs lose to no rival when `threshold` is every cutoff."""
+    wins = np.ones(len(pictures), bool)
+    if not len(wins) or all(rule.kind != RuleKind.EXCLUDES for rule in project.catalog.rules()):
+        return wins
+    model, sheet = predictor(project), project.scores.sheet
     rivals = np.array([keyword for group in model.rules.excludes for keyword in group], np.int64)
     tied = np.intersect1d(model.rules.around(rivals), sheet.keywords)
     policy = model.policy_among(tied)._replace(cutoffs=np.full(len(tied), threshold, np.float32))
-    for rows in blocks(np.unique([picture for picture, _ in pairs])):
-        cells = sheet.cells(rows, tied).shown
-        known = model.evidence.labels.known(rows, tied)
+    for pairs in blocks(np.flatnonzero(np.isin(keywords, tied))):
+        rows, at = np.unique(pictures[pairs], return_inverse=True)
+        cells, known = sheet.cells(rows, tied).shown, model.evidence.labels.known(rows, tied)
         kept = decide(probabilities(cells), flags(cells), known, policy).suggested
-        at, column = np.nonzero((probabilities(cells) >= threshold) & ~kept)
-        losers.update(zip(rows[at].tolist(), tied[column].tolist(), strict=True))
-    return [pair for pair in pairs if pair not in losers]
+        wins[pairs] = kept[at, tied.searchsorted(keywords[pairs])]
+    return wins
 
 
 def ranked_chances(
-    keywords: Ints, probability: Floats, marked: Bools, undecided: Bools, top: int | None
+    keywords: Ints,
+    probability: Floats,
+    marked: Bools,
+    undecided: Bools,
+    top: int | None,
+    all_marked: bool = False,
 ) -> list[Chance]:
     candidates = np.flatnonzero(undecided)
-    order = candidates[np.argsort(-probability[candidates], kind="stable")[:top]]
-    columns = (values[order].tolist() for values in (keywords, probability, marked))
+    order = candidates[np.argsort(-probability[candidates], kind="stable")]
+    if all_marked and top is not None:
+        top = max(top, int(np.flatnonzero(marked[order]).max(initial=-1)) + 1)
+    columns = (values[order[:top]].tolist() for values in (keywords, probability, marked))
     return list(map(Chance, *columns))

@@ -8,8 +8,9 @@ from tagfield.arrays import Floats, Ints
 from tagfield.learning.evidence import gather_evidence
 from tagfield.memory.sheet import Sheet
 from tagfield.models.kernels import mean_distances
-from tagfield.models.labels import Labels, scramble
+from tagfield.models.labels import Labels
 from tagfield.models.likeness import relative_distances, representative
+from tagfield.models.sampling import sample
 from tagfield.project import Project
 
 _SURVEYED = 2500
@@ -31,8 +32,8 @@ def review_queue(
     evidence = gather_evidence(project)
     labels, scales = evidence.labels, mean_distances(evidence)
     seen = (labels.scope > 0) | np.isin(np.arange(len(labels.scope)), list(skip))
-    rows = evidence.rows if among is None else np.intersect1d(evidence.rows, among).astype(int)
-    rows = _some(rows[labels.trainable[rows] & ~seen[rows]], max(_SURVEYED, count))
+    rows = evidence.rows if among is None else evidence.rows[np.isin(evidence.rows, among)]
+    rows = sample(rows[labels.trainable[rows] & ~seen[rows]], max(_SURVEYED, count))
 
     occasions = project.occasions()
     own = occasions.of(rows) if project.settings.context else np.zeros(len(rows), np.int64)
@@ -46,13 +47,9 @@ def review_queue(
 
     apart = unlikeness(rows)
     np.fill_diagonal(apart, 1)
-    nearest = unlikeness(_some(evidence.rows[seen[evidence.rows]], _SURVEYED)).min(0, initial=1)
+    nearest = unlikeness(sample(evidence.rows[seen[evidence.rows]], _SURVEYED)).min(0, initial=1)
     merit = np.sqrt(_novelty(project.scores.sheet, labels, rows))
     return rows[representative(apart, nearest, count, merit, own)].tolist()
-
-
-def _some(rows: Ints, count: int) -> Ints:
-    return rows[np.argsort(scramble(rows))[:count]]
 
 
 def _novelty(sheet: Sheet, labels: Labels, rows: Ints) -> Floats:

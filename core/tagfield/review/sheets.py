@@ -8,11 +8,12 @@ import numpy as np
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.learning.evidence import gather_evidence
 from tagfield.learning.inference import predictor
-from tagfield.learning.suggesting import latest_for
+from tagfield.learning.suggesting import latest_above, latest_for
 from tagfield.models.field import Evidence
 from tagfield.models.kernels import mean_distances
 from tagfield.models.labels import scramble
 from tagfield.models.likeness import relative_distances, representative, varied
+from tagfield.models.sampling import sample
 from tagfield.project import Project
 
 EXHAUSTED_BELOW = 0.05
@@ -59,7 +60,7 @@ def keyword_candidates(
         picked,
         probability[picked].tolist(),
         suggested[picked].tolist(),
-        expected=_left_to_find(chance),
+        expected=float(chance[chance >= EXHAUSTED_BELOW].sum()),
         exhausted=bool(chance.max(initial=0) < EXHAUSTED_BELOW),
     )
 
@@ -104,19 +105,22 @@ def most_promising_keyword(
     project: Project, skip: Collection[int] = (), among: Ints | None = None
 ) -> int | None:
     """The keyword with the most pictures left to find, or else one that has no example yet."""
-    labels, promise = gather_evidence(project).labels, {}
-    for keyword in labels.keywords.tolist():
-        if project.vocabulary.is_suggestible(keyword) and keyword not in skip:
-            probability, _ = latest_for(project, keyword)
-            expected = _left_to_find(probability if among is None else probability[among])
-            if expected or len(labels.positives(keyword)) == 0:
-                promise[keyword] = expected
-    return max(promise, key=promise.__getitem__, default=None)
+    labels = gather_evidence(project).labels
+    expected = np.zeros(labels.keywords.max(initial=0) + 1)
+    for _, keywords, chances in latest_above(project, EXHAUSTED_BELOW, among):
+        expected += np.bincount(keywords, chances, len(expected))[: len(expected)]
+    promising = (
+        keyword
+        for keyword in labels.keywords.tolist()
+        if project.vocabulary.is_suggestible(keyword) and keyword not in skip
+        if expected[keyword] or len(labels.positives(keyword)) == 0
+    )
+    return max(promising, key=expected.item, default=None)
 
 
 def _offered(evidence: Evidence, skip: Collection[int], among: Ints | None) -> Ints:
-    rows = evidence.rows if among is None else np.intersect1d(evidence.rows, among)
-    return np.setdiff1d(rows, list(skip)).astype(int)
+    rows = evidence.rows if among is None else evidence.rows[np.isin(evidence.rows, among)]
+    return rows[~np.isin(rows, list(skip))]
 
 
 def _undecided(evidence: Evidence, rows: Ints, keyword: int) -> Bools:
@@ -124,12 +128,13 @@ def _undecided(evidence: Evidence, rows: Ints, keyword: int) -> Bools:
     return undecided
 
 
-def _left_to_find(probability: Floats) -> float:
-    return float(probability[probability >= EXHAUSTED_BELOW].sum())
-
-
 def _pick(evidence: Evidence, rows: Ints, merit: Floats, count: int) -> list[int]:
-    best = np.lexsort((scramble(rows), -merit))[: max(_SHORTLIST, count)]
+    most = max(_SHORTLIST, count)
+    if len(rows) > most:  # Sorting them all would take most of the time.
+        least = np.partition(merit, -most)[-most]
+        is_kept = (merit > least) | np.isin(rows, sample(rows[merit == least], most))
+        rows, merit = rows[is_kept], merit[is_kept]
+    best = np.lexsort((scramble(rows), -merit))[:most]
     rows, scales = rows[best], mean_distances(evidence)
     distances = relative_distances(evidence.space, scales, rows, rows.copy())
     return [int(rows[at]) for at in varied(merit[best], distances, count, _SHEET_REACH)]

@@ -1,7 +1,7 @@
 from .completion import Completions as Completions
 from .completion import complete as complete
-from .decided import decided_pictures as decided_pictures
 from .decided import keyword_counts as keyword_counts
+from .decided import where_decided as where_decided
 from .directories import folder_query as folder_query
 from .finding import forget_search as forget_search
 from .finding import save_search as save_search

@@ -40,6 +40,11 @@ class Columns:
     def text(self, name: str, picture: int) -> str:
         return self.texts[name][self.rows[name].item(picture)]
 
+    def by_path(self, pictures: Ints) -> Ints:
+        """These ids in the plain order of their paths."""
+        paths = [self.text("head", p) + self.text("name", p) for p in politely(pictures.tolist())]
+        return pictures[np.argsort(np.array(paths, object), kind="stable")]
+
     def picture(self, picture: int) -> Picture:
         if not 0 <= picture < len(self.rows):
             raise KeyError(picture)

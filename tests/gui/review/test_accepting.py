@@ -31,11 +31,12 @@ def test_the_sample_is_ones_own_and_the_rest_is_bulk(review, opened, press, qtbo
     wrong, unsure, *right = (catalog.decision(*pair) for pair in plan.sample)
     assert (wrong[:2], unsure) == ((State.REJECTED, Source.HAND), None)
     assert {each[:2] for each in right} == {(State.CONFIRMED, Source.HAND)}
-    rest = {catalog.decision(*pair)[:2] for pair in plan.pairs if pair not in plan.sample}
+    pairs = list(map(tuple, plan.pairs.tolist()))
+    rest = {catalog.decision(*pair)[:2] for pair in pairs if pair not in plan.sample}
     assert rest == {(State.CONFIRMED, Source.BULK)}
     opened.undo()
     press()
-    assert not any(catalog.decision(*pair) for pair in plan.pairs)
+    assert not any(catalog.decision(*pair) for pair in pairs)
 
 
 def test_it_can_be_limited_to_a_keyword_and_a_search(review, opened, press, qtbot):
