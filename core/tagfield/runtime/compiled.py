@@ -34,4 +34,7 @@ class _Loop:
     def _dispatcher(self) -> Any:
         import numba
 
-        return numba.njit(**self._options)(self._function)
+        try:
+            return numba.njit(**self._options)(self._function)
+        except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
+            return numba.njit(**self._options | {"cache": False})(self._function)
