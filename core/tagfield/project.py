@@ -24,7 +24,7 @@ from tagfield.store.features import FeatureCache
 from tagfield.store.journal import Journal
 from tagfield.store.listing import Kept
 from tagfield.store.pictures import Pictures
-from tagfield.store.records import Picture, Source, State, StepKind
+from tagfield.store.records import Picture, StepKind
 from tagfield.store.recovery import open_database
 from tagfield.store.settings import read_settings, write_settings
 from tagfield.store.vocabulary import Vocabulary
@@ -85,8 +85,6 @@ class Project:
         self.out_of_fold: Memo[Field] = Memo()
         self.near_duplicates: Memo[list[list[int]]] = Memo()
         self.text_vectors: dict[str, Floats] = {}
-        self.decided: dict[tuple[int, State | Source], tuple[int, frozenset[int]]] = {}
-        """By keyword and state or source: a revision, and the pictures so decided at it."""
         self._occasions: Memo[Occasions] = Memo()
         self._present: Memo[Present] = Memo()
 

@@ -16,7 +16,7 @@ from tagfield.models.fused.choice import multinomial
 from tagfield.models.fused.constants import CHOICE_COST
 from tagfield.project import Project
 from tagfield.review.accepting import accept, plan_acceptance
-from tagfield.search.decided import decided_pictures
+from tagfield.search.decided import where_decided
 from tagfield.store.records import State
 from tests.folders import confirmed, import_text
 from tests.zoo import make_zoo
@@ -43,7 +43,7 @@ def test_confirming_one_rejects_and_teaches_the_others(zoo):
     tag(project, [200], confirm=["jet"])
     (cub,) = tag(project, [200], confirm=["kind|tiger|cub"])
     assert confirmed(project)[zoo.path(200)] == {"kind|tiger|cub"}
-    assert 200 in decided_pictures(project, zoo.keyword("jet"), State.REJECTED)
+    assert where_decided(project, zoo.keyword("jet"), State.REJECTED)[200]
     assert gather_evidence(project).labels.taught(rows, kinds).tolist() == [[1, -1, -1]]
     tag(project, [200], clear=[cub])
     assert gather_evidence(project).labels.taught(rows, kinds).tolist() == [[0, 0, 0]]

@@ -1,6 +1,7 @@
 """The catalog's arrays answer as plain dicts do, whatever is packed and whatever has changed."""
 
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -39,8 +40,11 @@ def assert_holds(catalog, rows):
         flagged = np.flatnonzero(catalog.decisions.flags(20, kind))
         assert set(flagged) == {p for p, _ in pairs if p < 20}
         assert catalog.decisions.about(2, kind).tolist() == [p for p, k in pairs if k == 2]
+    for some in ([3, 7], list(range(5, 40))):
+        tally = Counter((k, *d[:2]) for p, k, d in decided if p in some)
+        assert catalog.decisions.tally(some) == tally
     done = {key[0]: row[0] for (table, key), row in rows.items() if table == "done"}
-    assert catalog.done == catalog.done.copy() == done and len(catalog.done) == len(done)
+    assert catalog.done == done and len(catalog.done) == len(done)
     apart = {key[0] for (table, key), row in rows.items() if row in ((), ("test",))}
     assert set(np.flatnonzero(catalog.set_apart(50))) == apart
 
@@ -48,6 +52,7 @@ def assert_holds(catalog, rows):
 @pytest.mark.parametrize("seed", range(4))
 def test_any_steps_and_their_undoing_leave_what_plain_dicts_hold(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(decisions, "_MOST_CHANGES", 25)
+    monkeypatch.setattr(decisions, "_FEW_PICTURES", 5)
     monkeypatch.setattr(coded, "_PICTURES_AT_ONCE", 7)
     monkeypatch.setattr(journal, "_CHANGES_AT_ONCE", 3)
     monkeypatch.setattr(tables, "_ROWS_AT_ONCE", 4)

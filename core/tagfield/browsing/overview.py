@@ -71,10 +71,8 @@ def tallies(project: Project, pictures: Sequence[int]) -> list[Tally]:
 
     A suggestion stands for its undecided parents.
     """
-    decisions_on = project.catalog.decisions_on
-    stored = Counter(each for picture in pictures for each in decisions_on(picture).items())
     confirmed, rejected, in_bulk = Counter[int](), Counter[int](), Counter[int]()
-    for (keyword, (state, source, _, _)), count in stored.items():
+    for (keyword, state, source), count in project.catalog.decisions.tally(pictures).items():
         (confirmed if state == State.CONFIRMED else rejected)[keyword] += count
         in_bulk[keyword] += count * (source == Source.BULK)
 

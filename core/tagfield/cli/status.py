@@ -9,7 +9,7 @@ from tagfield.cli.options import on_project
 from tagfield.learning.evidence import project_vectors
 from tagfield.learning.training import stale_keywords
 from tagfield.project import Project
-from tagfield.search.decided import pictures_with_any
+from tagfield.search.decided import where_any
 from tagfield.store.records import State, Status
 
 
@@ -26,7 +26,7 @@ def status(folder: Path, directory: Path | None, as_json: bool) -> None:
             "indexed": int(project_vectors(project).ready.sum()) if settings.features else 0,
             "missing": counts[Status.MISSING],
             "unreadable": counts[Status.UNREADABLE],
-            "tagged": len(pictures_with_any(project, State.CONFIRMED)),
+            "tagged": int(where_any(project, State.CONFIRMED).sum()),
             "done": len(catalog.done),
             "held_out": len(catalog.held_out),
             "keywords": len(catalog.vocabulary),

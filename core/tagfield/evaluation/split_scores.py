@@ -1,7 +1,5 @@
 """Scoring the validation or test pictures with a model that the others have taught."""
 
-import numpy as np
-
 from tagfield.errors import TagfieldError
 from tagfield.learning.evidence import gather_evidence, project_rules
 from tagfield.learning.out_of_fold import MAX_PICTURES, OutOfFoldScores, score_as_untagged
@@ -26,9 +24,8 @@ def score_split(
     model = model or settings.model
     kind, parameters = model_named(model), settings.parameters if model == settings.model else {}
     evidence = gather_evidence(project, progress, model)
-    members = [picture for picture, its in project.catalog.splits.copy().items() if its == split]
-    rows = np.intersect1d(evidence.rows, np.array(members, np.int64))
-    rows = rows[evidence.labels.has_label[rows]]
+    is_member = project.catalog.splits.flags(len(evidence.contents), lambda its: its == split)
+    rows = evidence.rows[(is_member & evidence.labels.has_label)[evidence.rows]]
     if not len(rows):
         raise TagfieldError(f"No labelled picture is in the {split} split.")
     field, rules = kind.fit(evidence, parameters, progress), project_rules(project, evidence.labels)

@@ -44,18 +44,6 @@ def where_decided_by(project: Project, name: str) -> Bools:
     return catalog.decisions.flags(size, lambda decision: decision.author in authors) | marked
 
 
-def pictures_decided_by(project: Project, name: str) -> set[int]:
-    return set(np.flatnonzero(where_decided_by(project, name)).tolist())
-
-
-def decided_pictures(project: Project, keyword: int, state: State) -> set[int]:
-    return set(np.flatnonzero(where_decided(project, keyword, state)).tolist())
-
-
-def pictures_with_any(project: Project, kind: State | Source) -> set[int]:
-    return set(np.flatnonzero(where_any(project, kind)).tolist())
-
-
 def confirmed_pictures(project: Project) -> Iterator[tuple[int, Ints]]:
     """Each keyword in use, and where it is confirmed, directly or through a child. Ascending."""
     branches, size = defaultdict(list), project.pictures.id_limit

@@ -16,7 +16,7 @@ from tagfield.learning.texts import reads_text
 from tagfield.models.likeness import highest
 from tagfield.names import fold
 from tagfield.project import Project
-from tagfield.search.decided import decided_pictures, pictures_decided_by, pictures_with_any
+from tagfield.search.decided import where_any, where_decided, where_decided_by
 from tagfield.search.directories import in_folder
 from tagfield.search.facts import NEAR_KILOMETRES, kilometres_from, order_key, with_fact
 from tagfield.search.query import (
@@ -122,7 +122,7 @@ class _Finder:
             case "like" | "about":
                 return self._alike(term)
             case "by":
-                return self._present.flags(pictures_decided_by(self._project, term.value))
+                return self._present.fitted(where_decided_by(self._project, term.value))
             case "split":
                 return self._split(term)
             case "near":
@@ -138,18 +138,18 @@ class _Finder:
         return suggested if term.field else suggested | self._decided(keyword, State.CONFIRMED)
 
     def _state(self, state: str) -> Bools:
-        project, flags = self._project, self._present.flags
+        project, size = self._project, self._present.size
         match state:
             case "suggested":
                 return self._present.fitted(latest_peaks(project)[1])
             case "done":
-                return flags(project.catalog.done.copy())
+                return project.catalog.done.flags(size)
             case "held-out":
-                return flags(project.catalog.held_out.copy())
+                return project.catalog.held_out.flags(size)
             case "untagged":
                 return ~self._state("confirmed")
         kind = Source.BULK if state == "bulk" else State[state.upper()]
-        return flags(pictures_with_any(project, kind))
+        return self._present.fitted(where_any(project, kind))
 
     def _name(self, term: Condition) -> Bools:
         wanted, columns = fold(term.value), self._project.pictures.columns
@@ -160,10 +160,10 @@ class _Finder:
         return self._present.fitted(found)
 
     def _split(self, term: Condition) -> Bools:
-        wanted, splits = split_named(term.value), self._project.catalog.splits.copy()
+        wanted, splits = split_named(term.value), self._project.catalog.splits
         if wanted is None and _one_of(term, SPLITS):
-            return ~self._present.flags(splits)
-        return self._present.flags(picture for picture, its in splits.items() if its == wanted)
+            return ~splits.flags(self._present.size)
+        return splits.flags(self._present.size, lambda split: split == wanted)
 
     def _alike(self, term: Condition) -> Bools:
         try:
@@ -216,7 +216,7 @@ class _Finder:
         raise term.error(problem)
 
     def _decided(self, keyword: int, state: State) -> Bools:
-        return self._present.flags(decided_pictures(self._project, keyword, state))
+        return self._present.fitted(where_decided(self._project, keyword, state))
 
     def _probability(self, keyword: int) -> Floats:
         latest = self._present.fitted(latest_for(self._project, keyword)[0])

@@ -109,13 +109,6 @@ class ByPicture(Mapping[int, T_co]):
         codes = self._codes
         return self.book[codes.item(picture)] if 0 <= picture < len(codes) else None
 
-    def copy(self) -> dict[int, T_co]:
-        """For walking while another thread writes. `flags` is far quicker."""
-        codes = self._codes.copy()
-        pictures, meanings = np.flatnonzero(codes), list(map(self._means, self.book.values.copy()))
-        found = map(meanings.__getitem__, (codes[pictures] - 1).tolist())
-        return dict(zip(pictures.tolist(), found, strict=True))
-
     def codes(self, size: int) -> Ints:
         """(size,) By picture id, in a new array."""
         codes = self._codes[:size]

@@ -7,9 +7,9 @@ other order, so that a change is never missed.
 import sqlite3
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 
@@ -23,6 +23,8 @@ Kind = State | Source
 _BITS: dict[Kind, int] = {kind: 1 << at for at, kind in enumerate([*State, *Source])}
 _MOST_CHANGES = 20_000
 """Each takes ten times the memory of a packed decision, and is read by Python's own loops."""
+_FEW_PICTURES = 500
+"""Up to this many are quicker looked up one by one than found among all decisions."""
 
 _Changes = defaultdict[int, dict[int, int]]
 
@@ -102,6 +104,25 @@ class Decisions:
         flags = np.zeros(size, bool)
         flags[pictures[found & (pictures < size)]] = True
         return flags
+
+    def tally(self, pictures: Sequence[int]) -> Counter[tuple[int, State, Source]]:
+        """How many of these pictures have each keyword in each state, from each source."""
+        if len(pictures) <= _FEW_PICTURES:
+            each = (item for picture in pictures for item in self.on(picture).items())
+            return Counter((keyword, decision.state, decision.source) for keyword, decision in each)
+        rows, keywords, codes = self._current()
+        chosen = np.isin(rows, np.asarray(pictures), kind="table")
+        keywords, codes, tally = (
+            keywords[chosen],
+            codes[chosen],
+            Counter[tuple[int, State, Source]](),
+        )
+        for state, source in product((State.CONFIRMED, State.REJECTED), Source):
+            counts = np.bincount(keywords[self._are(state, codes) & self._are(source, codes)])
+            tally.update(
+                {(k, state, source): int(counts[k]) for k in np.flatnonzero(counts).tolist()}
+            )
+        return tally
 
     def keywords(self) -> list[int]:
         """Those with a decision on any picture."""
