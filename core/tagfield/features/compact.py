@@ -4,13 +4,12 @@ They take a quarter of the memory, and ONNX Runtime multiplies bytes several tim
 does floats.
 """
 
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
+from tagfield.runtime.byte_products import small_session
 from tagfield.runtime.compiled import compiled
 
 GRAPH = Path(__file__).with_name("cosine.onnx")
@@ -73,7 +72,7 @@ class CompactSpace:
         for start in range(0, len(codes) if len(columns) else 0, _BAND):
             band = slice(start, start + _BAND)
             left = {"left": codes[band], "left_scales": scales[band, None]}
-            distances[0, band] = _cosine_distances().run(None, inputs | left)[0]
+            distances[0, band] = small_session(GRAPH).run(None, inputs | left)[0]
         return distances
 
 
@@ -87,13 +86,3 @@ def _products(records: Ints, rows: Ints, vector: Floats) -> Floats:
             total += np.float32(np.int8(codes[i] - _STEPS)) * vector[i]
         products[at] = total
     return products
-
-
-@cache
-def _cosine_distances() -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(GRAPH, options, providers=["CPUExecutionProvider"])

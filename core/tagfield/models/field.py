@@ -131,7 +131,9 @@ class Edges:
     def totals(self, terms: Floats, keywords: Ints) -> Floats:
         """`terms` (pictures, edges) summed into their sites: (pictures, keywords)."""
         totals = np.zeros((len(terms), len(keywords)), np.float32)
-        _add_up(totals, keywords.searchsorted(self.site), np.ascontiguousarray(terms, np.float32))
+        site = keywords.searchsorted(self.site)
+        stops = 1 + np.flatnonzero(np.diff(site, append=-1))
+        _add_up(totals, site, stops, np.ascontiguousarray(terms, np.float32))
         return totals
 
     def where(self, keep: Bools) -> "Edges":
@@ -141,10 +143,16 @@ class Edges:
 
 
 @compiled()
-def _add_up(totals: Floats, site: Ints, terms: Floats) -> None:
+def _add_up(totals: Floats, site: Ints, stops: Ints, terms: Floats) -> None:
+    """A site's edges mostly follow each other, and such a run is summed before it is stored."""
     for picture in range(len(terms)):
-        for edge in range(len(site)):
-            totals[picture, site[edge]] += terms[picture, edge]
+        own, start = terms[picture], 0
+        for stop in stops:
+            total = np.float32(0)
+            for edge in range(np.uint64(start), np.uint64(stop)):
+                total += own[edge]
+            totals[picture, site[start]] += total
+            start = stop
 
 
 @dataclass(frozen=True)

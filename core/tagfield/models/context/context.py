@@ -10,9 +10,16 @@ import numpy as np
 import scipy
 
 from tagfield.arrays import Floats, Ints
+from tagfield.models.columns import in_columns
 from tagfield.models.context.carries import Carry, trials_of, wanted_stamp
 from tagfield.models.context.channels import CHANNELS, MENTION, of_kind
-from tagfield.models.context.links import find_links, log_ratios, pair_distances, tally
+from tagfield.models.context.links import (
+    find_links,
+    log_ratios,
+    pair_distances,
+    tally,
+    weighted_log_ratios,
+)
 from tagfield.models.context.reach import SHARED, Reach, pooled
 from tagfield.models.context.sampling import Unseen
 from tagfield.models.field import Evidence, Potentials
@@ -96,7 +103,10 @@ class Context:
         return self.carries.get(keyword) or self._untaught
 
     def joined(self, alone: Potentials, evidence: Evidence, rows: Ints) -> Potentials:
-        """`alone` with a part for each kind. Neighbours are decided, so edges act as sites."""
+        """`alone` with a part for each kind. Neighbours are decided, so edges act as sites.
+
+        Its edges between keywords must be multiplied by `looks` already.
+        """
         if (surroundings := evidence.surroundings) is None:
             return alone
         keywords = alone.keywords
@@ -114,21 +124,21 @@ class Context:
             if len(at := np.flatnonzero(in_use & own.any(axis=0))):
                 links = find_links(evidence, kind, rows, keywords[at], self.usual)
                 totals = tally(kind, links, len(rows), len(at))
-                said = log_ratios(totals, share[at])
                 if kind == TIME:
-                    remote[:, at] = np.exp(-totals[:, -1].sum(axis=0)) - _NEAR
+                    far = np.exp(-totals[0, -1] - totals[1, -1]) - _NEAR
+                    remote = in_columns(far, at, len(keywords))
                     remote[surroundings.lines[TIME].rank[rows] < 0] = 0
-                sites[kind] = np.zeros((len(rows), len(keywords)), np.float32)
-                sites[kind][:, at] = np.einsum("scrk,ck->rk", said, own[:, at])
+                said = weighted_log_ratios(totals, share[at], np.ascontiguousarray(own[:, at]))
+                sites[kind] = in_columns(said, at, len(keywords))
         if remote.clip(min=0, out=remote).any():
             # A caption that names the keyword shows that it is still in use.
             unwritten = (part for name, part in sites.items() if name != MENTION)
             sites[LAPSE] = _lapsed(sum(unwritten, np.zeros_like(remote)), remote * lapses)
-        edges = {}
-        for name, each in alone.edges.items():
-            factor = looks[keywords.searchsorted(each.site)]
-            edges[name] = replace(each, on=each.on * factor, off=each.off * factor)
-        return Potentials(keywords, sites, edges)
+        return Potentials(keywords, sites, alone.edges)
+
+    def looks(self, evidence: Evidence, keywords: Ints) -> Floats | float:
+        """(keywords,) What remains of all that the picture itself says."""
+        return 1.0 if evidence.surroundings is None else self._table(keywords)[2]
 
     def edges(self, evidence: Evidence, row: int, keyword: int) -> list[PictureEdge]:
         """`joined`'s parts for the kinds of edge, shared out among the neighbours by strength."""

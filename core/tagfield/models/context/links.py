@@ -94,7 +94,7 @@ def tally(kind: str, links: list[Links], rows: int, keywords: int) -> Floats:
         if each.votes.shape[1] == 1:
             _add_single(totals, each.row, each.strength, each.column, each.votes[each.voter, 0])
         else:
-            voters, columns = np.nonzero(each.votes >= 0)
+            voters, columns = np.divmod(np.flatnonzero(each.votes >= 0), keywords)
             starts = voters.searchsorted(np.arange(len(each.votes) + 1))
             says = starts, columns, each.votes[voters, columns]
             _add_mostly_against(totals, each.row, each.strength, each.voter, *says)
@@ -110,6 +110,13 @@ def log_ratios(totals: Floats, share: Floats) -> Floats:
     np.log(ratios, out=ratios)  # Several times as fast as log1p.
     ratios[1] *= -1
     return ratios
+
+
+def weighted_log_ratios(totals: Floats, share: Floats, weights: Floats) -> Floats:
+    """(rows, keywords) The sum of `log_ratios` under `weights` (channels, keywords)."""
+    ratios = _ratios(totals, 1 / share, 1 / (1 - share))
+    weighted: Floats = np.einsum("crk,ck->rk", np.log(ratios, out=ratios), weights)
+    return weighted
 
 
 def pair_distances(evidence: Evidence, first: Ints, second: Ints) -> Floats:
@@ -158,6 +165,17 @@ def _nearest(
                         found[2, count], gaps[count] = starts[each] + member, np.sqrt(squared)
                         count += 1
     return found[0, :count], found[1, :count], found[2, :count], found[3, :count], gaps[:count]
+
+
+@compiled(error_model="numpy")
+def _ratios(totals: Floats, per_yes: Floats, per_no: Floats) -> Floats:
+    ratios, one = np.empty_like(totals[0]), np.float32(1)
+    for channel in range(len(ratios)):
+        for row in range(ratios.shape[1]):
+            yes, no, ratio = totals[0, channel, row], totals[1, channel, row], ratios[channel, row]
+            for at in range(len(ratio)):
+                ratio[at] = (one + yes[at] * per_yes[at]) / (one + no[at] * per_no[at])
+    return ratios
 
 
 @compiled()

@@ -12,10 +12,12 @@ from typing import Self
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
+from tagfield.models.columns import in_columns
 from tagfield.models.examples import Examples
 from tagfield.models.field import Edges
 from tagfield.models.fused.constants import EXAMPLES, LOOKALIKE_COST
 from tagfield.models.fused.part import Batch, Training, located, unrelated_level
+from tagfield.models.fused.site_terms import site_terms
 from tagfield.models.graph import cooccurrence, neighbourhoods
 from tagfield.models.kernels import Kernels, gaussian
 from tagfield.models.row_sets import is_among
@@ -35,15 +37,6 @@ class Margin:
     """(examples, 1 + neighbours) Their terms from the fold that left them out."""
     floor: float = 0.0
     """Its score on a picture that has nothing to do with it."""
-
-    def terms(self, kernel: Floats, contents: Ints, unseen: bool) -> Floats:
-        """(pictures, 1 + neighbours) The site's own term, then each edge's (eq. 26)."""
-        terms: Floats = kernel.take(self.site.support, axis=0).T @ self.site.weights
-        terms[:, 0] += self.site.bias
-        if unseen:
-            at, is_example = located(self.examples, contents)
-            terms[is_example] = self.unseen[at]
-        return terms
 
 
 @dataclass(frozen=True)
@@ -82,17 +75,14 @@ class Margins:
 
     def evaluate(self, batch: Batch, keywords: Ints) -> tuple[dict[str, Floats], Edges]:
         """The signals and the edges, which come of one product."""
-        rise = np.zeros((len(batch.rows), len(keywords)), np.float32)
-        links, neighbours, lifts = np.zeros(len(keywords), int), [_NONE], [rise[:, :0]]
-        for column, keyword in enumerate(keywords.tolist()):
-            if margin := self.trained.get(keyword):
-                terms = margin.terms(batch.kernel, batch.contents, batch.unseen)
-                rise[:, column], links[column] = terms[:, 0] - margin.floor, terms.shape[1] - 1
-                neighbours.append(margin.site.neighbours)
-                lifts.append(terms[:, 1:])
-        on = np.hstack(lifts)
-        edges = Edges(keywords.repeat(links), np.concatenate(neighbours), on, -on)
-        return {"svm margin": rise}, edges
+        columns = [at for at, keyword in enumerate(keywords.tolist()) if keyword in self.trained]
+        margins = [self.trained[keyword] for keyword in keywords[columns].tolist()]
+        own, on = _terms(margins, batch.kernel, batch.contents if batch.unseen else None)
+        own -= np.array([margin.floor for margin in margins], np.float32)
+        neighbours = [margin.site.neighbours for margin in margins]
+        sites = keywords[columns].repeat(list(map(len, neighbours)))
+        edges = Edges(sites, np.concatenate([_NONE, *neighbours]), on, -on)
+        return {"svm margin": in_columns(own, columns, len(keywords))}, edges
 
     def influences(self, batch: Batch, keyword: int) -> tuple[Ints, Floats]:
         """The rows of the examples behind the first picture's score, and how hard each pushes."""
@@ -127,6 +117,18 @@ class Margins:
         return at, Examples(rows[at], taught[at], neighbours, context, stamp, LOOKALIKE_COST)
 
 
+def _terms(margins: list[Margin], kernel: Floats, unseen: Ints | None) -> tuple[Floats, Floats]:
+    """`site_terms`. With the pictures' contents as `unseen`, an example's are from its fold."""
+    (own, edges), start = site_terms([margin.site for margin in margins], kernel), 0
+    if unseen is not None:
+        for column, margin in enumerate(margins):
+            at, is_example = located(margin.examples, unseen)
+            span = slice(start, start := start + len(margin.site.neighbours))
+            own[is_example, column] = margin.unseen[at, 0]
+            edges[is_example, span] = margin.unseen[at, 1:]
+    return own, edges
+
+
 def _margin(training: Training, keyword: int, at: Ints, examples: Examples) -> Margin:
     evidence, landmarks, chosen = training.evidence, training.landmarks, training.parameters
     settings = Kernels(landmarks.metric), chosen["cost"], chosen["edge_penalty"]
@@ -137,7 +139,7 @@ def _margin(training: Training, keyword: int, at: Ints, examples: Examples) -> M
     order = np.argsort(contents := evidence.contents[folds.rows])
     margin = Margin(site, contents[order], folds.terms.T[order])
     sample = landmarks.sample
-    scores = margin.terms(landmarks.reference, landmarks.pictures.contents[sample], unseen=True)
+    scores = _terms([margin], landmarks.reference, landmarks.pictures.contents[sample])[0]
     others = scores[training.taught(keyword)[sample] <= 0, 0]
     return replace(margin, floor=unrelated_level(others)[0] if len(others) > 2 else -1.0)
 

@@ -156,6 +156,9 @@ class Fused:
             sites["choice"] = self._choice_terms(evidence, rows, keywords, sites)
         heard = np.unique(np.concatenate([edges.neighbour for edges in signals.edges.values()]))
         decided = evidence.labels.known(rows, heard) != 0
+        if self.context:  # Quicker than going over every edge of every picture again.
+            looks = self.context.looks(evidence, keywords)
+            coefficients = {name: each * looks for name, each in coefficients.items()}
         alone = Potentials(keywords, sites, signals.weighted_edges(coefficients, decided, heard))
         return self.context.joined(alone, evidence, rows) if self.context else alone
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Edges
+from tagfield.models.fused.bending import bent
 from tagfield.models.fused.constants import FAINT_TEXT
 from tagfield.models.fused.margins import Margins
 from tagfield.models.fused.part import Batch, Part, Training
@@ -49,7 +50,7 @@ class Parts:
                 # Whichever part matches a text, it counts as far as the text is trusted.
                 if part_of(name) == "text":
                     trusted = signal * presence.get("text", 0)
-                    sites[name] = FAINT_TEXT * np.arcsinh(trusted / FAINT_TEXT)
+                    sites[name] = FAINT_TEXT * bent(trusted / FAINT_TEXT)
         edges = edges.where(np.isin(edges.neighbour, batch.evidence.labels.keywords))
         return Signals(keywords, sites, sources, presence, {"svm": edges, "ngd": ngd})
 

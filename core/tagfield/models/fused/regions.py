@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
+from tagfield.models.columns import in_columns
 from tagfield.models.field import Evidence
+from tagfield.models.fused.bending import bent
 from tagfield.models.fused.constants import (
     FAINT_REGION,
     REGION_SOFTNESS,
@@ -17,14 +19,15 @@ from tagfield.models.fused.constants import (
     REGION_TEXT_SPREAD,
 )
 from tagfield.models.fused.part import Batch, Training, located
+from tagfield.models.fused.probes import Probes
 from tagfield.models.fused.region_examples import RegionCandidates
-from tagfield.models.fused.region_site import fit_direction, pooled
+from tagfield.models.fused.region_site import fit_direction
 from tagfield.runtime.parallel import blocks, in_parallel
 
 SITE, TEXT = "regions site", "text regions"
 
-_BLOCK = 32
-"""Pictures whose regions, as floats, fit the processor's cache."""
+_BLOCK = 64
+"""Pictures whose regions' scores fit the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -55,27 +58,6 @@ class RegionSite:
         contents = evidence.contents[rows]
         order = np.argsort(contents)
         return cls(stamp, fit.direction, middle, spread, contents[order], fit.unseen[order])
-
-
-class Probes(NamedTuple):
-    """The directions that one signal holds against regions, for those keywords that have one."""
-
-    columns: Sequence[int]
-    directions: Floats
-    softness: float
-    middle: Floats | float
-    spread: Floats | float
-
-    def scores(self, records: np.ndarray) -> Floats:
-        """(pictures, regions, directions)"""
-        codes = records["codes"].astype(np.float32)
-        size = codes.shape[2]  # A text's vector goes on over the palette, which regions lack.
-        products = codes.reshape(-1, size) @ self.directions[:, :size].T
-        scores: Floats = products.reshape(*codes.shape[:2], -1) * records["scales"][:, :, None]
-        return scores
-
-    def rise(self, scores: Floats) -> Floats:
-        return (scores - self.middle) / self.spread
 
 
 @dataclass(frozen=True)
@@ -112,16 +94,17 @@ class Regions:
         """Each (rows, keywords): how far a picture's best regions rise above an unrelated one's."""
         evidence, rows, signals = batch.evidence, batch.rows, {}
         for name, probes in self.probes(evidence, keywords).items():
-            signal = signals[name] = np.zeros((len(rows), len(keywords)), np.float32)
+            signals[name] = np.zeros((len(rows), len(keywords)), np.float32)
             if evidence.regions is None or len(probes.columns) == 0 or len(rows) == 0:
                 continue
             records = map(evidence.regions.read, blocks(rows, _BLOCK))
-            scores = np.vstack([pooled(probes.scores(each), probes.softness) for each in records])
+            scores = np.vstack([probes.pooled(each) for each in records])
             if batch.unseen and name == SITE:
                 sites = [self.sites[keyword] for keyword in keywords[probes.columns].tolist()]
                 _leave_out(scores, batch.contents, sites)
-            signal[:, probes.columns] = probes.rise(scores) * evidence.regions.ready[rows, None]
-        signals[SITE] = np.arcsinh(signals[SITE] / FAINT_REGION)
+            rise = probes.rise(scores) * evidence.regions.ready[rows, None]
+            signals[name] = in_columns(rise, probes.columns, len(keywords))
+        signals[SITE] = bent(signals[SITE] / FAINT_REGION)
         return signals
 
     def by_region(self, evidence: Evidence, records: np.ndarray, keyword: int) -> dict[str, Floats]:
@@ -136,8 +119,11 @@ class Regions:
         columns = [at for at, keyword in enumerate(keywords.tolist()) if keyword in self.sites]
         sites = [self.sites[keyword] for keyword in keywords[columns].tolist()]
         directions = np.array([site.direction for site in sites])
-        moments = np.array([(site.middle, site.spread) for site in sites]).reshape(-1, 2).T
-        probes = {SITE: Probes(columns, directions, REGION_SOFTNESS, *moments)}
+        moments = np.array([(site.middle, site.spread) for site in sites], np.float32)
+        middle, spread = moments.reshape(-1, 2).T
+        probes = {
+            SITE: Probes(columns, directions, REGION_SOFTNESS, middle, spread, may_round=True)
+        }
         if evidence.texts is not None:
             texts = np.array([evidence.texts[k] for k in keywords.tolist()], np.float32)
             probes[TEXT] = Probes(
@@ -146,6 +132,7 @@ class Regions:
                 REGION_TEXT_SOFTNESS,
                 REGION_TEXT_MIDDLE,
                 REGION_TEXT_SPREAD,
+                may_round=False,
             )
         return probes
 

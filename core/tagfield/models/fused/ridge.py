@@ -11,6 +11,8 @@ from typing import Self
 import numpy as np
 
 from tagfield.arrays import Floats, Ints
+from tagfield.models.columns import in_columns
+from tagfield.models.fused.bending import bent
 from tagfield.models.fused.part import Batch, Training, located, unrelated_level
 from tagfield.models.fused.posterior import Covariance, solve
 from tagfield.models.fused.ridge_examples import Seen, choose_pictures
@@ -88,12 +90,14 @@ class Ridge:
         return np.array([keyword in self.levels for keyword in keywords.tolist()], np.float32)
 
     def signals(self, batch: Batch, keywords: Ints) -> dict[str, Floats]:
-        plain, faint = np.zeros((2, len(batch.rows), len(keywords)), np.float32)
-        if len(own := keywords[is_own := self.presence(keywords) > 0]):
+        columns = np.flatnonzero(self.presence(keywords))
+        plain = faint = np.zeros((len(batch.rows), 0), np.float32)
+        if len(own := keywords[columns]):
             middle, spread = np.array([self.levels[k] for k in own.tolist()], np.float32).T
-            rise = self._scores(batch.kernel, batch.contents, own, batch.unseen) - middle
-            plain[:, is_own], faint[:, is_own] = rise, np.arcsinh(rise / spread)
-        return {"svm ridge": plain, "svm ridge faint": faint}
+            plain = self._scores(batch.kernel, batch.contents, own, batch.unseen) - middle
+            faint = bent(plain / spread)
+        signals = {"svm ridge": plain, "svm ridge faint": faint}
+        return {name: in_columns(each, columns, len(keywords)) for name, each in signals.items()}
 
     def _scores(self, kernel: Floats, contents: Ints, keywords: Ints, unseen: bool) -> Floats:
         """(pictures, keywords) A picture's own keywords never count towards its scores."""

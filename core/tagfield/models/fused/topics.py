@@ -9,6 +9,7 @@ import numpy as np
 import scipy
 
 from tagfield.arrays import Floats, Ints, Sparse
+from tagfield.models.columns import in_columns
 from tagfield.models.fused import constants
 from tagfield.models.fused.constants import FAINT_TOPIC, TOPIC_FOLDS
 from tagfield.models.fused.memo import PictureMemo
@@ -65,16 +66,15 @@ class Topics:
         at, is_exemplar = located(self.contents, batch.contents)
         fold_of = np.full(len(batch.rows), TOPIC_FOLDS)
         fold_of[is_exemplar] = at % TOPIC_FOLDS
-        signal = np.zeros((len(batch.rows), len(keywords)), np.float32)
         if len(columns) == 0 or len(batch.rows) == 0:
-            return {"plsa": signal}
+            return {"plsa": np.zeros((len(batch.rows), len(keywords)), np.float32)}
+        chances = np.empty((len(batch.rows), len(columns)), np.float32)
         mixtures = self._memo.rows(batch.contents, lambda new: self._unseen(batch, new, fold_of))
         for fold in np.unique(fold_of).tolist():
             members, plsa = fold_of == fold, (*self.folds, self.plsa)[fold]
-            chances = mixtures[members] @ plsa.keywords[columns].T
-            lift = (chances + FAINT_TOPIC) / (self.usual[columns] + FAINT_TOPIC)
-            signal[np.ix_(members, is_known)] = np.log(lift)
-        return {"plsa": signal}
+            chances[members] = mixtures[members] @ plsa.keywords[columns].T
+        lift = (chances + FAINT_TOPIC) / (self.usual[columns] + FAINT_TOPIC)
+        return {"plsa": in_columns(np.log(lift), np.flatnonzero(is_known), len(keywords))}
 
     def mixtures(self, batch: Batch) -> Floats:
         """P(z|d) (rows, topics)."""
