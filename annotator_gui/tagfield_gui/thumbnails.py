@@ -70,7 +70,7 @@ class Thumbnails(QObject):
         self._large.workers.close()
 
     def _key(self, picture: int, side: int) -> _Key:
-        return picture, self._project.pictures[picture].content, side
+        return picture, self._project.pictures.columns.text("content", picture), side
 
 
 class _Loader:

@@ -10,8 +10,6 @@ from PySide6.QtCore import (
     QPointF,
     QRect,
     QRectF,
-    QSize,
-    QStringListModel,
     Qt,
     Signal,
 )
@@ -30,6 +28,7 @@ from PySide6.QtWidgets import QListView, QToolTip
 from tagfield.arrays import Bools
 from tagfield.browsing import Occasions
 from tagfield_gui.focus import PICTURES_MIME
+from tagfield_gui.gallery.flow import Flow
 from tagfield_gui.gallery.headings import Headings
 from tagfield_gui.gallery.tiles import Cell, Tiles
 from tagfield_gui.open_project import OpenProject
@@ -43,36 +42,27 @@ _CONTROL = Qt.KeyboardModifier.ControlModifier
 _TURNS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
-class _Rows(QStringListModel):
-    """Only a number of rows, held in C++. Qt's layout asks a model about every row, which with a
-    model written in Python takes a fifth of a second for 100,000 pictures.
-    """
-
-    def resize(self, count: int) -> None:
-        if count != self.rowCount():
-            self.setStringList([])  # Adding rows to those that are there takes quadratic time.
-            self.insertRows(0, count)
-
-
-class Grid(QListView):
+class Grid(Flow):
     zoomed = Signal(int)
     """Larger (+1) or smaller (-1) thumbnails were asked for."""
 
     def __init__(self, opened: OpenProject) -> None:
+        self._following = True
+        """While true, a change of Qt's selection is not the person's."""
         super().__init__()
         self._opened, self._focus = opened, opened.focus
-        self._rows, self.tiles = _Rows(self), Tiles(opened, self)
+        self.tiles = Tiles(opened, self)
         self.headings = Headings(opened, self)
         self._wanted_width = 168
-        self._following = False
         self._chosen: Bools = np.zeros(0, bool)
         self._pressed: QPointF | None = None
         self._watch = Throttle(self, 30, self._name_visible)
         self._repaint = Throttle(self, 15, self._finish_tiles)
         self._unfinished: set[int] = set()
-        self.setModel(self._rows)
-        self.setItemDelegate(self.tiles)
-        self._arrange()
+        self.setAccessibleName("Pictures")
+        self.setProperty("role", "canvas")
+        self.setDragEnabled(True)  # So that pressing on a selection does not shrink it.
+        self.setViewportMargins(6, 4, 0, 0)
         for signal in (
             opened.decisions_changed,
             opened.vocabulary_changed,
@@ -103,10 +93,10 @@ class Grid(QListView):
         self.viewport().update()
 
     def jump_to(self, row: int) -> None:
-        self.scrollTo(self._rows.index(row), QListView.ScrollHint.PositionAtTop)
+        self.scrollTo(self.rows.index(row), QListView.ScrollHint.PositionAtTop)
 
     def rows_in_view(self) -> range:
-        return self._rows_between(0, self.viewport().height())
+        return self.rows_between(0, self.viewport().height())
 
     def visible(self) -> list[int]:
         rows = self.rows_in_view()
@@ -120,7 +110,7 @@ class Grid(QListView):
 
     def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
         if current.isValid():  # The text of a row is what a screen reader says.
-            self._rows.setData(current, self._description(self._picture(current)))
+            self.rows.setData(current, self._description(self._picture(current)))
         super().currentChanged(current, previous)
         self._publish_selection()
 
@@ -159,7 +149,6 @@ class Grid(QListView):
         if event.modifiers() & _CONTROL:
             self.zoomed.emit(1 if event.angleDelta().y() > 0 else -1)
         else:
-            self.verticalScrollBar().setSingleStep(self.tiles.cell.height() // 4)
             super().wheelEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -196,40 +185,13 @@ class Grid(QListView):
             return True
         return super().viewportEvent(event)
 
-    def _arrange(self) -> None:
-        self.setAccessibleName("Pictures")
-        self.setProperty("role", "canvas")
-        self.setFlow(QListView.Flow.LeftToRight)
-        self.setWrapping(True)
-        self.setUniformItemSizes(True)
-        self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
-        self.setDragEnabled(True)  # So that pressing on a selection does not shrink it.
-        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        # Lets Qt scroll by moving the pixels, and paint only the cells that come into view.
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setViewportMargins(6, 4, 0, 0)
-
-    def _columns(self) -> int:
-        return max(round(self.viewport().width() / self._wanted_width), 1)
-
-    def _rows_between(self, top: int, bottom: int) -> range:
-        """Of the model, for the cells at these heights of the viewport."""
-        offset, height = self.verticalScrollBar().value(), max(self.tiles.cell.height(), 1)
-        first, last = ((offset + y) // height for y in (top, bottom))
-        count = min(len(self._chosen), len(self._focus.pictures))
-        return range(first * self._columns(), min((last + 1) * self._columns(), count))
-
     def _cells_across(self, bounds: QRect) -> list[Cell]:
         """Worked out here, since each question to Qt would give up the interpreter's lock."""
         top = self.verticalScrollBar().value()
         current = self.currentIndex().row() if self.hasFocus() else -1
-        columns, width, height = self._columns(), self.tiles.cell.width(), self.tiles.cell.height()
+        columns, width, height = self.columns, self.cell.width(), self.cell.height()
         cells = []
-        for row in self._rows_between(bounds.top(), bounds.bottom()):
+        for row in self.rows_between(bounds.top(), bounds.bottom()):
             box = QRectF(row % columns * width, row // columns * height - top, width, height)
             picture, is_chosen = int(self._focus.pictures[row]), bool(self._chosen[row])
             cells.append(Cell(row, picture, box, is_chosen, row == current))
@@ -237,9 +199,10 @@ class Grid(QListView):
 
     def _fit_cells(self) -> None:
         """Cells stretch a little, so that the columns fill the width."""
-        self.tiles.set_width(max((self.viewport().width() - 2) // self._columns(), 40))
-        self.setGridSize(QSize(self.tiles.cell))
-        self.scheduleDelayedItemsLayout()
+        width = self.viewport().width()
+        columns = max(round(width / self._wanted_width), 1)
+        self.tiles.set_width(max((width - 2) // columns, 40))
+        self.set_cells(columns, self.tiles.cell)
         self._watch.request()
 
     def _picture(self, index: QModelIndex) -> int:
@@ -272,7 +235,7 @@ class Grid(QListView):
         rows = sorted(self._unfinished.intersection(self.rows_in_view()))
         self._unfinished = set(rows[_CELLS_AT_ONCE:])
         for row in rows[:_CELLS_AT_ONCE]:
-            self.update(self._rows.index(row))
+            self.update(self.rows.index(row))
 
     def _name_visible(self) -> None:
         if self.isVisible():
@@ -281,9 +244,9 @@ class Grid(QListView):
     def _follow_list(self, another: bool) -> None:
         top, self._following = self.verticalScrollBar().value(), True
         self.selectionModel().clear()
-        self._rows.resize(len(self._focus.pictures))
+        self._chosen = np.zeros(len(self._focus.pictures), bool)
+        self.set_count(len(self._chosen))
         self._following = False
-        self.executeDelayedItemsLayout()
         self.verticalScrollBar().setValue(0 if another else top)
         self.setAutoScroll(another)
         self._follow_selection()
@@ -297,11 +260,11 @@ class Grid(QListView):
         runs = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)
         selection, row = QItemSelection(), self._focus.row(self._focus.current)
         for start, stop in runs.tolist():
-            selection.select(self._rows.index(start), self._rows.index(stop - 1))
+            selection.select(self.rows.index(start), self.rows.index(stop - 1))
         self._following = True
         self.selectionModel().select(selection, _Flag.ClearAndSelect)
         if row is not None:
-            self.selectionModel().setCurrentIndex(self._rows.index(row), _Flag.NoUpdate)
+            self.selectionModel().setCurrentIndex(self.rows.index(row), _Flag.NoUpdate)
         self._following = False
         self.viewport().update()
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QObject, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QAbstractScrollArea, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QAbstractScrollArea
 
 from tagfield.browsing import stacked_files
 from tagfield_gui.gallery.captions import Captions
@@ -26,7 +26,7 @@ class Cell(NamedTuple):
     is_current: bool
 
 
-class Tiles(QStyledItemDelegate):
+class Tiles(QObject):
     """Paints all the cells of a frame at once. Qt would call into Python for each of them, and wait
     for the interpreter's lock each time.
     """
@@ -60,11 +60,6 @@ class Tiles(QStyledItemDelegate):
     def keyword_at(self, picture: int, point: QPointF) -> int | None:
         """`point` is measured from the corner of the cell."""
         return self.captions.keyword_at(picture, point - self._caption_corner)
-
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
-        return self.cell
 
     def paint_cells(self, painter: QPainter, cells: Sequence[Cell]) -> set[int]:
         """Returns the rows that still lack their thumbnail or their latest caption."""
