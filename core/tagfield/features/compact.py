@@ -41,7 +41,6 @@ class CompactSpace:
     def __init__(self, records: np.ndarray, name: str) -> None:
         self.names: tuple[str, ...] = (name,)
         self._codes, self._scales = records["codes"], records["scale"]
-        self._bytes = records.view(np.uint8).reshape(len(records), records.itemsize)
 
     def block(self, name: str, rows: Ints) -> Floats:
         vectors: Floats = (self._codes[rows] - _STEPS).view(np.int8).astype(np.float32)
@@ -50,7 +49,7 @@ class CompactSpace:
 
     def products(self, rows: Ints, vector: Floats) -> Floats:
         """(rows,) Each one's dot product with `vector`, in one pass that copies no row."""
-        return _products(self._bytes, rows, vector.astype(np.float32)) * self._scales[rows]
+        return _products(self._codes, rows, vector.astype(np.float32)) * self._scales[rows]
 
     def distances(self, rows: Ints, columns: Ints) -> Floats:
         return self._distances(self._codes[rows], self._scales[rows], columns)
@@ -78,10 +77,10 @@ class CompactSpace:
 
 @compiled(fastmath=True)
 def _products(records: Ints, rows: Ints, vector: Floats) -> Floats:
-    """`records` are whole, as bytes: only contiguous rows are read with vector instructions."""
+    """Only a row that is known to be contiguous is read with vector instructions."""
     products = np.empty(len(rows), np.float32)
     for at in range(len(rows)):
-        codes, total = records[rows[at]], np.float32(0)
+        codes, total = np.ascontiguousarray(records[rows[at]]), np.float32(0)
         for i in range(len(vector)):
             total += np.float32(np.int8(codes[i] - _STEPS)) * vector[i]
         products[at] = total

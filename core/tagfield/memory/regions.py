@@ -46,9 +46,10 @@ class _Shelf:
     """The records that were last read, each in the one place that its picture's id gives it."""
 
     def __init__(self, project: Stored, kind: str, record: np.dtype) -> None:
-        self._project, self._kind = project, kind
+        self._project, self._kind, self._record = project, kind, record
         self._lock = threading.Lock()
-        self._records = np.zeros(KEPT_BYTES // record.itemsize, record)  # Takes memory as it fills.
+        self._records = np.zeros(KEPT_BYTES // record.itemsize, f"V{record.itemsize}")
+        """As plain bytes, which are quicker to copy. It takes memory as it fills."""
         self._stamps = np.zeros(len(self._records), np.uint64)
 
     def read(self, rows: Ints, stamps: Ints) -> np.ndarray:
@@ -60,7 +61,7 @@ class _Shelf:
             at = at[is_found]
             with self._lock:
                 self._records[places[at]], self._stamps[places[at]] = records[at], stamps[at]
-        return records
+        return records.view(self._record)
 
     def _from_cache(self, rows: Ints) -> tuple[np.ndarray, list[bool]]:
         record, columns = self._records.dtype, self._project.pictures.columns
