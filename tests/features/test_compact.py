@@ -28,5 +28,14 @@ def test_distances_are_the_cosines_of_the_rounded_vectors(extreme):
     assert space.distances(rows[:0], columns).shape == (1, 0, 47)
 
 
+def test_the_records_may_be_a_field_of_larger_ones():
+    vectors = unit(np.random.default_rng(0).standard_normal((9, 40)))
+    records = compacted(vectors)
+    table = np.zeros(9, [("stamp", np.uint64), ("value", records.dtype)])
+    table["value"] = records
+    products = CompactSpace(table["value"], "look").products(np.arange(9), vectors[0])
+    np.testing.assert_allclose(products, vectors @ vectors[0], atol=0.02)
+
+
 def test_the_shipped_graph_is_built_from_its_source():
     assert onnx.load(GRAPH) == onnx.parser.parse_model(GRAPH.with_suffix(".onnxtxt").read_text())
