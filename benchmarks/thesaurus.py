@@ -36,10 +36,10 @@ while not window.workbench or window.workbench.opened.busy:
 window.close()
 """
 WORK = {
-    "status": [*CLI, "status"],
     "train": [*CLI, "train"],
     "train --all": [*CLI, "train", "--all"],
     "suggest": [*CLI, "suggest"],
+    "status": [*CLI, "status"],
     "The window, until it rests": ["-c", WINDOW],
 }
 
@@ -64,6 +64,7 @@ def seconds(arguments: list[str], folder: Path, project: Path) -> float:
 
 def main(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["TAGFIELD_HOME"] = scratch  # Leaves the person's own preferences alone.
         plain, large, table = (Path(scratch, name) for name in ("plain", "large", "terms.csv"))
         for copy in (plain, large):
             shutil.copytree(folder / PROJECT_DIRECTORY, copy)

@@ -21,7 +21,7 @@ def app() -> None:
 
 def main() -> None:
     atexit.register(gc.freeze)  # Collecting garbage on the way out is a tenth of a quick command.
-    gc.set_threshold(100_000)  # A large vocabulary would be examined again and again as it loads.
+    gc.set_threshold(300_000)  # A large vocabulary would be examined again and again as it loads.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

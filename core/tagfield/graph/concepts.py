@@ -93,8 +93,9 @@ class ConceptGraph:
 def concept_graph(project: Project) -> ConceptGraph:
     with project.database.lock:  # No gesture is halfway while this is held.
         vocabulary, rules = project.vocabulary, project.catalog.rules()
-        names = {keyword: vocabulary.label(keyword) for keyword in vocabulary.ids()}
-        parents = {keyword.id: keyword.parent for keyword in vocabulary}
+        modelled = project.labels.modelled(project.catalog)  # Not a thesaurus's unused terms.
+        names = {keyword: vocabulary.label(keyword) for keyword in modelled}
+        parents = {keyword: vocabulary[keyword].parent for keyword in modelled}
     counted = cooccurrence(_most_used(project, list(names)))
     nodes = {keyword: node for node, keyword in enumerate(counted.keywords.tolist())}
     return ConceptGraph(
@@ -105,7 +106,7 @@ def concept_graph(project: Project) -> ConceptGraph:
         counted.pictures,
         {nodes[k]: nodes[parent] for k in nodes if (parent := parents[k]) in nodes},
         [rule for rule in rules if rule.keyword in nodes and rule.other in nodes],
-        len(names) - len(nodes),
+        len(vocabulary) - len(nodes),
     )
 
 

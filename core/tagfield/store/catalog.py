@@ -49,14 +49,14 @@ class Catalog:
         """Grows with every change, and across reloads."""
         self._revisions: dict[str | int, int] = {}
         self._spots: defaultdict[int, dict[int, Spot]] = defaultdict(dict)
-        others = [table for table in COLUMNS if table not in ("decisions", *self._by_picture)]
+        self.vocabulary = Vocabulary(
+            keywords_from(list(read_rows(connection, "keywords"))), read_rows(connection, "aliases")
+        )
         self._rows: dict[str, dict[Row, Row]] = {}
-        rows = {table: list(read_rows(connection, table)) for table in others}
-        self.vocabulary = Vocabulary(keywords_from(rows["keywords"]), rows["aliases"])
-        for table in others:
-            width = len(COLUMNS[table][0])
-            self._rows[table] = {row[:width]: row[width:] for row in rows[table]}
-        for picture, keyword, *corners in rows["spots"]:
+        for table in COLUMNS.keys() - {"decisions", "keywords", "aliases", *self._by_picture}:
+            width, rows = len(COLUMNS[table][0]), read_rows(connection, table)
+            self._rows[table] = {row[:width]: row[width:] for row in rows}
+        for (picture, keyword), corners in self._rows["spots"].items():
             self._spots[keyword][picture] = Spot(*corners)
 
     def read_new_scopes(self, connection: sqlite3.Connection) -> None:
@@ -197,6 +197,10 @@ class Catalog:
             return self.decisions.keys()
         if table in self._by_picture:
             return [(picture,) for picture in self._by_picture[table]]
+        if table == "keywords":
+            return [(keyword,) for keyword in self.vocabulary.ids()]
+        if table == "aliases":
+            return [(alias,) for alias in self.vocabulary.spelled_aliases.copy()]
         return list(self._rows[table])
 
     def get(self, table: str, key: Row) -> Row | None:
@@ -204,6 +208,11 @@ class Catalog:
             return self.decisions.get(*key)
         if table in self._by_picture:
             return self._by_picture[table].row(*key)
+        if table == "keywords":
+            return self.vocabulary[key[0]][1:] if key[0] in self.vocabulary else None
+        if table == "aliases":
+            owner = self.vocabulary.spelled_aliases.get(key[0])
+            return None if owner is None else (owner,)
         return self._rows[table].get(key)
 
     def put(self, table: str, key: Row, values: Row | None) -> None:
@@ -213,6 +222,10 @@ class Catalog:
             self._revisions[key[1]] = next(_clock)
         elif table in self._by_picture:
             self._by_picture[table].put(key[0], values)
+        elif table == "keywords":
+            self.vocabulary.put(key[0], keywords_from([key + values])[0] if values else None)
+        elif table == "aliases":
+            self.vocabulary.put_alias(key[0], values[0] if values else None)
         else:
             self._put_row(table, key, values)
         self.revision = self._revisions[table] = next(_clock)
@@ -224,12 +237,6 @@ class Catalog:
         else:
             self._rows[table][key] = values
         match table, values:
-            case "keywords", None:
-                self.vocabulary.put(subject, None)
-            case "keywords", (*fields,):
-                self.vocabulary.put(subject, *keywords_from([(subject, *fields)]))
-            case "aliases", _:
-                self.vocabulary.put_alias(subject, values[0] if values else None)
             case "spots", None:
                 del self._spots[key[1]][subject]
             case "spots", (left, top, right, bottom):

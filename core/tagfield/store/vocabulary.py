@@ -31,10 +31,12 @@ class Vocabulary:
             children[record.parent].add(record.id)
             name = fold(record.name)
             named[name] = (*named[name], record.id) if name in named else (record.id,)
-        self._aliases: dict[str, int] = dict(aliases)
-        self._folded_aliases = {fold(alias): keyword for alias, keyword in self._aliases.items()}
+        self.spelled_aliases: dict[str, int] = dict(aliases)
+        self._folded_aliases = {
+            fold(alias): keyword for alias, keyword in self.spelled_aliases.items()
+        }
         self._aliases_of: defaultdict[int, set[str]] = defaultdict(set)
-        for alias, keyword in self._aliases.items():
+        for alias, keyword in self.spelled_aliases.items():
             self._aliases_of[keyword].add(alias)
 
     def __getitem__(self, keyword: int) -> Keyword:
@@ -195,12 +197,12 @@ class Vocabulary:
         self._named[fold(record.name)] = (*self.named(record.name), keyword)
 
     def put_alias(self, alias: str, keyword: int | None) -> None:
-        if (old := self._aliases.pop(alias, None)) is not None:
+        if (old := self.spelled_aliases.pop(alias, None)) is not None:
             self._aliases_of[old].discard(alias)
             # Another spelling of it may have been put first, as undo and restore do.
             respelled = fold(alias) in map(fold, self._aliases_of[old])
             if self._folded_aliases.get(fold(alias)) == old and not respelled:
                 del self._folded_aliases[fold(alias)]
         if keyword is not None:
-            self._aliases[alias] = self._folded_aliases[fold(alias)] = keyword
+            self.spelled_aliases[alias] = self._folded_aliases[fold(alias)] = keyword
             self._aliases_of[keyword].add(alias)
