@@ -12,6 +12,7 @@ import tagfield
 from tagfield import Collection, TagfieldError
 from tagfield.exchange.exporting import FORMATS
 from tests.media import save_scene
+from tests.systems import ON_WINDOWS
 
 ODD = [
     *(None, 7, -1, 0, 2.5, 10**30, True, b"a.jpg", object(), [3], [["a"]], {"a": 1}, np.array(1)),
@@ -37,7 +38,8 @@ SOUND = {
 @pytest.fixture
 def pictures(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("loop").symlink_to("loop")
+    if not ON_WINDOWS:
+        Path("loop").symlink_to("loop")
     save_scene(tmp_path / "pictures" / "a.jpg", 0)
     with tagfield.open_project("pictures") as collection:
         collection.index("classic")

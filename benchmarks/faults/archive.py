@@ -14,6 +14,7 @@ from tagfield.editing.tagging import tag
 from tagfield.exchange.exporting import export
 from tagfield.formats import xmp
 from tagfield.formats.embedded import read_embedded
+from tagfield.formats.revision import Held
 from tagfield.indexing import index
 from tagfield.learning.suggesting import suggest
 from tagfield.learning.training import train
@@ -112,19 +113,27 @@ def check_files(directory: Path, original: Path) -> None:
 
 
 def check_work_goes_on(project: Project) -> None:
-    """No kill has left anything that misleads the next index, export or training."""
+    """No kill has left anything that misleads the next index, export, training or undo."""
     require(not index(project).problems, "A picture has become unreadable.")
+    _check_exports(project)
+    tag(project, [project.picture(NAMES[0]).id], confirm=["afterwards"])
+    train(project)
+    require(len(list(suggest(project))) >= len(NAMES) - 1, "A picture cannot be scored.")
+    while project.journal.undo():
+        pass
+    require(not decisions_of(project), "The history lacks a step.")
+    _check_exports(project)
+
+
+def _check_exports(project: Project) -> None:
     for format in ("embedded", "xmp"):
         require(not export(project, format).failures, "An export failed.")
     for name in NAMES:
         ours, file = set(keywords_on(project, project.picture(name).id)), project.file(name)
-        beside = xmp.read_keywords(file.with_name(f"{name}.xmp").read_bytes())
-        theirs = {_FOREIGN} if name in _WITH_SIDECAR else set()
+        theirs, sidecar = {_FOREIGN} if name in _WITH_SIDECAR else set(), Path(f"{file}.xmp")
+        beside = (sidecar.exists() and xmp.read_keywords(sidecar.read_bytes())) or Held()
         require(set(read_embedded(file).keywords) == ours, f"{name} has wrong keywords.")
-        require(beside and set(beside.keywords) == ours | theirs, f"So has {name}.xmp.")
-    tag(project, [project.picture(NAMES[0]).id], confirm=["afterwards"])
-    train(project)
-    require(len(list(suggest(project))) >= len(NAMES) - 1, "A picture cannot be scored.")
+        require(set(beside.keywords) == ours | theirs, f"{sidecar.name} has wrong keywords.")
 
 
 def _seen(path: Path) -> tuple[bytes, object]:

@@ -8,6 +8,7 @@ from tagfield.errors import TagfieldError
 from tagfield_datasets.build_sample import build_sample
 from tagfield_datasets.corel5k import load_corel5k
 from tagfield_datasets.openclipart import load_openclipart, read_drawings
+from tests.systems import ON_WINDOWS
 
 SVG = """<svg xmlns:dc="http://purl.org/dc/elements/1.1/"
 xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
@@ -57,7 +58,8 @@ def test_drawings_lose_junk_keywords_and_duplicates(tmp_path):
     draw(tmp_path, "a/cat", 1, ["Animals", "hash", "", " Big_Cat "])
     draw(tmp_path, "b/same", 1, ["pet"])
     draw(tmp_path, "c/malformed", 2, ["fish & chips"])
-    (tmp_path / "png/a/link.png").symlink_to("cat.png")
+    if not ON_WINDOWS:
+        (tmp_path / "png/a/link.png").symlink_to("cat.png")
     assert read_drawings(tmp_path) == {
         "a/cat.png": {"animal", "big cat", "pet"},
         "c/malformed.png": set(),

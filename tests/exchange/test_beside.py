@@ -16,6 +16,7 @@ from tagfield.imaging.decode import read_image
 from tagfield.indexing import index, scan
 from tests.folders import scanned
 from tests.packets import packet
+from tests.systems import needs_links
 
 
 def held(path):
@@ -232,6 +233,7 @@ def test_tags_come_back_as_they_were(project, beach):
     assert (project.folder / "IMG_0003.txt").read_text() == ":|"
 
 
+@needs_links
 def test_a_sidecar_that_links_to_a_picture_or_has_two_names_is_left_alone(project, beach, sidecar):
     (project.folder / "twin").hardlink_to(sidecar)
     (project.folder / "beach.txt").symlink_to(project.folder / "new.jpg")

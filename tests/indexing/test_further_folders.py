@@ -17,6 +17,7 @@ from tagfield.search.directories import folder_query
 from tagfield.search.finding import search
 from tests.folders import confirmed, everything, make_pictures
 from tests.media import save_scene
+from tests.systems import needs_links
 
 FIRST = ["a.jpg", "trips/b.jpg"]
 ATTIC = ["attic:a.jpg", "attic:old/trips/d.jpg", "attic:trips/c.jpg"]
@@ -137,7 +138,7 @@ def test_undoing_an_addition_takes_its_pictures_out(project, tmp_path):
     ("place", "name", "cause"),
     [
         ("home", None, "in this project already"),
-        ("link", None, "in this project already"),
+        pytest.param("link", None, "in this project already", marks=needs_links),
         ("attic/old", None, "is inside the folder “attic”"),
         ("home/trips", None, "is inside the first folder"),
         (".", None, "cannot be nested"),
@@ -150,12 +151,14 @@ def test_undoing_an_addition_takes_its_pictures_out(project, tmp_path):
 )
 def test_a_folder_that_cannot_be_added(project, tmp_path, place, name, cause):
     (tmp_path / "free").mkdir()
-    (tmp_path / "link").symlink_to(tmp_path / "attic")
+    if place == "link":
+        (tmp_path / "link").symlink_to(tmp_path / "attic")
     with pytest.raises(TagfieldError, match=cause):
         add_folder(project, tmp_path / place, name)
     assert list(project.folders.further) == ["attic"]
 
 
+@needs_links
 def test_no_file_gets_two_names_and_no_name_two_files(project, tmp_path):
     (tmp_path / "home" / "link").symlink_to(tmp_path / "attic" / "old")
     make_pictures(tmp_path / "home", ["attic:a.jpg", "12:30.jpg"])
