@@ -1,4 +1,7 @@
-"""`format-1.sql` is a project that the first release wrote, as `populate` then filled it."""
+"""`format-1.sql` is a project that the first release wrote, as `populate` then filled it.
+
+`format-1.json` is that release's export of it.
+"""
 
 import sqlite3
 from contextlib import closing
@@ -10,10 +13,11 @@ from safetensors.numpy import save_file
 from tagfield.editing.backups import list_backups, restore
 from tagfield.editing.tagging import tag
 from tagfield.errors import TagfieldError
+from tagfield.exchange.importing import apply_import, plan_file
 from tagfield.project import DATABASE_NAME, PROJECT_DIRECTORY, Project
 from tagfield.store import database, migration, tables
 from tagfield.store.records import StepKind
-from tests.folders import confirmed, everything, make_pictures
+from tests.folders import confirmed, everything, make_pictures, scanned
 
 NOT_SYNONYMS = {"outline": '{"fields": {"pairs": [[6, 5]]}}', "checksum": "1758541358"}
 
@@ -42,6 +46,12 @@ def test_a_project_of_format_1_opens_whole(project, folder):
         assert (old.settings.model, old.settings.eagerness) == ("mmcrf", 0.25)
         columns = "SELECT m.name, c.name FROM sqlite_master m, pragma_table_info(m.name) c"
         assert set(old.database.rows(columns)) == set(project.database.rows(columns))
+
+
+def test_its_export_imports_whole(folder, tmp_path):
+    with Project(folder) as old, scanned(tmp_path / "new") as new:
+        apply_import(new, plan_file(new, Path(__file__).with_name("format-1.json")))
+        assert everything(new) == everything(old) | {"distinct": set()}
 
 
 def test_its_history_can_be_undone_to_the_start_and_redone_to_the_end(folder):
