@@ -1,5 +1,7 @@
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --no-compile --constraint constraints.txt
+# pip would compile on one core, with the libraries' own tests and without Tagfield's sources.
+COMPILE := $(BIN)/python -m compileall -qq -j0 -x '/tests/' .venv/lib core annotator_gui || true
 
 .PHONY: run test test-wheel test-peers
 
@@ -29,10 +31,12 @@ test-peers: .venv/installed-dev
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable .
+	@$(COMPILE)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable '.[dev]'
+	@$(COMPILE)
 	@touch $@ .venv/installed
 
 $(BIN)/pip:

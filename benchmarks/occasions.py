@@ -16,9 +16,10 @@ from PySide6.QtWidgets import QApplication
 
 from tagfield.arrays import Floats
 from tagfield.browsing.occasions import local_time
-from tagfield.models.occasions import DAY, group_occasions
+from tagfield.models.occasions import group_occasions
 from tagfield.project import Project
 from tagfield.store.records import Picture
+from tagfield.times import DAY
 from tagfield_gui.gallery.view import GalleryView
 from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences

@@ -36,13 +36,8 @@ class Answers:
         scored = self.collection.in_both_splits()
         return annotation_quality(self.truth[:, scored], top_k(self.probability[:, scored], 5)).f1
 
-    def f1_of_suggested(self, most_frequent: int | None = None) -> float:
-        collection = self.collection
-        scored = (
-            collection.most_frequent(most_frequent)
-            if most_frequent
-            else collection.in_both_splits()
-        )
+    def f1_of_suggested(self) -> float:
+        scored = self.collection.in_both_splits()
         return annotation_quality(self.truth[:, scored], self.suggested[:, scored]).f1
 
     def figures(self) -> list[str]:

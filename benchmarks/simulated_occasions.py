@@ -20,10 +20,10 @@ from tagfield.editing.keywords import add_keywords
 from tagfield.editing.tagging import decide_each
 from tagfield.learning.suggesting import refresh_scores
 from tagfield.learning.training import train
-from tagfield.models.occasions import DAY
 from tagfield.project import Project
 from tagfield.review.occasions import Proposal, occasion_parts, propose_for_occasion
 from tagfield.store.records import State
+from tagfield.times import DAY
 from tagfield_datasets.listed import load_listed
 
 SHARE = 0.95

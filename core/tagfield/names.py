@@ -20,12 +20,15 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text.strip()).casefold())
 
 
+def unaccented(text: str) -> str:
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+
+
 def natural(keyword: str) -> list[list[str | int]]:
     """A key that sorts 2 before 10, "é" with "e", and a keyword's children right after it."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", fold(keyword)))
     return [
         [int(part) if at % 2 else part for at, part in enumerate(_NUMBER.split(level))]
-        for level in plain.split(LEVEL_SEPARATOR)
+        for level in unaccented(fold(keyword)).split(LEVEL_SEPARATOR)
     ]
 
 

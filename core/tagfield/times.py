@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from tagfield.errors import TagfieldError
 
+HOUR, DAY = 3600, 86400
+"""In seconds."""
+
 _TIME = re.compile(
     r"(\d{4})(?:[-:/.](\d\d?)(?:[-:/.](\d\d?)"
     r"(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?)?)?",
@@ -19,9 +22,9 @@ _SHIFT_PART = re.compile(r"\s*([+-]?)\s*(\d{1,9})\s*([a-z]+)\s*,?", re.ASCII)
 _UNITS = {
     **dict.fromkeys(("y", "year", "years"), (12, 0)),
     **dict.fromkeys(("mo", "month", "months"), (1, 0)),
-    **dict.fromkeys(("w", "week", "weeks"), (0, 7 * 86400)),
-    **dict.fromkeys(("d", "day", "days"), (0, 86400)),
-    **dict.fromkeys(("h", "hour", "hours"), (0, 3600)),
+    **dict.fromkeys(("w", "week", "weeks"), (0, 7 * DAY)),
+    **dict.fromkeys(("d", "day", "days"), (0, DAY)),
+    **dict.fromkeys(("h", "hour", "hours"), (0, HOUR)),
     **dict.fromkeys(("m", "min", "minute", "minutes"), (0, 60)),
     **dict.fromkeys(("s", "second", "seconds"), (0, 1)),
 }

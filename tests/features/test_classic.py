@@ -28,6 +28,7 @@ def noise(*shape):
 def test_any_picture_gets_normalised_histograms(pixels):
     vector = classic.describe(pixels, classic.learn_codebook([pixels], seed=0))
     space = FeatureSpace(vector[None], Classic.blocks)
+    assert vector.shape == (sum(block.size for block in Classic.blocks),)
     assert vector.dtype == np.float32
     assert np.isfinite(vector).all()
     for name in ("rgb", "lab", "hsv", "sift"):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tagfield.editing import add_keywords, point, tag
-from tagfield.learning import Basis, explain, gather_evidence, locate
+from tagfield.learning import GoesBy, explain, gather_evidence, locate
 from tagfield.learning.suggesting import suggest
 from tagfield.learning.training import stale_keywords, train
 from tagfield.memory import regions
@@ -56,14 +56,14 @@ def test_a_small_thing_is_suggested_lit_and_framed(garden):
 
 def test_a_keyword_of_the_whole_picture_lights_nothing_but_has_a_map(garden):
     for each in located(garden, "dusk", [1, 61, 62]):
-        assert (each.basis, each.is_lit, each.map.max()) == (Basis.WHOLE, False, 1)
+        assert (each.basis, each.is_lit, each.map.max()) == (GoesBy.WHOLE, False, 1)
         assert "goes by the whole picture" in each.caption("dusk")
 
 
 def test_a_keyword_without_examples_has_a_level_map(garden):
     add_keywords(garden.project, ["fox"])
     (found,) = located(garden, "fox", [61])
-    assert (found.basis, found.map.min(), found.peak) == (Basis.NOTHING, 1, (0.5, 0.5))
+    assert (found.basis, found.map.min(), found.peak) == (GoesBy.NOTHING, 1, (0.5, 0.5))
 
 
 def test_a_model_without_regions_lights_nothing_but_has_a_true_map(garden):
@@ -88,7 +88,7 @@ def test_pointing_teaches_the_site_and_undo_unteaches_it(garden):
 
 @pytest.mark.parametrize("garden", [{"regions": False}], indirect=True)
 def test_a_project_from_before_regions_works_and_takes_them_up(garden):
-    assert {each.basis for each in located(garden, "bird")} == {Basis.WHOLE}
+    assert {each.basis for each in located(garden, "bird")} == {GoesBy.WHOLE}
     garden.store_regions(range(30))
     assert not train(garden.project).refitted
     garden.store_regions(range(30, PICTURES - 3))
@@ -131,7 +131,7 @@ def test_a_keyword_of_one_occasion_goes_by_context(garden):
     tag(project, [garden.id(n) for n in range(DONE)], done=True)
     train(project, everything=True)
     assert {(each.basis, each.is_lit) for each in located(garden, "trip")} == {
-        (Basis.CONTEXT, False)
+        (GoesBy.CONTEXT, False)
     }
     assert located(garden, "bird", [DONE])[0].is_lit
 

@@ -12,6 +12,7 @@ from tagfield.models.context.trials import keyword_trials
 from tagfield.models.labels import Decided, Labels
 from tagfield.models.surroundings import Surroundings
 from tagfield.store.series import series_of
+from tagfield.times import DAY
 from tests.scenes import evidence_of, scenes
 
 COUNT, KEYWORDS = 150, np.arange(3)
@@ -25,7 +26,7 @@ def evidence():
     decided = {k: Decided(*(np.flatnonzero(states[k] == s) for s in range(3))) for k in range(3)}
     scopes = frozenset(), frozenset({0, 1})
     labels = Labels(decided, rng.integers(0, 2, COUNT), scopes, rng.random(COUNT) < 0.9)
-    seconds = np.where(rng.random(COUNT) < 0.9, rng.random(COUNT) * 30 * channels.DAY, np.nan)
+    seconds = np.where(rng.random(COUNT) < 0.9, rng.random(COUNT) * 30 * DAY, np.nan)
     folders, numbers = rng.integers(0, 3, COUNT), rng.permutation(COUNT).astype(float)
     positions = 50 + rng.random((COUNT, 2))
     around = Surroundings.of(COUNT, seconds, positions, folders, None, numbers)
@@ -69,9 +70,9 @@ def test_totals_are_those_of_the_nearest_decided_pictures(evidence, kind):
 
 def test_a_search_can_start_beyond_the_day(evidence):
     rows, seconds = np.arange(COUNT), evidence.surroundings.lines["time"].points[:, 0]
-    for links in find_links(evidence, "time", rows, KEYWORDS, 2.0, beyond=channels.DAY):
+    for links in find_links(evidence, "time", rows, KEYWORDS, 2.0, beyond=DAY):
         gaps = abs(seconds[links.row] - seconds[links.picture])
-        assert channels.DAY <= gaps.min() < 1.1 * channels.DAY
+        assert DAY <= gaps.min() < 1.1 * DAY
 
 
 def test_the_log_ratios_are_a_beta_prior_s_update():
@@ -100,7 +101,7 @@ def test_a_keyword_is_also_tried_as_on_a_new_day_unless_it_has_only_one():
     """Ten pictures on each of fifteen days. Keyword 0 has two of the days, and keyword 1 one."""
     day = np.arange(COUNT) // 10
     labels = Labels.from_matrix(np.stack([np.isin(day, [3, 9]), day == 5], axis=1), day >= 0)
-    around = Surroundings.of(COUNT, day * 30 * channels.DAY + np.arange(COUNT) % 10 * 60)
+    around = Surroundings.of(COUNT, day * 30 * DAY + np.arange(COUNT) % 10 * 60)
     evidence = replace(evidence_of(scenes(COUNT)[0], labels), surroundings=around)
     twice, once = (
         keyword_trials(evidence, k, sample := keyword_sample(evidence, k), sample.weights * 0, 1)

@@ -6,7 +6,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagfield.models.occasions import DAY, HOUR, PAUSE, group_occasions
+from tagfield.models.occasions import PAUSE, group_occasions
+from tagfield.times import DAY, HOUR
 
 NAN = float("nan")
 PARIS, LOUVRE, LYON, NOWHERE = (48.86, 2.35), (48.861, 2.336), (45.76, 4.84), (NAN, NAN)

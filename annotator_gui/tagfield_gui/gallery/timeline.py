@@ -10,9 +10,9 @@ import pyqtgraph as pg  # After PySide6, so that it takes that binding.
 
 from tagfield.arrays import Floats
 from tagfield.browsing import local_time
+from tagfield.times import DAY
 from tagfield_gui.theme import theme
 
-_DAY = 86400
 _YEARS = np.array(["0001", "9999"], "M8[s]").astype(float).tolist()
 _BAR_PIXELS = 5
 _DRAG_PIXELS = 6
@@ -31,7 +31,7 @@ class Timeline(pg.GraphicsView):
         super().__init__()
         self._all: Floats = np.zeros(0)
         self._listed: Floats = np.zeros(0)
-        self._whole = self.span = (0.0, float(_DAY))
+        self._whole = self.span = (0.0, float(DAY))
         self._pressed: float | None = None
         self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
         self._axis = pg.AxisItem("bottom", linkView=self._box)
@@ -95,7 +95,7 @@ class Timeline(pg.GraphicsView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         fixed, (start, end) = self.time_at(event.position().x()), self.span
-        factor = max(0.998 ** event.angleDelta().y(), _DAY / (end - start))
+        factor = max(0.998 ** event.angleDelta().y(), DAY / (end - start))
         first, last = _padded(*self._all[[0, -1]])
         start, end = (fixed + (each - fixed) * factor for each in self.span)
         self.span = max(start, first), min(end, last)
@@ -159,11 +159,11 @@ def _tick_text(clock: float, unit: str, is_first: bool) -> str:
 def _usual_span(times: Floats) -> tuple[float, float]:
     """Without the few pictures whose clock was decades out. Zooming out reaches them."""
     early, late = times[[len(times) // 50, -1 - len(times) // 50]]
-    reach = max(late - early, 365 * _DAY)
+    reach = max(late - early, 365 * DAY)
     usual = times[times.searchsorted(early - reach) : times.searchsorted(late + reach, "right")]
     return _padded(usual[0], usual[-1])
 
 
 def _padded(first: float, last: float) -> tuple[float, float]:
-    margin = max((last - first) / 100, _DAY / 2)
+    margin = max((last - first) / 100, DAY / 2)
     return float(first - margin), float(last + margin)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QPushButton
 
-from tagfield.learning import Basis, locate
+from tagfield.learning import GoesBy, locate
 from tagfield.project import Project
 from tagfield.regions import Spot
 from tagfield_gui.open_project import OpenProject
@@ -54,5 +54,5 @@ def _frames(tiles: Sequence[Tile], project: Project) -> Frames:
     for keyword in {tile.keyword for tile in tiles if tile.keyword is not None}:
         own = [tile for tile in tiles if tile.keyword == keyword]
         found = zip(own, locate(project, [tile.picture for tile in own], keyword), strict=True)
-        frames += [(tile, each.frame) for tile, each in found if each.basis is Basis.REGIONS]
+        frames += [(tile, each.frame) for tile, each in found if each.basis is GoesBy.REGIONS]
     return frames

@@ -5,9 +5,7 @@ from .folder_tree import Folder as Folder
 from .folder_tree import directory_counts as directory_counts
 from .folder_tree import folders_away as folders_away
 from .folder_tree import list_folders as list_folders
-from .occasions import Occasion as Occasion
 from .occasions import Occasions as Occasions
-from .occasions import list_occasions as list_occasions
 from .occasions import local_time as local_time
 from .occasions import occasion_heading as occasion_heading
 from .overview import TO_REVIEW as TO_REVIEW

@@ -73,9 +73,9 @@ def average_precisions(truth: Bools, scores: Floats, known: Bools | None = None)
     return np.array([_average_precision(true[seen], score[seen]) for true, score, seen in columns])
 
 
-def mean_average_precision(truth: Bools, scores: Floats, known: Bools | None = None) -> float:
+def mean_average_precision(truth: Bools, scores: Floats) -> float:
     """mAP over the keywords that have a positive."""
-    precisions = average_precisions(truth, scores, known)
+    precisions = average_precisions(truth, scores)
     return _mean(precisions[~np.isnan(precisions)])
 
 

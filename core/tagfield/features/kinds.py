@@ -123,6 +123,7 @@ class Classic(Kind):
         Block("hsv", 512, "l1"),
         Block("sift", 1024, "chi2"),
     )
+    """Caches and model files rest on these sizes. Asking the descriptors would import OpenCV."""
 
     @property
     def side(self) -> int:

@@ -8,11 +8,10 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from tagfield.names import fold
+from tagfield.names import fold, unaccented
 
 Parts = tuple[str, ...]
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{1,4}$")
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z][\w+]*:[/\\]")
 _LOCAL_FILE = re.compile(r".*/data/local-files/?\?d=")
@@ -155,8 +154,7 @@ def _parts(name: str) -> Parts:
 
 
 def _loose(name: str) -> str:
-    name = name.strip().replace("\\", "/").casefold()
-    return name if name.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", name))
+    return unaccented(name.strip().replace("\\", "/").casefold())
 
 
 def _composed(name: str) -> str:

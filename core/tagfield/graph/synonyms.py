@@ -16,6 +16,7 @@ from tagfield.project import Project
 from tagfield.search.decided import where_any, where_decided
 from tagfield.store.records import Picture, State
 from tagfield.store.series import series_of
+from tagfield.times import DAY
 
 _LEAST_PICTURES = 5
 _INSEPARABLE = 0.85
@@ -25,7 +26,7 @@ _SAME_COMPANY = 0.9
 _LEAST_COMPANY = 3
 _LEAST_SHOOTS = 3
 """Or all that the collection has. One trip can fall into two."""
-_SHOOT_SECONDS = 14 * 24 * 3600
+_SHOOT_SECONDS = 14 * DAY
 _SHOOT_NUMBERS = 200
 
 _Found = Iterator[tuple[int, int, str]]

@@ -8,7 +8,7 @@ from .explaining import Explanation as Explanation
 from .explaining import Sweep as Sweep
 from .explaining import explain as explain
 from .live import LiveTraining as LiveTraining
-from .locating import Basis as Basis
+from .locating import GoesBy as GoesBy
 from .locating import Location as Location
 from .locating import locate as locate
 from .neighbours import Neighbours as Neighbours

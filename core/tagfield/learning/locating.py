@@ -10,7 +10,7 @@ from tagfield.arrays import Floats
 from tagfield.errors import TagfieldError
 from tagfield.learning.evidence import gather_evidence
 from tagfield.learning.inference import predictor
-from tagfield.models.fused.places import Basis as Basis
+from tagfield.models.fused.places import GoesBy as GoesBy
 from tagfield.models.fused.places import find_places
 from tagfield.project import Project
 from tagfield.regions import Spot, has_regions, layout_of
@@ -32,9 +32,9 @@ _BLANK = (14 * FINE, 14 * FINE)
 
 
 _CAPTIONS = {
-    Basis.WHOLE: "goes by the whole picture, so nothing is lit.",
-    Basis.CONTEXT: "goes by the pictures around this one, so nothing is lit.",
-    Basis.NOTHING: "has no example yet, so nothing is lit.",
+    GoesBy.WHOLE: "goes by the whole picture, so nothing is lit.",
+    GoesBy.CONTEXT: "goes by the pictures around this one, so nothing is lit.",
+    GoesBy.NOTHING: "has no example yet, so nothing is lit.",
 }
 
 
@@ -44,18 +44,18 @@ class Location:
     keyword: int
     map: Floats
     """(rows, columns) Over the upright picture, with 1 at the peak. Level without regions."""
-    basis: Basis
+    basis: GoesBy
     strength: float
     """From 0, where no place speaks for the keyword, to 1."""
 
     @property
     def is_lit(self) -> bool:
-        return self.basis is Basis.REGIONS and self.strength > 0
+        return self.basis is GoesBy.REGIONS and self.strength > 0
 
     def caption(self, name: str) -> str:
         if self.is_lit:
             return f"The light is on what speaks for “{name}”."
-        if self.basis is Basis.REGIONS:
+        if self.basis is GoesBy.REGIONS:
             return f"No part of this picture speaks for “{name}”."
         return f"“{name}” {_CAPTIONS[self.basis]}"
 
@@ -102,16 +102,16 @@ def locate(project: Project, pictures: Sequence[int], keyword: int) -> list[Loca
 
 
 def _location(
-    keyword: int, basis: Basis, picture: int, record: np.ndarray, scores: Floats, rise: float
+    keyword: int, basis: GoesBy, picture: int, record: np.ndarray, scores: Floats, rise: float
 ) -> Location:
     if not has_regions(record):
-        return Location(picture, keyword, np.ones(_BLANK, np.float32), Basis.WHOLE, 0)
+        return Location(picture, keyword, np.ones(_BLANK, np.float32), GoesBy.WHOLE, 0)
     cells = np.exp((scores - scores.max()) / FALL)[layout_of(record)]
     fine = cells.repeat(FINE, axis=0).repeat(FINE, axis=1)
     # Nothing shines in from beyond the edges, so a wide region peaks in its middle.
     smooth = scipy.ndimage.gaussian_filter(fine, BLUR * FINE, mode="constant")
     smooth *= np.outer(*(np.exp(-CENTRED * np.linspace(-1, 1, n) ** 2) for n in fine.shape))
     strength = float(np.clip((rise - FAINT) / (CLEAR - FAINT), 0, 1))
-    if basis is Basis.REGIONS and strength and (cells >= 0.5).mean() > MOST_LIT:
-        basis = Basis.WHOLE
+    if basis is GoesBy.REGIONS and strength and (cells >= 0.5).mean() > MOST_LIT:
+        basis = GoesBy.WHOLE
     return Location(picture, keyword, (smooth / smooth.max()).astype(np.float32), basis, strength)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagfield.models.context.channels import CHANNELS, DAY, HOUR, KINDS, MENTION, of_kind
+from tagfield.models.context.channels import CHANNELS, KINDS, MENTION, of_kind
 from tagfield.models.context.context import Carry, Context, PictureEdge
 from tagfield.models.field import Field
 from tagfield.models.predictor import Predictor
 from tagfield.models.surroundings import FOLDER, PLACE, SEQUENCE, TIME
 from tagfield.project import Project
+from tagfield.times import DAY, HOUR
 from tagfield.wording import counted
 
 LOOKS = "looks"

@@ -8,8 +8,8 @@ import scipy
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.models.globe import points_in_space
+from tagfield.times import DAY, HOUR
 
-HOUR, DAY = 3600, 86400
 PAUSE = 4 * HOUR
 """A longer one ends an occasion. A meal does not, and a night does."""
 KILOMETRES = 25.0

@@ -9,12 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tagfield.models.surroundings import FOLDER, LINES, PLACE, SEQUENCE, TIME
+from tagfield.times import DAY, HOUR
 
 MENTION = "mention"
 KINDS = (*LINES, MENTION)
-
-HOUR = 3600.0
-DAY = 24 * HOUR
 
 
 class Channel(NamedTuple):

@@ -12,12 +12,13 @@ import numpy as np
 import scipy
 
 from tagfield.arrays import Bools, Ints
-from tagfield.models.context.channels import HOUR, IS_MENTION
+from tagfield.models.context.channels import IS_MENTION
 from tagfield.models.context.reach import Reach
 from tagfield.models.context.sampling import Unseen
 from tagfield.models.context.trials import Trials
 from tagfield.models.field import Evidence
 from tagfield.models.surroundings import FOLDER, PLACE, SEQUENCE, TIME
+from tagfield.times import HOUR
 
 _CLOSE = {TIME: 8 * HOUR, SEQUENCE: 10, FOLDER: 0, PLACE: 1}
 """The gap within which a picture counts as skipped, on the first of these lines that has any."""

@@ -10,12 +10,13 @@ import numpy as np
 import scipy
 
 from tagfield.arrays import Bools, Floats, Ints
-from tagfield.models.context.channels import CHANNELS, DAY, HOUR, MENTION, of_kind
+from tagfield.models.context.channels import CHANNELS, MENTION, of_kind
 from tagfield.models.context.links import Links, find_links, log_ratios, tally
 from tagfield.models.context.sampling import Sample
 from tagfield.models.field import Evidence
 from tagfield.models.labels import Labels, scramble
 from tagfield.models.surroundings import FOLDER, SEQUENCE, TIME, Surroundings
+from tagfield.times import DAY, HOUR
 
 _SITUATIONS = ((0.0, 0.57), (8 * HOUR, 0.29), (20 * DAY, 0.14))
 """How far around a picture the decisions are hidden, and how much that trial counts."""

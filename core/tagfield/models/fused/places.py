@@ -12,7 +12,7 @@ from tagfield.models.fused.model import Fused
 from tagfield.models.fused.regions import SITE, TEXT, Regions, RegionSite
 
 
-class Basis(Enum):
+class GoesBy(Enum):
     """What a keyword goes by."""
 
     REGIONS = "regions"
@@ -23,7 +23,7 @@ class Basis(Enum):
 
 @dataclass(frozen=True)
 class RegionScores:
-    basis: Basis
+    basis: GoesBy
     rises: Floats
     """(pictures,) How far the best regions stand above an unrelated picture's, in spreads."""
     scores: Floats | None = None
@@ -34,9 +34,9 @@ def find_places(model: Field, evidence: Evidence, rows: Ints, keyword: int) -> R
     """The regions' signals are mixed as the model mixes them."""
     nothing = np.zeros(len(rows), np.float32)
     examples = evidence.labels.pool[evidence.labels.pool_labels(keyword) > 0][:LOCAL_JUDGED]
-    basis = Basis.WHOLE if len(examples) or evidence.texts else Basis.NOTHING
+    basis = GoesBy.WHOLE if len(examples) or evidence.texts else GoesBy.NOTHING
     if isinstance(model, Fused) and len(examples) and _goes_by_context(model, evidence, keyword):
-        basis = Basis.CONTEXT
+        basis = GoesBy.CONTEXT
     if evidence.regions is None:
         return RegionScores(basis, nothing)
     records, keywords = evidence.regions.read(rows), np.array([keyword])
@@ -57,12 +57,12 @@ def find_places(model: Field, evidence: Evidence, rows: Ints, keyword: int) -> R
     coefficients[SITE] /= FAINT_REGION
     weights = [1e-6 + (coefficients[name] * present[name])[0] for name in by_region]
     rises = sum(coefficients[n] * straight[n][:, 0] for n in by_region) / sum(weights)
-    if basis is Basis.WHOLE and (
+    if basis is GoesBy.WHOLE and (
         keyword in evidence.spots
         or len(examples) < 3
         or _local_share(model, evidence, examples, keywords) >= LOCAL_SHARE
     ):
-        basis = Basis.REGIONS
+        basis = GoesBy.REGIONS
     return RegionScores(basis, np.asarray(rises), np.average(list(by_region.values()), 0, weights))
 
 
