@@ -1,9 +1,11 @@
 """Time and memory as the collection grows.
 
     python -m benchmarks.scale COREL5K [--pictures 2500 25000 100000 250000] [--labelled N]
+                               [--review]
 
 The projects are made of perturbed Corel5k features and small generated files, with 500 keywords
-and a fifth of the pictures labelled, or N. Each is measured in a process of its own.
+and a fifth of the pictures labelled, or N. Each is measured in a process of its own. --review adds
+similar pictures, near-duplicates, Suspects, Quality and the rest of review.
 """
 
 import multiprocessing
@@ -18,6 +20,7 @@ import numpy as np
 
 from benchmarks.corrections import Corrector
 from benchmarks.projects import large_project
+from benchmarks.reviewing import measure_review
 from benchmarks.scoring import corel5k_parser
 from tagfield.cli.console import print_table
 from tagfield.editing.tagging import tag
@@ -63,6 +66,7 @@ if __name__ == "__main__":
     parser = corel5k_parser(__doc__)
     parser.add_argument("--pictures", type=int, nargs="+", default=[2500, 25_000, 100_000, 250_000])
     parser.add_argument("--labelled", type=int)
+    parser.add_argument("--review", action="store_true")
     arguments, results = parser.parse_args(), []
     fresh = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, fresh, max_tasks_per_child=1) as processes:
@@ -73,5 +77,7 @@ if __name__ == "__main__":
                     large_project, folder, count, arguments.corel5k, arguments.labelled
                 ).result()
                 results.append(processes.submit(measure, folder).result())
+                if arguments.review:
+                    results[-1] |= processes.submit(measure_review, folder).result()
     headings = ("pictures", *(f"{count:,}" for count in arguments.pictures))
     print_table(headings, ([name, *(each[name] for each in results)] for name in results[0]))

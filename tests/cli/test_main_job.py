@@ -184,6 +184,14 @@ def test_a_saved_search_can_be_narrowed_even_if_it_is_empty(cli, zoo):
     assert len(cli("search", folder, "--saved", "All", "is:done", "--json").rows) == DONE
 
 
+def test_accepting_more_than_a_step_holds_takes_several(cli, zoo, monkeypatch):
+    monkeypatch.setattr("tagfield.review.accepting.MOST_IN_A_STEP", 50)
+    before = len(zoo.project.journal.steps())
+    (done,) = cli("accept", zoo.project.folder, "--above", 80, "--yes", "--json").rows
+    assert done["accepted"] == done["suggestions"] > 50
+    assert len(zoo.project.journal.steps()) - before == -(-done["accepted"] // 50)
+
+
 def test_accepting_on_a_terminal_keeps_the_answers_about_the_sample(cli, zoo, monkeypatch):
     typed = io.StringIO("n\n" + "y\n" * SAMPLE_SIZE)
     typed.isatty = lambda: True

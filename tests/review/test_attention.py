@@ -68,7 +68,7 @@ def test_a_long_search_tells_of_the_worst_suspects_so_far(zoo, monkeypatch):
     assert [(s.picture, s.keyword) for s in first] == [
         (s.picture, s.keyword) for s in everything[:5]
     ]
-    assert len(told) == 3 and told[0] != first
+    assert len(told) == 2 and told[0] != first
     assert {s.picture for s in told[0]} <= {s.picture for s in everything}
 
 
@@ -110,6 +110,17 @@ def test_a_plan_is_every_undecided_pair_above_the_threshold(zoo):
     best, second = sorted(left, key=left.get, reverse=True)[:2]
     assert most_promising_keyword(project, among=among) == best
     assert most_promising_keyword(project, [best], among) == second
+
+
+def test_a_plan_too_large_for_one_step_takes_the_surest(zoo, monkeypatch):
+    project = zoo.project
+    refresh_scores(project)
+    whole = plan_acceptance(project, 0.6)
+    monkeypatch.setattr("tagfield.review.accepting.MOST_IN_A_STEP", 10)
+    plan = plan_acceptance(project, 0.6)
+    assert (len(plan.pairs), plan.left_over, whole.left_over) == (10, len(whole.pairs) - 10, 0)
+    every, taken = (sorted(latest_for(project, k)[0][p] for p, k in e.pairs) for e in (whole, plan))
+    assert taken == every[-10:] and plan.expected_precision == pytest.approx(np.mean(taken))
 
 
 def test_cancelling_accepts_nothing(zoo, monkeypatch):

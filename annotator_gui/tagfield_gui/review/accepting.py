@@ -84,8 +84,10 @@ class ThresholdDialog(GestureDialog):
         if count:
             wrong = round(count * (1 - plan.expected_precision))
             self.amount.setText(f"{counted(count, 'suggestion')} above {plan.threshold:.0%}")
+            more = f" These are the surest; {plan.left_over:,} more are left for further steps."
             self.outlook.setText(
                 f"Expect {plan.expected_precision:.0%} to be right, and about {wrong:,} wrong."
+                + (more if plan.left_over else "")
             )
         else:
             self.amount.setText(f"No suggestion is above {plan.threshold:.0%}")

@@ -107,7 +107,7 @@ def accept(
     """Accept all suggestions above a probability. The model does not train on them.
 
     On a terminal it asks about a random sample first. Elsewhere it only prints the plan and the
-    sample, unless --yes is given.
+    sample, unless --yes is given. Very many take several steps, the surest first.
     """
     with Project(folder, directory) as project:
         keywords = None if keyword is None else [project.vocabulary.require(keyword)]
@@ -117,17 +117,23 @@ def accept(
         summary = (
             f"{counted(len(plan.pairs), 'suggestion')}; expect {plan.expected_precision:.0%} right."
         )
+        if plan.left_over:
+            warn(f"These are the surest; {plan.left_over:,} more take further steps.")
         answers: list[bool] = []
         if sample and not yes and not as_json and sys.stdin.isatty():
             warn(summary)
             answers, yes = _ask_about(sample)
         judged = dict(zip(plan.sample, answers, strict=False))
         with progress_bar() as progress:
-            accepted = accepting.accept(project, plan, judged, (), progress) if yes else 0
+            accepted = last = accepting.accept(project, plan, judged, (), progress) if yes else 0
+            # A sample that was checked speaks only for the step that it was drawn from.
+            while plan.left_over and last and not answers:
+                rest = accepting.plan_acceptance(project, above / 100, keywords)
+                accepted += (last := accepting.accept(project, rest, progress=progress))
     if as_json:
         emit(
             {
-                "suggestions": len(plan.pairs),
+                "suggestions": len(plan.pairs) + plan.left_over,
                 "expected_precision": plan.expected_precision,
                 "sample": [{"image": image, "keyword": name} for image, name in sample],
                 "accepted": accepted,

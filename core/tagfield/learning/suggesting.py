@@ -120,11 +120,13 @@ def latest_above(
     size = max(project.pictures.id_limit, len(sheet.picture_stamps))
     is_wanted = np.ones(size, bool) if among is None else np.isin(np.arange(size), among)
     decided = np.sort(np.concatenate([[0], *(decisions.about(k) << 32 | k for k in offered)]))
+    has_any = decisions.flags(size, lambda _: True)
     for pictures, keywords, chances in sheet.above(least):
         give_way()
-        keys = pictures << 32 | keywords
-        is_open = decided.take(decided.searchsorted(keys), mode="clip") != keys
-        is_open &= is_wanted.take(pictures, mode="clip") & np.isin(keywords, offered)
+        is_open = is_wanted.take(pictures, mode="clip") & np.isin(keywords, offered)
+        at = np.flatnonzero(has_any.take(pictures, mode="clip"))
+        keys = pictures[at] << 32 | keywords[at]
+        is_open[at] &= decided.take(decided.searchsorted(keys), mode="clip") != keys
         yield pictures[is_open], keywords[is_open], chances[is_open]
 
 

@@ -23,8 +23,8 @@ _EXACT = 2048
 """Up to this many pictures, every pair is compared."""
 _CELL = 512
 _PIVOTS = 64
-_SPILL = 0.4
-"""The share of a cell's pictures that also go to their second pivot. It bounds the work."""
+_SPILL = 0.5
+"""At most this share of a cell's pictures also go to their second pivot, which bounds the work."""
 _TREES = 3
 _BLOCK = 2048
 _NO_LINKS = np.empty((2, 0), np.int64)
@@ -77,7 +77,7 @@ class _Search:
         self, rows: Ints, rng: np.random.Generator, progress: Progress = silent, stage: str = ""
     ) -> tuple[Ints, list[Ints]]:
         """The links to the pivots, which hold together a group too large for a cell; the cells."""
-        pivots = rng.choice(rows, min(4 * len(rows) // _CELL, _PIVOTS), replace=False)
+        pivots = rng.choice(rows, min(8 * len(rows) // _CELL, _PIVOTS), replace=False)
         sample = rng.choice(rows, min(len(rows), _PIVOTS), replace=False)
         # Without this, a pivot that is close to everything would get it all.
         usual = relative_distances(self.space, self.scales, sample, pivots).mean(axis=0)
@@ -94,7 +94,7 @@ class _Search:
 
         placed = in_parallel(place, blocks(rows, _BLOCK), progress, stage)
         links, (first, second), margin = map(np.hstack, zip(*placed, strict=True))
-        spills = margin < np.quantile(margin, _SPILL)
+        spills = margin < min(self.limit / 3, np.quantile(margin, _SPILL))
         cells = []
         for side in range(len(pivots)):
             cell = rows[(first == side) | (spills & (second == side))]

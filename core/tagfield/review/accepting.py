@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagfield.arrays import Ints
+from tagfield.arrays import Floats, Ints
 from tagfield.errors import TagfieldError
 from tagfield.evaluation.curves import wilson_interval
 from tagfield.learning.suggesting import compatible_above, latest_above
+from tagfield.models.likeness import highest
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.parallel import blocks
@@ -16,6 +17,8 @@ from tagfield.store.records import Source, State
 from tagfield.wording import counted
 
 SAMPLE_SIZE = 20
+MOST_IN_A_STEP = 300_000
+"""While a step is stored or undone, each of its decisions takes nearly a kilobyte."""
 _AT_ONCE = 2000
 
 Pair = tuple[int, int]
@@ -31,6 +34,8 @@ class Acceptance:
     """The mean of their probabilities."""
     sample: list[Pair]
     """A few of `pairs`, drawn at random, for a person to check."""
+    left_over: int
+    """The less sure ones that are above the threshold too, and too many for the same step."""
 
 
 def plan_acceptance(
@@ -42,18 +47,21 @@ def plan_acceptance(
     """What accepting would confirm, by the latest scores. Of rivals, only the likelier."""
     if not 0 < threshold <= 1:
         raise TagfieldError("The threshold must be above 0% and at most 100%.")
-    found, total = [np.empty((0, 2), np.int32)], 0.0
+    found, beliefs = [np.empty((0, 2), np.int32)], list[Floats]()
     for on, about, chances in latest_above(project, threshold, pictures):
         is_taken = compatible_above(project, threshold, on, about)
         if keywords is not None:
             is_taken &= np.isin(about, keywords)
         found.append(np.stack([on[is_taken], about[is_taken]], axis=1, dtype=np.int32))
-        total += chances[is_taken].sum(dtype=float)
-    pairs = np.concatenate(found)
+        beliefs.append(chances[is_taken])
+    chances = np.concatenate([np.empty(0, np.float32), *beliefs])
+    surest = np.sort(highest(chances, MOST_IN_A_STEP))
+    pairs = np.concatenate(found)[surest]
     pairs = pairs[np.argsort(pairs[:, 1], kind="stable")]
     drawn = pairs[np.random.default_rng(len(pairs)).permutation(len(pairs))[:SAMPLE_SIZE]]
     sample = [(picture, keyword) for picture, keyword in drawn.tolist()]
-    return Acceptance(threshold, pairs, float(total / max(len(pairs), 1)), sample)
+    precision = float(chances[surest].sum(dtype=float)) / max(len(pairs), 1)
+    return Acceptance(threshold, pairs, precision, sample, len(chances) - len(pairs))
 
 
 def precision_range(right: int, checked: int) -> tuple[float, float]:

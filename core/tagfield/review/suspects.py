@@ -21,7 +21,7 @@ from tagfield.store.records import Source, State, Status
 SuspectKind = Literal["wrong", "missing"]
 
 _LEAST_MISSING = 0.5
-_BATCH = 16 * BLOCK
+_BATCH = 8 * BLOCK
 """Pictures that are searched between two reports of what has been found."""
 
 
@@ -69,7 +69,7 @@ def find_suspects(
         progress("Looking for suspects", min(start + done * BLOCK, len(rows)), len(rows))
 
     for start in range(0, len(rows) if len(model.keywords) else 0, _BATCH):
-        if so_far and worst:
+        if so_far and worst and len(rows) > start + _BATCH:
             so_far(worst.copy())
         batch = blocks(rows[start : start + _BATCH])
         for doubts in in_parallel(partial(_doubts, model, together), batch, partial(told, start)):

@@ -42,7 +42,9 @@ class Columns:
 
     def by_path(self, pictures: Ints) -> Ints:
         """These ids in the plain order of their paths."""
-        paths = [self.text("head", p) + self.text("name", p) for p in politely(pictures.tolist())]
+        heads, names = self.texts["head"], self.texts["name"]
+        parts = zip(*(self.rows[each][pictures].data for each in ("head", "name")), strict=True)
+        paths = [heads[head] + names[name] for head, name in politely(parts)]
         return pictures[np.argsort(np.array(paths, object), kind="stable")]
 
     def picture(self, picture: int) -> Picture:

@@ -1,6 +1,7 @@
 """Suspects and near-duplicates."""
 
 import shutil
+import threading
 
 import pytest
 from PySide6.QtCore import Qt
@@ -49,6 +50,34 @@ def test_checked_and_right_is_remembered_but_unsure_is_not(review, mistakes, ope
     press()
     found = {(suspect.picture, suspect.keyword) for suspect in page.found}
     assert missing in found and wrong not in found
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_suspects_can_be_worked_on_while_more_are_sought(
+    review, mistakes, qtbot, press, monkeypatch, cancelled
+):
+    page, go_on = review("suspects"), threading.Event()
+    everything = page.found
+
+    def slowly(project, limit, kind, progress, so_far):
+        so_far(everything[-1:])
+        go_on.wait(20)
+        progress("", 1, 2)
+        return everything
+
+    monkeypatch.setattr("tagfield_gui.review.suspects.find_suspects", slowly)
+    page.search()
+    qtbot.waitUntil(lambda: page.is_working)
+    assert page.title.text() == "At least 1 suspect"
+    if cancelled:
+        page.opened.tasks[-1].cancel()
+    go_on.set()
+    press()
+    assert page.is_working and [each for each, _ in page.round] == everything[-1:]
+    assert page.title.text().startswith("At least 1" if cancelled else f"{len(everything)} susp")
+    press(ENTER)
+    assert page.is_working != cancelled
+    assert not cancelled or page.empty.heading.text() == "The search was stopped"
 
 
 def test_a_suspect_can_be_seen_large_and_opened(review, mistakes, opened, press, qtbot):
