@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tagfield.models.fused import landmarks as landmarks_module
-from tagfield.models.fused import posterior
+from tagfield.models.fused import posterior, ridge_examples
 from tagfield.models.fused.constants import DONE_NOISE
 from tagfield.models.fused.landmarks import Landmarks
 from tagfield.models.fused.model import Fused
@@ -48,16 +48,17 @@ def test_the_whitener_inverts_the_cholesky_factor():
     np.testing.assert_allclose(whitener(matrix.astype(np.float32)), expected, atol=1e-4)
 
 
-def test_bands_that_skip_zeros_change_nothing(monkeypatch):
+def test_bands_that_skip_zeros_and_pictures_in_pieces_change_nothing(monkeypatch):
     points = np.random.default_rng(0).normal(size=(50, 8)).astype(np.float32)
     kernel = np.exp(-np.square(points[:, None] - points).mean(axis=2))
 
-    def solved():
-        return posterior.solve(kernel[:40, :40].copy(), kernel[:40].copy(), np.ones(50), points)
+    def solved(pieces):
+        kernels = np.array_split(kernel[:40].copy(), pieces, axis=1)
+        return posterior.solve(kernel[:40, :40].copy(), kernels, np.ones(50), points)
 
-    whole = solved()
+    whole = solved(1)
     monkeypatch.setattr(posterior, "_BAND", 12)
-    for expected, banded in zip(whole, solved(), strict=True):
+    for expected, banded in zip(whole, solved(3), strict=True):
         assert banded == pytest.approx(expected, abs=2e-3)
 
 
@@ -76,7 +77,9 @@ def test_a_picture_is_left_out_of_its_own_score(scene):
         np.testing.assert_allclose(scores(ridge, landmarks, evidence, [row]), expected, atol=0.03)
 
 
-def test_near_duplicates_do_not_vouch_for_each_other(scene):
+@pytest.mark.parametrize("at_once", [1, 7, 2048])
+def test_near_duplicates_do_not_vouch_for_each_other(scene, monkeypatch, at_once):
+    monkeypatch.setattr(ridge_examples, "AT_ONCE", at_once)
     vectors, truth = scene
     vectors[1:4], truth[1:4] = vectors[0], truth[0]
     evidence = labelled(vectors, truth, DONE)

@@ -297,7 +297,7 @@ class Labels:
         if (ids[1:] <= ids[:-1]).any():
             ascending, back = np.unique(ids, return_inverse=True)
             return self._codes(rows, ascending)[:, back]
-        codes = (-self.covers[:, columns].astype(np.int8))[self.scope[rows]]
+        codes = (-self.covers[:, columns].astype(np.int8)).take(self.scope[rows], axis=0)
         by_keyword = np.ones(len(ids), bool)
         if len(ids) > _FEW_KEYWORDS:
             by_row, changed = self._by_row

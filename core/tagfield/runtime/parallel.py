@@ -68,8 +68,11 @@ def in_parallel(
 
 
 def side_by_side(works: Sequence[Callable[[], Result]]) -> list[Result]:
-    """A few short works that a person is waiting for, and which so take no turns with others."""
-    with one_blas_thread(), ThreadPoolExecutor(len(works), _THREAD_NAME) as pool:
+    """A few short works that a person is waiting for, and which so take no turns with others.
+
+    They begin in their order, each once a core is free.
+    """
+    with one_blas_thread(), ThreadPoolExecutor(core_count(), _THREAD_NAME) as pool:
         return [future.result() for future in [pool.submit(work) for work in works]]
 
 

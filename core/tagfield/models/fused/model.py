@@ -116,9 +116,11 @@ class Fused:
     def retrained(self, evidence: Evidence, keywords: Sequence[int], progress: Progress) -> Self:
         landmarks = self.landmarks.following(evidence, keywords)
         training = Training(evidence, landmarks, self.parameters, progress)
-        parts = self.parts.retrained(training, keywords)
+        stamps = self.stamps | {k: _stamp(self.parts, training, k) for k in keywords}
+        # A done mark gives every keyword another neighbour, but few of them another example.
+        taught = [k for k in keywords if stamps[k] != self.stamps.get(k, 0)]
+        parts = self.parts.retrained(training, taught)
         counts = self.counts | LabelCounts.of(evidence.labels, keywords)
-        stamps = self.stamps | {k: _stamp(parts, training, k) for k in keywords}
         model = replace(self, landmarks=landmarks, parts=parts, counts=counts, stamps=stamps)
         context = self.context and self.context.retrained(evidence, keywords, model.unseen_scores)
         return replace(model, context=context, choices=self._chosen_again(training, keywords))

@@ -56,7 +56,7 @@ class Parts:
 
     def retrained(self, training: Training, keywords: Sequence[int]) -> Self:
         """The cores go to the parts if there is one keyword, and else each part shares them out."""
-        named = self.named()
+        named = dict(reversed(self.named().items()))  # The regions take longest, and begin.
         works = [partial(part.retrained, training, keywords) for part in named.values()]
         parts = side_by_side(works) if len(keywords) == 1 else [work() for work in works]
         return replace(self, **dict(zip(named, parts, strict=True)))  # type: ignore[arg-type]

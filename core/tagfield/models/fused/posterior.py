@@ -4,6 +4,7 @@ It is the mean of a Gaussian process in the sparse form of Snelson and Ghahraman
 exact where every picture is a landmark. Its covariance lets a later decision in without a refit.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -26,30 +27,43 @@ class Solved(NamedTuple):
     """(landmarks, landmarks) The covariance of two pictures is their kernel less k' known k."""
     precision: Floats
     """(pictures,) What each one weighed."""
-    shapes: Floats
-    """(landmarks, pictures) Picture j's target moves i's fit by column i times j, times its
-    precision."""
+    shaping: Floats
+    """(landmarks, landmarks) Lower triangular."""
+    coefficients: Floats
+    """(landmarks, targets) On a picture's `shapes`."""
+
+    def shapes(self, kernel: Floats) -> Floats:
+        """(landmarks, pictures) In place of their `kernel`.
+
+        Picture j's target moves i's fit by column i times j, times its precision.
+        """
+        return _times_lower(self.shaping, kernel)
 
 
-def solve(among: Floats, kernel: Floats, noise: Floats, targets: Floats) -> Solved:
-    """`among` is (landmarks, landmarks), `kernel` (landmarks, pictures), `noise` (pictures,) the
-    penalty for each, and `targets` (pictures, targets). `among` and `kernel` are overwritten.
+def solve(among: Floats, kernels: Iterable[Floats], noise: Floats, targets: Floats) -> Solved:
+    """`among` is (landmarks, landmarks), `noise` (pictures,) the penalty for each, and `targets`
+    (pictures, targets). `kernels` are (landmarks, the next pictures): all at once would be most of
+    a training's memory. They and `among` are overwritten.
     """
     among[np.diag_indices(len(among))] += _JITTER
-    first = whitener(among)
-    features = _times_lower(first, kernel)
-    unexplained = (1 - np.einsum("ij,ij->j", features, features)).clip(min=0)
-    precision = (1 / (noise + unexplained)).astype(np.float32)
-    features *= np.sqrt(precision)
-    gram = np.matmul(features, features.T, out=among)
+    first, gram = whitener(among), among
+    gram.fill(0)
+    precision, stop = np.empty(len(noise), np.float32), 0
+    moments = np.zeros((len(among), targets.shape[1]), np.float32)
+    for kernel in kernels:
+        span = slice(stop, stop := stop + kernel.shape[1])
+        features = _times_lower(first, kernel)
+        unexplained = (1 - np.einsum("ij,ij->j", features, features)).clip(min=0)
+        precision[span] = 1 / (noise[span] + unexplained)
+        moments += features @ (precision[span, None] * targets[span])
+        features *= np.sqrt(precision[span])
+        gram += features @ features.T
     gram[np.diag_indices(len(gram))] += 1
     second = whitener(gram)
-    shapes = _times_lower(second, features)
-    shapes /= np.sqrt(precision)
-    known = _lower_gram(first, np.empty_like(first))
+    coefficients, known = second @ moments, _lower_gram(first, gram)
     both = _lower_times_lower(second, first)
-    known -= _lower_gram(both, among)
-    return Solved((shapes @ (precision[:, None] * targets)).T @ both, known, precision, shapes)
+    known -= _lower_gram(both, second)
+    return Solved(coefficients.T @ both, known, precision, both, coefficients)
 
 
 def whitener(matrix: Floats) -> Floats:
@@ -71,12 +85,12 @@ def _times_lower(lower: Floats, matrix: Floats) -> Floats:
     """`lower @ matrix` in place of `matrix`, in bands that skip the triangle's zeros."""
 
     def multiply(column: int) -> None:
-        part = matrix[:, column : column + 4 * _BAND]
+        part = matrix[:, column : column + 2 * _BAND]
         for start in reversed(range(0, len(lower), _BAND)):
             stop = start + _BAND
             part[start:stop] = lower[start:stop, :stop] @ part[:stop]
 
-    in_parallel(multiply, range(0, matrix.shape[1], 4 * _BAND))
+    in_parallel(multiply, range(0, matrix.shape[1], 2 * _BAND))
     return matrix
 
 

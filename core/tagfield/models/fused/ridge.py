@@ -6,6 +6,7 @@ varies without the keyword, which is worth most where a keyword has few examples
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -15,9 +16,9 @@ from tagfield.models.columns import in_columns
 from tagfield.models.fused.bending import bent
 from tagfield.models.fused.part import Batch, Training, located, unrelated_level
 from tagfield.models.fused.posterior import Covariance, solve
-from tagfield.models.fused.ridge_examples import Seen, choose_pictures
+from tagfield.models.fused.ridge_examples import AT_ONCE, Seen, choose_pictures, first_duplicates
 from tagfield.models.kernels import gaussian
-from tagfield.runtime.parallel import blocks
+from tagfield.runtime.parallel import blocks, in_parallel
 
 
 @dataclass(frozen=True)
@@ -51,20 +52,26 @@ class Ridge:
         chosen = choose_pictures(training)
         if landmarks.labelled == 0 or len(chosen.keywords) == 0:
             return None
-        training.progress("Comparing pictures", 0, 2)
-        basis = np.arange(chosen.basis)
+        basis, leaders = np.arange(chosen.basis), np.empty(len(chosen.rows), np.int64)
+        compared = 0
+
+        def kernel(at: Ints) -> Floats:
+            """Each picture is asked for twice: to solve, and then to be left out."""
+            nonlocal compared
+            training.progress("Comparing pictures", compared, 2 * len(chosen.rows))
+            compare = partial(landmarks.kernel, evidence, at=basis)
+            values = np.hstack(in_parallel(compare, blocks(chosen.rows[at])))
+            leaders[at], compared = first_duplicates(values, landmarks.width), compared + len(at)
+            return values
+
         among = gaussian(evidence.space.distances_among(training.rows[basis]), landmarks.metric)
-        kernel = np.empty((len(basis), len(chosen.rows)), np.float32)
-        for block in blocks(np.arange(len(chosen.rows))):  # At once, it takes twice the memory.
-            kernel[:, block[0] : block[-1] + 1] = landmarks.kernel(
-                evidence, chosen.rows[block], basis
-            )
-        groups = chosen.near_duplicates(kernel, landmarks.width)
-        training.progress("Comparing pictures", 1, 2)
         targets = chosen.targets.toarray()
         means = np.average(targets, axis=0, weights=1 / chosen.noise).astype(np.float32)
-        solved = solve(among, kernel, chosen.noise, targets - means)
-        seen = Seen.of(evidence.contents[chosen.rows], chosen.targets, means, solved, groups)
+        targets -= means
+        kernels = map(kernel, blocks(np.arange(len(chosen.rows)), AT_ONCE))
+        solved = solve(among, kernels, chosen.noise, targets)
+        contents = evidence.contents[chosen.rows]
+        seen = Seen.of(contents, chosen.targets, means, solved, leaders, kernel)
         covariance = Covariance(solved.known)
         return cls(chosen.keywords, solved.weights, means, covariance, seen, chosen.later_noise)
 

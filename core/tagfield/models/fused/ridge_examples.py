@@ -1,7 +1,9 @@
 """The pictures that the ridge regression is fitted on, and how each is left out of its score."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -11,6 +13,9 @@ from tagfield.arrays import Floats, Ints, Sparse
 from tagfield.models.fused import constants
 from tagfield.models.fused.part import Training, located
 from tagfield.models.fused.posterior import Solved
+
+AT_ONCE = 2048
+"""The pictures whose kernel to the landmarks is held together."""
 
 
 @dataclass(frozen=True)
@@ -24,12 +29,13 @@ class Chosen:
     targets: Sparse
     """(rows, keywords)"""
 
-    def near_duplicates(self, kernel: Floats, width: float) -> list[Ints]:
-        """Groups of positions in `rows`, given their `kernel` (basis, rows)."""
-        close = kernel > np.exp(-width * constants.NEAR_DUPLICATE)
-        members = np.flatnonzero(close.any(axis=0))
-        leaders = close.argmax(axis=0)[members]
-        return [members[leaders == each] for each in np.flatnonzero(np.bincount(leaders) > 1)]
+
+def first_duplicates(kernel: Floats, width: float) -> Ints:
+    """(pictures,) The first landmark of which each is a near-duplicate, or -1."""
+    close = kernel > np.exp(-width * constants.NEAR_DUPLICATE)
+    first, has_any = np.full(kernel.shape[1], -1), close.any(axis=0)
+    first[has_any] = close[:, has_any].argmax(axis=0)
+    return first
 
 
 def choose_pictures(training: Training) -> Chosen:
@@ -84,18 +90,26 @@ class Seen:
         targets: Sparse,
         means: Floats,
         solved: Solved,
-        groups: list[Ints],
+        leaders: Ints,
+        kernel: Callable[[Ints], Floats],
     ) -> Self:
-        shapes, precision = solved.shapes, solved.precision
-        leverage = precision * np.einsum("ij,ij->j", shapes, shapes)
-        members = np.sort(np.concatenate([np.empty(0, np.int64), *groups]))
+        """`leaders` are the pictures' `first_duplicates`, and `kernel` gives that of some."""
+        precision, leverage = solved.precision, np.empty_like(solved.precision)
+        group = np.where(leaders < 0, -1 - np.arange(len(leaders)), leaders)
+        _, group, sizes = np.unique(group, return_inverse=True, return_counts=True)
+        members = np.flatnonzero(sizes[group] > 1)
         apart = np.empty((len(members), len(means)), np.float16)
-        coefficients = shapes @ (precision[:, None] * (targets.toarray() - means))
-        for group in groups:
-            own, wanted = shapes[:, group], targets[group].toarray()
-            errors = wanted - means - own.T @ coefficients
-            others = np.eye(len(group)) - own.T @ own * precision[group]
-            apart[members.searchsorted(group)] = wanted - np.linalg.solve(others, errors)
+        order, batch = np.argsort(group, kind="stable"), (sizes.cumsum() - 1) // AT_ONCE
+        for number in np.unique(batch):  # Of whole groups.
+            at = order[batch[group[order]] == number]
+            shapes = solved.shapes(kernel(at))
+            leverage[at] = precision[at] * np.einsum("ij,ij->j", shapes, shapes)
+            for start, stop in pairwise([0, *sizes[batch == number].cumsum().tolist()]):
+                if len(alike := at[start:stop]) > 1:
+                    own, wanted = shapes[:, start:stop], targets[alike].toarray()
+                    errors = wanted - means - own.T @ solved.coefficients
+                    others = np.eye(len(alike)) - own.T @ own * precision[alike]
+                    apart[members.searchsorted(alike)] = wanted - np.linalg.solve(others, errors)
         sparse = targets.indptr, targets.indices, len(means)
         return cls(contents, precision, leverage, *sparse, contents[members], apart)
 
