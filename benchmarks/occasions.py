@@ -82,5 +82,6 @@ if __name__ == "__main__":
         times = (local_time(1e9 + each).isoformat() for each in made_up_times(SCROLLED).tolist())
         project.pictures.save(Picture(0, f"{n}.jpg", taken=each) for n, each in enumerate(times))
         opened = OpenProject(project)
+        opened.begin()
         measure_scrolling(application, opened)
         opened.close()

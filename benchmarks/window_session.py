@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -10,8 +11,15 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from tagfield.arrays import Floats
 from tagfield.editing.tagging import tag
+from tagfield.exchange.exporting import export
 from tagfield.learning.suggesting import latest_on
+from tagfield.progress import Progress
+from tagfield.project import Project
+from tagfield.search.finding import search
+from tagfield_gui.application import load_libraries
+from tagfield_gui.open_project import OpenProject
 from tagfield_gui.preferences import Preferences
 from tagfield_gui.responsiveness import Responsiveness
 from tagfield_gui.shell.window import MainWindow
@@ -19,9 +27,13 @@ from tagfield_gui.shell.workbench import Workbench
 from tagfield_gui.theme import theme
 
 SECONDS = 8
+RESTED_SECONDS = 0.3
+QUERIES = ("water -sky is:untagged", "name:77", "is:suggested sort:date", "like:000/000077.jpg", "")
 TAGGED = 10_000
 UNREAD = 2000
 FRAME_SECONDS, FRAME_PIXELS = 1 / 60, 50
+REVIEWS = ("picture", "keyword", "occasion", "suspects", "duplicates")
+TURNS: list[tuple[Floats, Floats]] = []
 
 
 def measure(name: str, until: Callable[[], object], each_turn: Callable[[], object] = int) -> None:
@@ -39,6 +51,11 @@ def measure(name: str, until: Callable[[], object], each_turn: Callable[[], obje
     loop.exec()
     timer.stop()
     wall, own = 1000 * np.diff(clocks, axis=0).T
+    TURNS.append((wall, own))
+    report(name, wall, own)
+
+
+def report(name: str, wall: Floats, own: Floats) -> None:
     figures = (wall.sum(), wall.max(), np.percentile(wall, 99), own.max(), peak_megabytes())
     print(f"{name:42}" + "".join(f"{figure:14,.0f}" for figure in figures), flush=True)
 
@@ -53,25 +70,61 @@ def for_a_while(seconds: float = SECONDS) -> Callable[[], bool]:
     return lambda: time.perf_counter() > end
 
 
+def gesture(name: str, make: Callable[[], object], until: Callable[[], object]) -> None:
+    made: list[object] = []
+    QTimer.singleShot(0, lambda: made.append(make()))
+    measure(name, lambda: made and until())
+
+
 def measure_gestures(bench: Workbench) -> None:
     opened, focus, grid = bench.opened, bench.opened.focus, bench.views.gallery.grid
-    stored: list[object] = []
-    keyword = opened.project.vocabulary.require("tiger")
-
-    def gesture(name: str, make: Callable[[], object], until: Callable[[], object]) -> None:
-        QTimer.singleShot(0, make)
-        measure(name, until)
-
-    def tag_selection() -> None:
-        pictures = focus.selection
-        opened.edit(lambda project: tag(project, pictures, confirm=[keyword]), stored.append)
-
-    query = "water -sky is:untagged"
-    for name, text in (("A search", query), ("Back to all pictures", "")):
-        gesture(name, lambda text=text: focus.search(text), lambda: not focus.searching)
+    for query in QUERIES:
+        gesture(query or "All pictures", partial(focus.search, query), lambda: not focus.searching)
     gesture("Selecting all", grid.selectAll, lambda: bench.inspector.keywords.rows)
-    focus.select(focus.pictures[:TAGGED].tolist())
-    gesture(f"Tagging {len(focus.selection):,} pictures", tag_selection, lambda: stored)
+    picture = int(search(opened.project, "is:untagged")[0])
+    gesture("Selecting one, and explaining it", partial(focus.select, [picture]), at_rest(opened))
+    correct = partial(tag, pictures=[picture], confirm=["tiger"])
+    gesture("A correction, until all is at rest", partial(opened.edit, correct), at_rest(opened))
+
+
+def measure_views(opened: OpenProject, scratch: Path) -> None:
+    """Each is shown for the first time, and works until it has its answer."""
+    views = [
+        ("picture", ""),
+        *(("review", mode) for mode in REVIEWS),
+        ("graph", ""),
+        ("quality", ""),
+    ]
+    for view in [*views, ("gallery", "")]:
+        gesture(" ".join(view).capitalize(), partial(opened.show_view, *view), at_rest(opened))
+
+    def exporting(project: Project, progress: Progress) -> None:
+        export(project, "csv", scratch / "keywords.csv", progress=progress)
+
+    gesture("Exporting a table", partial(opened.start, "Export", exporting), at_rest(opened))
+
+
+def measure_tagging(opened: OpenProject) -> None:
+    pictures = opened.focus.pictures[:TAGGED].tolist()
+    opened.focus.select(pictures)
+    stored: list[object] = []
+    tagging = partial(
+        opened.edit, partial(tag, pictures=pictures, confirm=["tiger"]), stored.append
+    )
+    gesture(f"Tagging {len(pictures):,} pictures", tagging, lambda: stored)
+
+
+def at_rest(opened: OpenProject) -> Callable[[], bool]:
+    """Once nothing has been busy for a moment, since some work begins by a timer."""
+    busy_at = time.perf_counter()
+
+    def has_rested() -> bool:
+        nonlocal busy_at
+        if opened.busy:
+            busy_at = time.perf_counter()
+        return time.perf_counter() - busy_at > RESTED_SECONDS
+
+    return has_rested
 
 
 def measure_work(bench: Workbench, gestures_only: bool) -> None:
@@ -88,6 +141,8 @@ def measure_work(bench: Workbench, gestures_only: bool) -> None:
     measure_gestures(bench)
     if gestures_only:
         return
+    measure_views(opened, opened.project.directory.parent)
+    measure_tagging(opened)
     opened.learning.training.train_now(everything=True)
     measure("Scrolling while all is trained and scored", lambda: not opened.learning.busy, scroll)
 
@@ -107,6 +162,7 @@ def measure_work(bench: Workbench, gestures_only: bool) -> None:
 
 
 def main(folder: Path, directory: Path, launched: float, gestures_only: bool) -> None:
+    load_libraries()
     application = QApplication([])
     Responsiveness(application)
     theme().apply("light")
@@ -133,6 +189,7 @@ def main(folder: Path, directory: Path, launched: float, gestures_only: bool) ->
     )
     measure("Then, until the folder is checked", lambda: not bench.opened.busy)
     measure_work(bench, gestures_only)
+    report("All of these", *np.hstack(TURNS[1:]))
     window.close()
 
 

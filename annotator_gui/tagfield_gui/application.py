@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from tagfield.project import Project
 from tagfield_gui.display import WITHOUT_A_WINDOW
 from tagfield_gui.failures import Failures, start_log
 from tagfield_gui.preferences import Preferences
@@ -20,14 +22,13 @@ from tagfield_gui.shell.window import MainWindow
 from tagfield_gui.theme import theme
 from tagfield_resources import icon_path
 
-_LOADED_LATE = ("numba", "onnxruntime", "scipy.sparse", "scipy.special")
-"""The core imports these on first use, which on a worker thread would stall the open window."""
 
-
-def run(folder: Path | None, directory: Path | None, sample: bool) -> int:
+def run(
+    folder: Path | None, directory: Path | None, sample: bool, load: Callable[[], Project] | None
+) -> int:
+    """`load` gives the project of `folder`."""
     start_log()
-    for library in _LOADED_LATE:
-        import_module(library)
+    load_libraries()
     qInstallMessageHandler(_while_starting)
     application = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
@@ -43,14 +44,20 @@ def run(folder: Path | None, directory: Path | None, sample: bool) -> int:
     window = MainWindow(preferences)
     if sample:
         window.open_sample(directory)
-    elif folder:
-        window.open_folder(folder, directory)
+    elif load:
+        window.open_with(load, folder)
     window.show()
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: application.exit())
     status = application.exec()
     window.close()
     return status
+
+
+def load_libraries() -> None:
+    """The core imports these on first use, which on a worker thread would stall the open window."""
+    for library in ("numba", "onnxruntime", "scipy.sparse", "scipy.special"):
+        import_module(library)
 
 
 def _while_starting(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:

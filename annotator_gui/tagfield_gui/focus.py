@@ -44,7 +44,6 @@ class Focus(QObject):
         self._asked = True
         self._project = project
         self._search = Latest(project, workers, self._found, self._refused, self)
-        self.search("")
 
     @property
     def searching(self) -> bool:

@@ -2,9 +2,15 @@
 
 import argparse
 import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tagfield_gui.display import display_problem
+
+if TYPE_CHECKING:
+    from tagfield.project import Project
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -24,10 +30,18 @@ def main(arguments: list[str] | None = None) -> int:
     if problem := display_problem():
         print(problem, file=sys.stderr)
         return 1
+    load = _begin_opening(options.folder, options.project) if options.folder else None
     # Only now, since importing Qt fails where its system libraries are missing.
     from tagfield_gui.application import run
 
-    return run(options.folder, options.project, options.sample)
+    return run(options.folder, options.project, options.sample, load)
+
+
+def _begin_opening(folder: Path, directory: Path | None) -> Callable[[], "Project"]:
+    """A large project is read while Qt and the rest are imported."""
+    from tagfield.project import Project
+
+    return ThreadPoolExecutor(1, "open").submit(Project, folder, directory).result
 
 
 if __name__ == "__main__":

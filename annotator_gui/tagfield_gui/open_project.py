@@ -83,10 +83,14 @@ class OpenProject(QObject):
         self.scores_changed.connect(self.focus.follow_decisions)
         self.vocabulary_changed.connect(self.focus.follow_vocabulary)
         self._arriving = QTimer(self, interval=_ARRIVAL_MILLISECONDS)
-        self._arriving.timeout.connect(partial(self._await_first_screen, time.monotonic()))
-        self._arriving.start()
         self._poller = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poller.timeout.connect(self._poll)
+
+    def begin(self) -> None:
+        """Once the views are listening."""
+        self.focus.search("")
+        self._arriving.timeout.connect(partial(self._await_first_screen, time.monotonic()))
+        self._arriving.start()
         self._poller.start()
         self._poll()
 

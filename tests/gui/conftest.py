@@ -102,6 +102,7 @@ def settle(qtbot, qapp):
 @pytest.fixture
 def opened(folder, settle):
     opened = OpenProject(Project(folder))
+    opened.begin()
     settle(opened)
     yield opened
     opened.close()

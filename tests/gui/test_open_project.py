@@ -31,6 +31,7 @@ def test_a_refused_edit_is_a_complaint(opened, qtbot):
 
 def test_closing_stores_the_edits_that_were_waiting(folder):
     opened = OpenProject(Project(folder))
+    opened.begin()
     for picture in range(1, 21):
         opened.edit(lambda project, picture=picture: tag(project, [picture], confirm=["late"]))
     opened.close()

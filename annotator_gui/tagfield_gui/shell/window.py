@@ -2,11 +2,11 @@
 
 import gc
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
@@ -23,6 +23,7 @@ from tagfield_gui.shell.workbench import Workbench
 from tagfield_gui.transfer.importing import FileImportDialog
 
 _USUAL_SIZE = QSize(1440, 900)
+_STEP_MILLISECONDS = 1
 
 
 class MainWindow(QMainWindow):
@@ -31,6 +32,9 @@ class MainWindow(QMainWindow):
         self.preferences = preferences
         self.workbench: Workbench | None = None
         self._opener = Workers("open", 1, self)
+        self._steps: Iterator[None] = iter(())
+        self._stepping = QTimer(self, interval=_STEP_MILLISECONDS)
+        self._stepping.timeout.connect(lambda: next(self._steps, None))
         self.welcome = Welcome(preferences)
         self.welcome.browse.connect(self.ask_for_folder)
         self.welcome.sample.connect(self.open_sample)
@@ -44,19 +48,28 @@ class MainWindow(QMainWindow):
 
     @property
     def opening(self) -> bool:
-        return self._opener.busy
+        return self._opener.busy or self._stepping.isActive()
 
     def ask_for_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Open a folder of pictures"):
             self.open_folder(Path(folder))
 
     def open_folder(self, folder: Path, directory: Path | None = None) -> None:
-        self._open(lambda: Project(folder, directory), folder)
+        self.open_with(lambda: Project(folder, directory), folder)
 
     def open_sample(self, directory: Path | None = None) -> None:
-        self._open(lambda: Project(copy_sample(), directory), None)
+        self.open_with(lambda: Project(copy_sample(), directory), None)
+
+    def open_with(self, load: Callable[[], Project], folder: Path | None) -> None:
+        """`folder` is None for the sample."""
+        if not self.opening:
+            self.close_project()
+            self.welcome.wait_for(folder.name if folder else "the sample")
+            self._opener.run(lambda: _listed(load()), partial(self._opened, folder))
 
     def close_project(self) -> None:
+        for _ in self._steps:  # One that is half built could not be taken down.
+            pass
         if workbench := self.workbench:
             self.workbench = None
             self._show_page()
@@ -92,28 +105,33 @@ class MainWindow(QMainWindow):
             if self.size() != _USUAL_SIZE:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
-    def _open(self, load: Callable[[], Project], folder: Path | None) -> None:
-        """`folder` is None for the sample."""
-        if not self.opening:
-            self.close_project()
-            self.welcome.wait_for(folder.name if folder else "the sample")
-            self._opener.run(lambda: _listed(load()), partial(self._opened, folder))
-
     def _opened(self, folder: Path | None, outcome: Outcome) -> None:
-        self.welcome.offer(str(outcome.error or ""))
-        if isinstance(outcome.error, TagfieldError):
-            if folder and folder.is_dir() and not os.access(folder, os.W_OK):
-                self.welcome.offer_elsewhere(folder)
+        if outcome.error is None:
+            self._steps = self._build(outcome.value, is_sample=folder is None)
+            self._stepping.start()
             return
-        if outcome.error:
+        self.welcome.offer(str(outcome.error))
+        if not isinstance(outcome.error, TagfieldError):
             raise outcome.error
-        project: Project = outcome.value
-        self.preferences.remember(project.folder, project.directory)
-        self.preferences.save()
-        self.workbench = Workbench(OpenProject(project, self.preferences.live), self.preferences)
-        self._pages.addWidget(self.workbench)
+        if folder and folder.is_dir() and not os.access(folder, os.W_OK):
+            self.welcome.offer_elsewhere(folder)
+
+    def _build(self, project: Project, is_sample: bool) -> Iterator[None]:
+        try:
+            self.preferences.remember(project.folder, project.directory)
+            self.preferences.save()
+            workbench = Workbench(OpenProject(project, self.preferences.live), self.preferences)
+            yield
+            yield from workbench.build()
+            yield
+            self._pages.addWidget(workbench)
+            yield
+        finally:
+            self._stepping.stop()
+            self.welcome.offer()
+        self.workbench = workbench
         self._show_page()
-        self.workbench.begin(is_sample=folder is None)
+        workbench.begin(is_sample)
 
     def _show_page(self) -> None:
         workbench = self.workbench

@@ -1,5 +1,7 @@
 """All that is shown of an open project: sidebar, views, inspector and status line."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QSplitter, QWidget
@@ -23,13 +25,20 @@ class Workbench(QWidget):
     def __init__(self, opened: OpenProject, preferences: Preferences) -> None:
         super().__init__()
         self.opened, self._preferences = opened, preferences
+
+    def build(self) -> Iterator[None]:
+        """In steps, between which the window can answer."""
+        opened, preferences = self.opened, self._preferences
         self.banner = Banner()
         self.indexer = Indexer(opened, self.banner, self)
         self.commands = PictureCommands(opened, self)
         self.folders = FolderCommands(opened, self)
         self.sidebar = Sidebar(opened, self.indexer, self.folders)
+        yield
         self.views = Views(opened, preferences)
+        yield
         self.inspector = Inspector(opened, self.commands.done)
+        yield
         self.status = StatusLine(opened, self.indexer, preferences)
         self._wants_inspector = self._wants_sidebar = True
         self._lay_out()
@@ -45,6 +54,7 @@ class Workbench(QWidget):
         if notices := self.opened.project.notices:
             self.banner.say(" ".join(notices))
         self.opened.arrived.connect(lambda: self.indexer.begin(is_sample))
+        self.opened.begin()
 
     def shut(self) -> None:
         for name, splitter in self._splitters().items():
