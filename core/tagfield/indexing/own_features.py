@@ -27,7 +27,7 @@ class OwnVectors:
     @classmethod
     def read(cls, project: Project, kind: Own) -> Self:
         if not (path := own_path(project, kind)).exists():
-            if project.cache.described(kind.name):
+            if any(project.cache.described(kind.name)):
                 raise TagfieldError(f"{path} is gone. Import your features again.")
             return cls((), np.empty((0, kind.size), np.float32))
         if (kept := load_snapshot(path, cls)) is None:
