@@ -90,7 +90,10 @@ class Jobs:
             self._listen(Stale(frozenset()))
 
     def rescore(self, stop: Stop) -> None:
-        if self._scores.refresh(predictor(self._project), self._reporting(stop, rescoring=True)):
+        model, progress = predictor(self._project), self._reporting(stop, rescoring=True)
+        if self._scores.refresh(
+            model, progress, roughly=len(model.evidence.rows) >= SHORTLIST_FROM
+        ):
             self._listen(Rescored())
 
     def refit(self, stop: Stop) -> None:

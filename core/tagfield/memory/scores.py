@@ -2,7 +2,8 @@
 
 What is out of date follows from stamps. A retrained keyword is updated across all pictures with its
 neighbours' states as they stand; pictures where that flips a state, or whose decisions changed,
-are then settled again in full.
+are then settled again in full. Live training in a large collection passes over the pictures on
+which that could not show.
 """
 
 import threading
@@ -10,9 +11,10 @@ from functools import partial
 
 import numpy as np
 
-from tagfield.arrays import Ints
+from tagfield.arrays import Bools, Ints
+from tagfield.memory.affected import Affected
 from tagfield.memory.rescoring import Change, decide_block, settle_block, sweep_block
-from tagfield.memory.sheet import UNSETTLED, Sheet
+from tagfield.memory.sheet import UNSCORED, UNSETTLED, Sheet
 from tagfield.memory.sheet_file import load_sheet, save_sheet
 from tagfield.memory.stored import Stored
 from tagfield.memory.trainer import Trainer
@@ -24,6 +26,10 @@ _SWEEP = 1280
 """Pictures in a block when one keyword is updated."""
 _MOST_KEYWORDS_SWEPT = 48
 """With more than this out of date, settling every picture is the quicker way."""
+_MOST_DECIDED = 1000
+"""With more pictures decided at once, all others are near one."""
+_MORE_EXAMPLES = 0.1
+"""A keyword whose examples change by this share may be found in new places."""
 
 
 class Scores:
@@ -33,6 +39,7 @@ class Scores:
         self._trainer, self._directory = trainer, project.cache_directory
         self._lock = threading.RLock()
         self._recalled = self._unsaved = False
+        self._previewed: list[Ints] = []
         self.sheet = Sheet()
 
     def recall(self) -> bool:
@@ -44,10 +51,19 @@ class Scores:
             self.sheet = load_sheet(self._directory) or self.sheet
             return True
 
-    def refresh(self, predictor: Predictor, progress: Progress = silent) -> bool:
-        """Bring everything up to date. Cancelling keeps what is done."""
+    def refresh(
+        self, predictor: Predictor, progress: Progress = silent, roughly: bool = False
+    ) -> bool:
+        """Bring all up to date, or `roughly` what could show. Cancelling keeps what is done."""
         with self._lock:
-            decided = self.decide_again(predictor, progress)
+            decided, sheet = self.decide_again(predictor, progress), self.sheet
+            labels = predictor.evidence.labels
+            decisions = (labels.picture_stamps * labels.has_label).astype(np.uint32)
+            if roughly:
+                self._unsettle_affected(predictor, decisions != sheet.decided, progress)
+            else:
+                sheet.keyword_stamps[sheet.is_rough] = UNSCORED
+            sheet.decided, self._previewed = decisions, []
             swept = self.sweep(predictor, predictor.keywords, progress)
             settled = self.settle(predictor, self._unsettled(predictor), progress)
             return any((decided, swept, settled))
@@ -82,7 +98,8 @@ class Scores:
                 asked = behind
             else:
                 change = _sweep(sheet, predictor, sheet.keywords[asked], rows, progress)
-            sheet.keyword_stamps[asked] = stamps[asked]
+            sheet.keyword_stamps[asked], sheet.is_rough[asked] = stamps[asked], False
+            sheet.examples[asked] = _examples(predictor, sheet.keywords[asked])
             return change
 
     def preview(
@@ -95,6 +112,7 @@ class Scores:
             if len(rows) == 0 or len(keywords) == 0:
                 return None
             self._unsaved = True
+            self._previewed.append(rows)
             return _sweep(sheet, predictor, np.sort(keywords), rows, progress)
 
     def decide_again(self, predictor: Predictor, progress: Progress = silent) -> bool:
@@ -115,6 +133,29 @@ class Scores:
                 save_sheet(self._directory, self.sheet)
                 self._unsaved = False
 
+    def _unsettle_affected(self, predictor: Predictor, changed: Bools, progress: Progress) -> None:
+        """In place of a sweep, for the keywords that can do without one."""
+        sheet, stamps, rows = self.sheet, predictor.keyword_stamps(), predictor.evidence.rows
+        behind = np.flatnonzero(
+            (sheet.keyword_stamps != stamps) & (sheet.keyword_stamps != UNSCORED)
+        )
+        gained = abs(_examples(predictor, sheet.keywords[behind]) - sheet.examples[behind])
+        behind = behind[gained <= _MORE_EXAMPLES * sheet.examples[behind]]
+        if len(behind) == 0:
+            return
+        settled = rows[sheet.picture_stamps[rows] == predictor.picture_stamps(rows)]
+        is_witness = np.zeros(len(changed), bool)
+        is_witness[settled] = sheet.peaks[settled] > 0
+        for previewed in self._previewed:
+            is_witness[previewed[previewed < len(changed)]] = False
+        if len(decided := rows[changed[rows]]) > _MOST_DECIDED or 2 * len(settled) < len(rows):
+            return
+        search = Affected(sheet, predictor, sheet.keywords[behind], is_witness, progress)
+        affected, everywhere = search.found(decided)
+        sheet.picture_stamps[affected & (sheet.picture_stamps != 0)] = UNSETTLED
+        sheet.keyword_stamps[behind] = np.where(everywhere, UNSCORED, stamps[behind])
+        sheet.is_rough[behind] = self._unsaved = True
+
     def _shaped_for(self, predictor: Predictor) -> Sheet:
         self.recall()
         self.sheet.resize(predictor.keywords, len(predictor.evidence.contents))
@@ -131,6 +172,11 @@ class Scores:
         rows, stamps = predictor.evidence.rows, self.sheet.picture_stamps
         rows = rows[stamps[rows] != predictor.picture_stamps(rows)]
         return rows[np.argsort(stamps[rows] != 0, kind="stable")]
+
+
+def _examples(predictor: Predictor, keywords: Ints) -> Ints:
+    positives = map(predictor.evidence.labels.positives, keywords.tolist())
+    return np.fromiter(map(len, positives), np.int64)
 
 
 def _sweep(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tagfield.arrays import Floats, Ints
+from tagfield.arrays import Bools, Floats, Ints
 from tagfield.memory.cells import CELL, CELL_BITS, GRADES, SCALE, Cells, Slots, probabilities
 
 UNSETTLED = 1
@@ -29,6 +29,12 @@ class Sheet:
     keywords: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     """Ascending."""
     keyword_stamps: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    is_rough: Bools = field(default_factory=lambda: np.empty(0, bool))
+    """By keyword, whether it was last updated only where that could show."""
+    examples: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """By keyword, how many it had when it was last updated on every picture."""
+    decided: Ints = field(default_factory=lambda: np.empty(0, np.uint32))
+    """By picture, a stamp of its decisions when the keywords were last updated."""
     picture_stamps: Ints = field(default_factory=lambda: np.empty(0, np.uint64))
     """0 for a picture that was never scored."""
     peaks: Ints = field(default_factory=lambda: np.empty(0, np.uint16))
@@ -106,10 +112,10 @@ class Sheet:
         free = np.flatnonzero(named < 0)[1:][: len(added)]
         named = np.append(named, added[len(free) :])
         named[free] = added[: len(free)]
-        stamps = np.full(len(keywords), UNSCORED)
-        stamps[np.isin(keywords, self.keywords)] = self.keyword_stamps[
-            np.isin(self.keywords, keywords)
-        ]
+        before = np.where(np.isin(keywords, added), -1, self.keywords.searchsorted(keywords))
+        stamps = np.append(self.keyword_stamps, UNSCORED)[before]
+        self.is_rough = np.append(self.is_rough, False)[before]
+        self.examples = np.append(self.examples, 0)[before]
         with self._writing:
             self.counts, self.named = _fitted(self.counts, len(named), GRADES), named
             self.keywords, self.keyword_stamps = keywords, stamps
@@ -139,7 +145,7 @@ class Sheet:
             size = min(PAGE, pictures - start), max(room, page.entries.shape[1])
             entries: Ints = np.ascontiguousarray(_fitted(page.entries, *size), self._entry)
             self.pages[at] = Slots(entries, np.ascontiguousarray(_fitted(page.inferred, *size)))
-        self.peaks = _fitted(self.peaks, pictures)
+        self.peaks, self.decided = _fitted(self.peaks, pictures), _fitted(self.decided, pictures)
         self.picture_stamps = _fitted(self.picture_stamps, pictures)
 
     @property

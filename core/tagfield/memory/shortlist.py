@@ -1,11 +1,11 @@
 """The pictures on which a correction is likeliest to show, in a collection too large to wait for.
 
-It only sets an order: the others follow once the more urgent work is done.
+It only sets an order: the others that could change follow once the more urgent work is done.
 """
 
 import numpy as np
 
-from tagfield.arrays import Ints
+from tagfield.arrays import Floats, Ints
 from tagfield.memory.sheet import UNSETTLED, Sheet
 from tagfield.models.field import Evidence
 from tagfield.models.predictor import Predictor
@@ -34,25 +34,30 @@ def shortlist(sheet: Sheet, evidence: Evidence, keywords: Ints, decided: Ints) -
     probable = np.max([sheet.of(k, len(evidence.contents)) for k in keywords], axis=0)[rows]
     found = [_least(rows, -probable.astype(np.int32))]
     if len(decided):
-        found += [_lookalikes(evidence, decided), *_beside(evidence, decided)]
-    return np.intersect1d(np.concatenate(found), rows)
+        found += [_least(rows, each(evidence, decided)) for each in (unlikeness, steps_along)]
+    return np.unique(np.concatenate(found))
 
 
-def _lookalikes(evidence: Evidence, decided: Ints) -> Ints:
-    def nearest(block: Ints) -> np.ndarray:
+def unlikeness(evidence: Evidence, decided: Ints) -> Floats:
+    """(evidence.rows,) The distance to the `decided` picture that looks most alike."""
+
+    def nearest(block: Ints) -> Floats:
         return np.asarray(evidence.space.distances(block, decided).sum(axis=0).min(axis=1))
 
-    distances = np.concatenate(in_parallel(nearest, blocks(evidence.rows, _BLOCK)))
-    return _least(evidence.rows, distances)
+    return np.concatenate(in_parallel(nearest, blocks(evidence.rows, _BLOCK)))
 
 
-def _beside(evidence: Evidence, decided: Ints) -> list[Ints]:
-    lines, found = evidence.voters.surroundings.lines.values(), []
-    for line in lines:
-        ranks, steps = line.rank[decided], EACH // (2 * len(decided) * len(lines))
-        around = ranks[ranks >= 0, None] + np.arange(-steps, steps + 1)
-        found.append(line.order[around.clip(0, len(line.order) - 1).ravel()])
-    return found
+def steps_along(evidence: Evidence, decided: Ints) -> Ints:
+    """(evidence.rows,) The fewest steps to a `decided` picture by time, place, folder or name."""
+    far = len(evidence.contents)
+    steps = np.full(far, far, np.int32)
+    for line in evidence.voters.surroundings.lines.values():
+        ranks, on_line = line.rank[decided], np.arange(len(line.order), dtype=np.int32)
+        ranks = np.concatenate([[-far], np.sort(ranks[ranks >= 0]), [2 * far]])
+        after = ranks.searchsorted(on_line)
+        own = np.minimum(ranks[after] - on_line, on_line - ranks[after - 1])
+        steps[line.order] = np.minimum(steps[line.order], own)
+    return steps[evidence.rows]
 
 
 def _least(rows: Ints, values: np.ndarray) -> Ints:

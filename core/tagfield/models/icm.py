@@ -39,7 +39,7 @@ def _arranged(potentials: Potentials) -> tuple[Floats, Floats, tuple[_Kind, ...]
     score = strength.copy()
     for edges in potentials.edges.values() or [_NO_EDGES]:
         score += edges.totals(edges.off, keywords)
-        on, off = (np.require(each, np.float32, "CW") for each in (edges.on, edges.off))
+        on, off = (np.require(each, np.float32, ["C", "W"]) for each in (edges.on, edges.off))
         neighbour = keywords.searchsorted(edges.neighbour)
         order = np.argsort(neighbour.astype(np.min_scalar_type(len(keywords))), kind="stable")
         starts = neighbour[order].searchsorted(np.arange(len(keywords) + 1))
