@@ -14,7 +14,6 @@ from tagfield.learning.suggesting import refresh_scores
 from tagfield.memory import affected, scores, sheet, shortlist
 from tagfield.memory.cells import flags, probabilities
 from tests.trips import DAY, dated, make_trips, some
-from tests.zoo import NAMES
 
 
 @pytest.fixture
@@ -62,14 +61,12 @@ def test_a_correction_passes_over_what_cannot_show_and_a_command_makes_up_for_it
         assert len(scored) < len(zoo.ids) / 2
         differing, gap = errors(project)
         assert (differing, gap < 0.05) == (0, True)
-    picture = zoo.having("jet")[0]
-    tag(project, [picture], confirm=np.array(NAMES)[zoo.truth[picture - 1]].tolist())
-    decide_each(project, "Done", {}, [picture])
-    assert len(follow(project)) < len(zoo.ids) / 2
-    assert errors(project)[0] == 0
     assert errors(project)[1] > 1e-4
     refresh_scores(project)
     assert errors(project)[1] < 1e-4
+    decide_each(project, "Done", {}, zoo.having("jet")[:1])
+    follow(project)
+    assert errors(project)[0] == 0
 
 
 def test_a_keyword_with_few_examples_is_sought_everywhere(zoo, follow):

@@ -110,7 +110,7 @@ class Jobs:
         """Update keywords on every picture; or, of very many, on those likeliest to change."""
         if len(model.evidence.rows) < SHORTLIST_FROM:
             return self._scores.sweep(model, keywords, progress)
-        rows = shortlist(self._scores.sheet, model.evidence, keywords, decided)
+        rows = shortlist(self._scores.sheet, model.evidence, keywords, decided, progress)
         return self._scores.preview(model, keywords, rows, progress)
 
     def _reporting(self, stop: Stop, rescoring: bool = False) -> Progress:

@@ -14,7 +14,7 @@ import scipy
 
 from tagfield.arrays import Bools, Floats, Ints
 from tagfield.memory.sheet import Sheet
-from tagfield.memory.shortlist import steps_along, unlikeness
+from tagfield.memory.shortlist import remoteness
 from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress
 from tagfield.runtime.foreground import give_way
@@ -52,8 +52,8 @@ class Affected:
         anywhere = self._reach_in(evidence.rows)
         reach = np.maximum(self._reach_at_borders(), anywhere * (anywhere >= _WIDEST))
         affected[self._within(reach * (reach < _WIDEST))] = True
-        for remoteness in (unlikeness, steps_along) if len(decided) else ():
-            order = evidence.rows[np.argsort(remoteness(evidence, decided))]
+        for apart in remoteness(evidence, decided, self.progress) if len(decided) else ():
+            order = evidence.rows[np.argsort(apart)]
             end = _FIRST_RING + _RING_PER_DECIDED * len(decided)
             affected[order[:end]] = True
             while len(ring := order[end : 4 * end]):

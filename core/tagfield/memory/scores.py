@@ -22,8 +22,9 @@ from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.runtime.parallel import BLOCK, blocks, in_parallel
 
-_SWEEP = 1280
-"""Pictures in a block when one keyword is updated."""
+_SWEEP, _PREVIEW, _FEW = 1280, 384, 128
+"""Pictures in a block: of one keyword's sweep or preview, and the least when they are settled.
+Larger ones are quicker, and the next correction waits for those under way."""
 _MOST_KEYWORDS_SWEPT = 48
 """With more than this out of date, settling every picture is the quicker way."""
 _MOST_DECIDED = 1000
@@ -76,7 +77,8 @@ class Scores:
                 return False
             self._unsaved = True
             work = partial(settle_block, sheet, predictor)
-            in_parallel(work, blocks(rows), progress, "Scoring pictures")
+            size = min(max(len(rows) // 32, _FEW), BLOCK)
+            in_parallel(work, blocks(rows, size), progress, "Scoring pictures")
             return True
 
     def sweep(
@@ -97,7 +99,8 @@ class Scores:
                 change = Change.between(before, sheet.cells(rows, sheet.keywords[asked]).shown)
                 asked = behind
             else:
-                change = _sweep(sheet, predictor, sheet.keywords[asked], rows, progress)
+                work = blocks(rows, max(_SWEEP // int(asked.sum()), BLOCK))
+                change = _sweep(sheet, predictor, sheet.keywords[asked], work, progress)
             sheet.keyword_stamps[asked], sheet.is_rough[asked] = stamps[asked], False
             sheet.examples[asked] = _examples(predictor, sheet.keywords[asked])
             return change
@@ -113,7 +116,7 @@ class Scores:
                 return None
             self._unsaved = True
             self._previewed.append(rows)
-            return _sweep(sheet, predictor, np.sort(keywords), rows, progress)
+            return _sweep(sheet, predictor, np.sort(keywords), blocks(rows, _PREVIEW), progress)
 
     def decide_again(self, predictor: Predictor, progress: Progress = silent) -> bool:
         """Follow a change of eagerness, rules or hierarchy, without running the model."""
@@ -180,9 +183,8 @@ def _examples(predictor: Predictor, keywords: Ints) -> Ints:
 
 
 def _sweep(
-    sheet: Sheet, predictor: Predictor, sites: Ints, rows: Ints, progress: Progress
+    sheet: Sheet, predictor: Predictor, sites: Ints, rows: list[Ints], progress: Progress
 ) -> Change:
     policy = predictor.policy_among(predictor.rules.around(sites))
     work = partial(sweep_block, sheet, predictor, policy, sites)
-    size = max(_SWEEP // len(sites), BLOCK)
-    return Change.total(in_parallel(work, blocks(rows, size), progress, "Updating suggestions"))
+    return Change.total(in_parallel(work, rows, progress, "Updating suggestions"))

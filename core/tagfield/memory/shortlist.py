@@ -9,6 +9,7 @@ from tagfield.arrays import Floats, Ints
 from tagfield.memory.sheet import UNSETTLED, Sheet
 from tagfield.models.field import Evidence
 from tagfield.models.predictor import Predictor
+from tagfield.progress import Progress
 from tagfield.runtime.parallel import blocks, in_parallel
 
 SHORTLIST_FROM = 8000
@@ -28,27 +29,33 @@ def newly_decided(sheet: Sheet, predictor: Predictor) -> Ints:
     return changed[:: 1 + len(changed) // (_MOST_DECIDED + 1)]
 
 
-def shortlist(sheet: Sheet, evidence: Evidence, keywords: Ints, decided: Ints) -> Ints:
+def shortlist(
+    sheet: Sheet, evidence: Evidence, keywords: Ints, decided: Ints, progress: Progress
+) -> Ints:
     """Ascending rows: where `keywords` are most probable, and those near the `decided` pictures."""
     rows = evidence.rows
     probable = np.max([sheet.of(k, len(evidence.contents)) for k in keywords], axis=0)[rows]
     found = [_least(rows, -probable.astype(np.int32))]
     if len(decided):
-        found += [_least(rows, each(evidence, decided)) for each in (unlikeness, steps_along)]
+        found += [_least(rows, each) for each in remoteness(evidence, decided, progress)]
     return np.unique(np.concatenate(found))
 
 
-def unlikeness(evidence: Evidence, decided: Ints) -> Floats:
-    """(evidence.rows,) The distance to the `decided` picture that looks most alike."""
+def remoteness(evidence: Evidence, decided: Ints, progress: Progress) -> tuple[Floats, Ints]:
+    """Each (evidence.rows,): how far a picture is from the `decided`, in looks and in steps."""
+    return _unlikeness(evidence, decided, progress), _steps_along(evidence, decided)
 
+
+def _unlikeness(evidence: Evidence, decided: Ints, progress: Progress) -> Floats:
     def nearest(block: Ints) -> Floats:
         return np.asarray(evidence.space.distances(block, decided).sum(axis=0).min(axis=1))
 
-    return np.concatenate(in_parallel(nearest, blocks(evidence.rows, _BLOCK)))
+    work = blocks(evidence.rows, _BLOCK)
+    return np.concatenate(in_parallel(nearest, work, progress, "Updating suggestions"))
 
 
-def steps_along(evidence: Evidence, decided: Ints) -> Ints:
-    """(evidence.rows,) The fewest steps to a `decided` picture by time, place, folder or name."""
+def _steps_along(evidence: Evidence, decided: Ints) -> Ints:
+    """By time, place, folder or name."""
     far = len(evidence.contents)
     steps = np.full(far, far, np.int32)
     for line in evidence.voters.surroundings.lines.values():
