@@ -68,6 +68,7 @@ class KeywordPanel(QWidget):
             opened.settings_changed,
         ):
             moved.connect(self._looking.request)
+        opened.tasks_changed.connect(self._follow_tasks)
         theme().changed.connect(self._follow_lock)
         self._follow_lock()
         self._show_tree_or_advice()
@@ -108,6 +109,9 @@ class KeywordPanel(QWidget):
 
     def _attend_to_view(self) -> None:
         self._opened.learning.terms.watch(self.tree.in_view())
+
+    def _follow_tasks(self) -> None:
+        self._opened.learning.terms.may_read_on = not self._opened.tasks
 
     def _filter(self, text: str) -> None:
         self.tree.filter(text)

@@ -19,6 +19,8 @@ class TermReader:
 
     def __init__(self, project: Project, training: LiveTraining) -> None:
         self._project, self._training = project, training
+        self.may_read_on = True
+        """Switch it off while other long work needs the cores."""
         self._in_view: Sequence[int] = ()
         self._rest: list[str] = []
         self._listed: object = None
@@ -60,7 +62,7 @@ class TermReader:
         if self._listed != (state := self._project.catalog.revision_of("keywords")):
             self._listed, self._rest = state, self._unread(self._project.vocabulary.ids())
         while self._rest and reads_text(self._project) and not self._asked.is_set():
-            if self._training.wait(0) and not is_in_use():
+            if self.may_read_on and self._training.wait(0) and not is_in_use():
                 embed(self._project, [self._rest.pop()])
             else:
                 self._asked.wait(_REST_SECONDS)
