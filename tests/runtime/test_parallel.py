@@ -1,12 +1,33 @@
 import threading
 
+import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from tagfield.errors import Cancelled
 from tagfield.runtime.parallel import _on_passing_thread, in_parallel
+from tagfield.runtime.stopping import stop_if_asked, stopping_when
 
 
 def blas_threads():
     return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+
+def test_work_stops_halfway_through_an_item_and_no_other_work_does():
+    asked, finished, elsewhere = threading.Event(), [], []
+
+    def work(item):
+        asked.set()
+        stop_if_asked()
+        finished.append(item)
+
+    with pytest.raises(Cancelled), stopping_when(asked.is_set):
+        other = threading.Thread(target=lambda: elsewhere.extend(in_parallel(work, [1, 2])))
+        other.start()
+        other.join()
+        asked.clear()
+        in_parallel(work, [3, 4, 5])
+    assert sorted(finished) == [1, 2] and len(elsewhere) == 2
+    assert in_parallel(work, [6]) == [None]
 
 
 def test_overlapping_calls_hold_blas_to_one_thread_until_the_last_has_ended():

@@ -19,9 +19,11 @@ from tagfield.models.row_sets import is_among
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.runtime.foreground import give_way
+from tagfield.runtime.parallel import one_blas_thread
+from tagfield.runtime.stopping import stopping_when
 
 _REPORT_SECONDS = 0.5
-_CHECKED_AT_ONCE = 16
+_CHECKED_AT_ONCE = 8
 _RETRAINED_AT_ONCE = 2
 
 Stop = Callable[[], bool]
@@ -53,18 +55,18 @@ class Jobs:
             return
         evidence = gather_evidence(self._project)
         existing = [keyword for keyword in keywords if keyword in evidence.labels.decided]
-        retrained = self._trainer.retrain(evidence, existing, silent)
-        model = predictor(self._project)
-        screen = np.unique(np.array(on_screen, np.int64))
-        screen = screen[is_among(screen, model.evidence.rows)]
-        if shown := self._scores.preview(model, np.array(retrained, np.int64), screen):
-            self._listen(Rescored())
+        with one_blas_thread():  # On products this small, more threads only wait for each other.
+            retrained = self._trainer.retrain(evidence, existing, silent)
+            model, screen = predictor(self._project), np.unique(np.array(on_screen, np.int64))
+            screen = screen[is_among(screen, model.evidence.rows)]
+            if shown := self._scores.preview(model, np.array(retrained, np.int64), screen):
+                self._listen(Rescored())
         decided = newly_decided(self._scores.sheet, model)
         self._scores.settle(model, screen)
         self._listen(Rescored())
         if retrained:
             elsewhere = None
-            with suppress(Cancelled):  # The sites were learned all the same.
+            with suppress(Cancelled), stopping_when(stop):  # The sites were learned all the same.
                 elsewhere = self._spread(model, np.array(retrained), decided, self._reporting(stop))
             change = Change.total([each for each in (shown, elsewhere) if each])
             self._listen(Learned(retrained, True, time.perf_counter() - self._looked, *change))
@@ -85,16 +87,18 @@ class Jobs:
             progress = self._reporting(stop)
             for at in range(0, len(stale), _RETRAINED_AT_ONCE):
                 progress("Retraining keywords", at, len(stale))
-                self._trainer.retrain(model.evidence, stale[at : at + _RETRAINED_AT_ONCE], silent)
+                some = stale[at : at + _RETRAINED_AT_ONCE]
+                with stopping_when(stop):
+                    self._trainer.retrain(model.evidence, some, silent)
             self._listen(Learned(stale, False, time.perf_counter() - started))
             self._listen(Stale(frozenset()))
 
     def rescore(self, stop: Stop) -> None:
         model, progress = predictor(self._project), self._reporting(stop, rescoring=True)
-        if self._scores.refresh(
-            model, progress, roughly=len(model.evidence.rows) >= SHORTLIST_FROM
-        ):
-            self._listen(Rescored())
+        is_large = len(model.evidence.rows) >= SHORTLIST_FROM
+        with stopping_when(stop):
+            if self._scores.refresh(model, progress, roughly=is_large):
+                self._listen(Rescored())
 
     def refit(self, stop: Stop) -> None:
         started, evidence = time.perf_counter(), gather_evidence(self._project)

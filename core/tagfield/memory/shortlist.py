@@ -11,6 +11,7 @@ from tagfield.models.field import Evidence
 from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress
 from tagfield.runtime.parallel import blocks, in_parallel
+from tagfield.runtime.stopping import stop_if_asked
 
 SHORTLIST_FROM = 8000
 """Pictures. With fewer, a keyword is updated on them all in a moment."""
@@ -59,6 +60,7 @@ def _steps_along(evidence: Evidence, decided: Ints) -> Ints:
     far = len(evidence.contents)
     steps = np.full(far, far, np.int32)
     for line in evidence.voters.surroundings.lines.values():
+        stop_if_asked()
         ranks, on_line = line.rank[decided], np.arange(len(line.order), dtype=np.int32)
         ranks = np.concatenate([[-far], np.sort(ranks[ranks >= 0]), [2 * far]])
         after = ranks.searchsorted(on_line)

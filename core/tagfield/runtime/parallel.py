@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
+from contextvars import copy_context
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from threadpoolctl import ThreadpoolController
 from tagfield.arrays import Ints
 from tagfield.progress import Progress, silent
 from tagfield.runtime.foreground import give_way, is_in_use
+from tagfield.runtime.stopping import stop_if_asked
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -45,6 +47,7 @@ def in_parallel(
 
     def after_the_window(item: Item) -> Result:
         give_way()
+        stop_if_asked()
         return work(item)
 
     if len(items) < 2 or threading.current_thread().name.startswith(_THREAD_NAME):
@@ -52,9 +55,10 @@ def in_parallel(
 
     def in_turn(item: Item) -> Result:
         with all_but_one if is_in_use() else nullcontext():
-            return after_the_window(item)
+            return callers.copy().run(after_the_window, item)
 
     results: list[Result] = []
+    callers = copy_context()
     all_but_one = _turns(max(core_count() - 1, 1))
     pool = ThreadPoolExecutor(min(core_count(), MAX_THREADS), _THREAD_NAME)
     with one_blas_thread():

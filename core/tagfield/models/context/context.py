@@ -26,6 +26,7 @@ from tagfield.models.field import Evidence, Potentials
 from tagfield.models.labels import scramble
 from tagfield.models.surroundings import TIME
 from tagfield.progress import Progress, silent
+from tagfield.runtime.stopping import stop_if_asked
 
 SPREAD = "spread"
 """The site part that holds `Reach.shift`."""
@@ -120,6 +121,7 @@ class Context:
         in_use = evidence.voters.in_use(keywords)
         remote = np.zeros((len(rows), len(keywords)), np.float32)
         for kind in surroundings.lines:
+            stop_if_asked()
             own = weights[of_kind(kind)]
             if len(at := np.flatnonzero(in_use & own.any(axis=0))):
                 links = find_links(evidence, kind, rows, keywords[at], self.usual)

@@ -28,6 +28,7 @@ from tagfield.models.icm import icm
 from tagfield.models.labels import Labels
 from tagfield.progress import Progress
 from tagfield.runtime.parallel import blocks, in_parallel
+from tagfield.runtime.stopping import stop_if_asked
 
 
 @dataclass(frozen=True)
@@ -152,6 +153,7 @@ class Fused:
 
     def potentials(self, evidence: Evidence, rows: Ints, keywords: Ints) -> Potentials:
         signals = self.signals(evidence, rows, keywords)
+        stop_if_asked()
         coefficients = self.coefficients(signals)
         sites = self.weights.explained(signals, coefficients, commonness(self.counted(keywords)))
         if self.choices:

@@ -12,6 +12,7 @@ from tagfield.models.field import Evidence
 from tagfield.models.fused.constants import UNRELATED
 from tagfield.models.fused.landmarks import Landmarks
 from tagfield.progress import Progress, silent
+from tagfield.runtime.stopping import stop_if_asked
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,9 @@ class Batch:
     @cached_property
     def kernel(self) -> Floats:
         """(landmarks, rows)"""
-        return self.landmarks.kernel(self.evidence, self.rows)
+        kernel = self.landmarks.kernel(self.evidence, self.rows)
+        stop_if_asked()
+        return kernel
 
     @cached_property
     def remoteness(self) -> Floats:

@@ -19,6 +19,7 @@ from tagfield.models.fused.signals import Signals, part_of
 from tagfield.models.fused.text_match import TextMatch
 from tagfield.models.fused.topics import Topics
 from tagfield.runtime.parallel import side_by_side
+from tagfield.runtime.stopping import stop_if_asked
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Parts:
         sites, edges = self.margins.evaluate(batch, keywords)
         sources, presence = dict.fromkeys(sites, "margins"), self.presence(keywords)
         for source, part in self.named().items():
+            stop_if_asked()
             own = {} if part is self.margins else part.signals(batch, keywords)
             for name, signal in own.items():
                 sites[name], sources[name] = signal, source

@@ -23,6 +23,7 @@ from tagfield.models.fused.probes import Probes
 from tagfield.models.fused.region_examples import RegionCandidates
 from tagfield.models.fused.region_site import fit_direction
 from tagfield.runtime.parallel import blocks, in_parallel
+from tagfield.runtime.stopping import stop_if_asked
 
 SITE, TEXT = "regions site", "text regions"
 
@@ -97,8 +98,11 @@ class Regions:
             signals[name] = np.zeros((len(rows), len(keywords)), np.float32)
             if evidence.regions is None or len(probes.columns) == 0 or len(rows) == 0:
                 continue
-            records = map(evidence.regions.read, blocks(rows, _BLOCK))
-            scores = np.vstack([probes.pooled(each) for each in records])
+            pieces = []
+            for block in blocks(rows, _BLOCK):
+                stop_if_asked()
+                pieces.append(probes.pooled(evidence.regions.read(block)))
+            scores = np.vstack(pieces)
             if batch.unseen and name == SITE:
                 sites = [self.sites[keyword] for keyword in keywords[probes.columns].tolist()]
                 _leave_out(scores, batch.contents, sites)
