@@ -6,13 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tagfield.learning.evidence import gather_evidence, project_vectors
+from tagfield.learning.evidence import gather_evidence
+from tagfield.learning.inheriting import Inheritance
 from tagfield.memory.labels import LabelGatherer
+from tagfield.memory.memo import Memo
 from tagfield.models import labels as labels_module
+from tagfield.models.field import Evidence
 from tagfield.models.fused.landmarks import Landmarks
 from tagfield.models.fused.region_examples import RegionCandidates
 from tagfield.models.fused.traits import LabelCounts
-from tagfield.models.labels import shuffled
+from tagfield.models.joining import JoinedSpace
+from tagfield.models.labels import Labels, shuffled
 from tagfield.regions import PictureRegions
 from tagfield.store.records import Picture, Source, State
 from tests.trips import make_trips
@@ -88,12 +92,30 @@ def assert_as_defined(evidence, landmarks):
     assert np.array_equal(labels.pool, order[is_labelled[order] | np.isin(order, others)])
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_after_any_gestures_all_is_as_if_gathered_afresh(tmp_path, monkeypatch, seed):
+def twins_inherited(project, vectors):
+    """A model file whose examples are some of the project's own pictures."""
+    rows, present = np.arange(60), np.random.default_rng(0).random((60, 4)) < 0.3
+    labels = Labels.from_matrix(present, rows % 2 == 0)
+    theirs = Evidence(vectors.space, labels, rows, vectors.contents[rows + 1])
+    return Inheritance([theirs], JoinedSpace(vectors.space, len(vectors.contents), vectors.space))
+
+
+def afresh(project):
+    kept = project.labels, project.evidence
+    project.labels, project.evidence = LabelGatherer(), Memo()
+    evidence = gather_evidence(project)
+    project.labels, project.evidence = kept
+    return evidence
+
+
+@pytest.mark.parametrize(("seed", "inherits"), [(0, False), (1, False), (2, False), (3, True)])
+def test_after_any_gestures_all_is_as_if_gathered_afresh(tmp_path, monkeypatch, seed, inherits):
+    if inherits:
+        monkeypatch.setattr(Inheritance, "of", twins_inherited)
     monkeypatch.setattr(labels_module, "POOL_UNLABELLED", 30)
     monkeypatch.setattr(labels_module, "_FEW_KEYWORDS", 2)
     monkeypatch.setattr(labels_module, "_MOST_CHANGED", 4)
-    rng, regions = random.Random(seed), PictureRegions(np.arange(300) % 9 > 0, None)
+    rng, regions = random.Random(seed), PictureRegions(np.arange(400) % 9 > 0, None)
     with make_trips(tmp_path).project as project:
         for step in range(45):
             gesture(project, rng)
@@ -104,10 +126,10 @@ def test_after_any_gestures_all_is_as_if_gathered_afresh(tmp_path, monkeypatch, 
                 landmarks = Landmarks.choose(evidence, 1.0)
             if rng.random() < 0.3:  # Nothing need be asked for at every step.
                 continue
-            labels = LabelGatherer().gather(project.catalog, project_vectors(project).described)
-            fresh = replace(evidence, labels=labels)
+            fresh = replace(afresh(project), regions=regions)
             np.testing.assert_equal(derived(evidence, landmarks), derived(fresh, landmarks))
-            assert_as_defined(evidence, landmarks)
+            if not inherits:
+                assert_as_defined(evidence, landmarks)
 
 
 def test_a_correction_keeps_the_other_keywords_arrays(tmp_path):

@@ -2,9 +2,11 @@
 
 import json
 import sqlite3
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from tagfield.runtime.author import current_author
@@ -82,14 +84,17 @@ class Journal:
 
     def changes(self, step: int) -> list[Change]:
         ((text,),) = self._database.rows("SELECT changes FROM steps WHERE id = ?", (step,))
-        return [
-            Change(table, tuple(key), self._widened(table, old), self._widened(table, new))
-            for table, key, old, new in politely(_decoded(text))
-        ]
 
-    def _widened(self, table: str, values: list[object] | None) -> Row | None:
-        """A step of an earlier format lacks the columns that have been added since."""
-        return None if values is None else (*values, *self._defaults[table][len(values) :])
+        @cache  # The rows of a gesture share their values.
+        def widened(table: str, *values: object) -> Row:
+            """A step of an earlier format lacks the columns that have been added since."""
+            return (*values, *self._defaults[table][len(values) :])
+
+        changes = []
+        for table, key, *both in politely(_decoded(text)):
+            old, new = (None if values is None else widened(table, *values) for values in both)
+            changes.append(Change(sys.intern(table), tuple(key), old, new))
+        return changes
 
     def _steps(self, clause: str) -> list[Step]:
         rows = self._database.rows(
