@@ -1,5 +1,6 @@
 """The middle of the window: tabs for the five views, and the search box."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -47,6 +48,8 @@ class Views(QWidget):
         self.search.textChanged.connect(self._place_search)
         self.search.left.connect(self.setFocus)
         opened.view_requested.connect(self._show)
+        self._loading = opened.latest(self, lambda _: None)
+        opened.arrived.connect(lambda: self._loading.ask(lambda _: _import_views()))
 
     @property
     def current(self) -> ViewName:
@@ -131,3 +134,9 @@ class Views(QWidget):
 
         self._review = ReviewView(self._opened)
         return self._review
+
+
+def _import_views() -> None:
+    """On a worker, so that showing one for the first time does not stall."""
+    for name in ("review", "graph", "quality"):
+        import_module(f"tagfield_gui.{name}.view")

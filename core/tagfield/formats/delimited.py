@@ -14,6 +14,7 @@ from tagfield.formats.records import Entry, KeywordFile
 from tagfield.formats.table_layout import SAMPLE_ROWS, Hints, find_layout
 from tagfield.formats.text import write_bytes
 from tagfield.formats.thesaurus_table import find_header
+from tagfield.runtime.foreground import politely
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 _DELIMITERS = "\t,;|"
@@ -60,7 +61,7 @@ def write_tsv(path: Path, listing: KeywordFile) -> list[str]:
 
 def write_rows(path: Path, rows: Iterable[Sequence[str]], delimiter: str) -> None:
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(rows)
+    csv.writer(text, delimiter=delimiter).writerows(politely(rows))
     # Without the byte-order mark, Excel takes UTF-8 for the system's code page.
     write_bytes(path, text.getvalue().encode("utf-8-sig"))
 

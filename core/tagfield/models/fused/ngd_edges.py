@@ -64,7 +64,8 @@ class NgdEdges:
             picture, edge = np.nonzero(has)
             has_both = present[picture, taught.keywords.searchsorted(neighbour[edge])]
             own = np.stack([np.ones(len(edge), bool), has_both, has_both])
-            on, off = on.repeat(len(rows), axis=0), off.repeat(len(rows), axis=0)
+            # `repeat` would keep the interpreter's lock.
+            on, off = (np.broadcast_to(each, has.shape).copy() for each in (on, off))
             on[picture, edge], off[picture, edge] = self._values(counts[:, edge] - own)
         return Edges(site, neighbour, on, off)
 
