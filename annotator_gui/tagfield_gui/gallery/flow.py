@@ -15,7 +15,8 @@ from PySide6.QtGui import QRegion
 from PySide6.QtWidgets import QAbstractItemView, QListView
 
 Index = QModelIndex | QPersistentModelIndex
-_Move, _Hint = QListView.CursorAction, QListView.ScrollHint
+_Move = QListView.CursorAction
+_Hint = QListView.ScrollHint
 
 
 class Flow(QListView):
