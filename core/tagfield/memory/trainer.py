@@ -15,6 +15,7 @@ from tagfield.models.field import Evidence, Field
 from tagfield.models.fused.constants import RECENT
 from tagfield.models.labels import scramble
 from tagfield.progress import Progress
+from tagfield.runtime.heap import release_freed
 from tagfield.store.snapshots import load_snapshot, save_snapshot, snapshot_header
 
 
@@ -131,6 +132,7 @@ class Trainer:
         trained = Trained(fitting, MODELS[key.model].fit(evidence, parameters, progress))
         with self._lock:
             self._trained, self._sought = trained, key
+        release_freed()
         return trained
 
     def retrain(self, evidence: Evidence, keywords: Sequence[int], progress: Progress) -> list[int]:

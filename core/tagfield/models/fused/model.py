@@ -27,6 +27,7 @@ from tagfield.models.fused.weights import SignalWeights, default_weights
 from tagfield.models.icm import icm
 from tagfield.models.labels import Labels
 from tagfield.progress import Progress
+from tagfield.runtime.heap import release_freed
 from tagfield.runtime.parallel import blocks, in_parallel
 from tagfield.runtime.stopping import stop_if_asked
 
@@ -69,6 +70,7 @@ class Fused:
         chosen = {p.name: p.default for p in cls.PARAMETERS} | dict(parameters)
         landmarks, labels = Landmarks.choose(evidence, chosen["width"]), evidence.labels
         parts = Parts.fit(Training(evidence, landmarks, chosen, progress))
+        release_freed()
         model = cls(chosen, landmarks, parts, NgdEdges.fit(labels), default_weights(), {}, {})
         return model.retrained(evidence, labels.keywords.tolist(), progress)
 
