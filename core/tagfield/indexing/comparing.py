@@ -1,8 +1,10 @@
 """Comparing a file with a picture whose content it does not have, by its looks and its time."""
 
-from collections import Counter
 from functools import cached_property
 
+import numpy as np
+
+from tagfield.arrays import Ints
 from tagfield.imaging.decode import read_image
 from tagfield.imaging.files import Unreadable, keyframe_name, split_name
 from tagfield.imaging.resemblance import ALIKE, resemblance
@@ -11,7 +13,7 @@ from tagfield.indexing.links import Likeness, Record, Sighting
 from tagfield.indexing.noting import facts_of
 from tagfield.progress import Progress
 from tagfield.project import Project
-from tagfield.times import TO_THE_SECOND
+from tagfield.times import TO_THE_SECOND, ordinal
 
 
 class Comparison:
@@ -39,10 +41,15 @@ class Comparison:
         if then and now and then not in (now, told):
             return Likeness.LOOKALIKE if looks_alike else Likeness.ANOTHER
         # A second that no other picture has names the exposure, however much it was edited.
-        if looks_alike or (now and self._times[now] == 1 and then == now):
+        if looks_alike or (now and then == now and self._taken_at(now) == 1):
             return Likeness.ALIKE
         return Likeness.UNLIKE
 
+    def _taken_at(self, second: str) -> int:
+        """How many pictures were."""
+        return int(np.count_nonzero(self._times == ordinal(second)))
+
     @cached_property
-    def _times(self) -> Counter[str]:
-        return Counter(picture.taken[:TO_THE_SECOND] for picture in self._project.pictures)
+    def _times(self) -> Ints:
+        columns = self._project.pictures.columns
+        return columns["written"][columns.listed]

@@ -55,7 +55,7 @@ def remove_folder(project: Project, name: str) -> str:
     project.sync()
     name = further_folder(project, name)
     with project.edit(f"Remove the folder “{name}”", StepKind.REMOVE_FOLDER, name) as edit:
-        pictures = {picture.id for picture in project.pictures if picture.root == name}
+        pictures = set(project.pictures.columns.under({name}).nonzero()[0].tolist())
         for table in (table for table, (key, _) in COLUMNS.items() if key[0] == "picture"):
             for key in edit.catalog.keys(table):
                 if key[0] in pictures:

@@ -57,8 +57,9 @@ def _frames(project: Project, picture: Picture) -> list[Picture]:
     file, seconds = split_name(picture.path)
     if seconds is None:
         return [picture]
-    frames = (each for each in project.pictures if each.path.startswith(f"{file}#t="))
-    return [each for each in frames if each.status == picture.status]
+    columns = project.pictures.columns
+    timed = columns.having(picture.status) & columns.matching("name", lambda name: "#t=" in name)
+    return [each for each in columns.where(timed) if each.path.startswith(f"{file}#t=")]
 
 
 def _move_decisions(edit: Edit, sources: list[Picture], targets: list[Picture]) -> None:
