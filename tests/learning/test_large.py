@@ -1,11 +1,13 @@
 """What only a large collection does, on small ones with the limits lowered."""
 
 from functools import partial
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from tagfield.editing.tagging import decide_each, tag
+from tagfield.errors import Cancelled
 from tagfield.learning import jobs
 from tagfield.learning.events import Failed
 from tagfield.learning.inference import predictor
@@ -13,6 +15,7 @@ from tagfield.learning.live import LiveTraining
 from tagfield.learning.suggesting import refresh_scores
 from tagfield.memory import affected, scores, sheet, shortlist
 from tagfield.memory.cells import flags, probabilities
+from tagfield.progress import silent
 from tests.trips import DAY, dated, make_trips, some
 
 
@@ -29,7 +32,7 @@ def follow(monkeypatch):
         scored.update(arguments[-1].tolist())
         return work(*arguments)
 
-    for name in ("settle_block", "sweep_block"):
+    for name in ("settle_block", "settle_and_compare", "sweep_block"):
         monkeypatch.setattr(scores, name, partial(noting, getattr(scores, name)))
 
     def catch_up(project, keywords=()):
@@ -74,6 +77,19 @@ def test_a_keyword_with_few_examples_is_sought_everywhere(zoo, follow):
     for pictures in (zoo.having("tiger")[:3], zoo.having("boat")[:1]):
         scored = follow(zoo.project, tag(zoo.project, pictures, confirm=["favourite"]))
         assert scored >= set(zoo.ids.tolist()) - set(pictures)
+
+
+def test_a_sweep_that_is_owed_survives_being_cut_short(zoo, follow, monkeypatch):
+    project = zoo.project
+    follow(project)
+    (jet,) = tag(project, zoo.having("jet")[:2], confirm=["jet"])
+    project.trainer.retrain(predictor(project).evidence, [jet], silent)
+    with monkeypatch.context() as briefly, pytest.raises(Cancelled):
+        briefly.setattr(scores, "_MOST_DECIDED", 1)
+        briefly.setattr(scores, "sweep_block", Mock(side_effect=Cancelled))
+        briefly.setattr(scores, "settle_and_compare", Mock(side_effect=Cancelled))
+        project.scores.refresh(predictor(project), roughly=True)
+    assert follow(project) == set(zoo.ids.tolist())
 
 
 def test_a_decision_reaches_as_far_along_time_as_it_shows(tmp_path, follow):

@@ -43,6 +43,12 @@ def settle_block(sheet: Sheet, predictor: Predictor, rows: Ints) -> None:
     sheet.picture_stamps[rows] = predictor.picture_stamps(rows)
 
 
+def settle_and_compare(sheet: Sheet, predictor: Predictor, keywords: Ints, rows: Ints) -> Change:
+    before = sheet.cells(rows, keywords).shown
+    settle_block(sheet, predictor, rows)
+    return Change.between(before, sheet.cells(rows, keywords).shown)
+
+
 def sweep_block(
     sheet: Sheet, predictor: Predictor, policy: Policy, sites: Ints, rows: Ints
 ) -> Change:

@@ -13,7 +13,13 @@ import numpy as np
 
 from tagfield.arrays import Bools, Ints
 from tagfield.memory.affected import Affected
-from tagfield.memory.rescoring import Change, decide_block, settle_block, sweep_block
+from tagfield.memory.rescoring import (
+    Change,
+    decide_block,
+    settle_and_compare,
+    settle_block,
+    sweep_block,
+)
 from tagfield.memory.sheet import UNSCORED, UNSETTLED, Sheet
 from tagfield.memory.sheet_file import load_sheet, save_sheet
 from tagfield.memory.stored import Stored
@@ -24,7 +30,7 @@ from tagfield.runtime.parallel import BLOCK, blocks, in_parallel
 
 _SWEEP, _PREVIEW, _FEW = 1280, 384, 128
 """Pictures in a block: of one keyword's sweep or preview, and the least when they are settled.
-Larger ones are quicker, and the next correction waits for those under way."""
+Larger ones are quicker, but a short job must have enough for every core."""
 _MOST_KEYWORDS_SWEPT = 48
 """With more than this out of date, settling every picture is the quicker way."""
 _MOST_DECIDED = 1000
@@ -94,9 +100,10 @@ class Scores:
             if asked.sum() > _MOST_KEYWORDS_SWEPT:
                 sheet.picture_stamps[rows] = UNSETTLED
             elif behind.all():  # No neighbour's state can be taken as it stands.
-                before = sheet.cells(rows, sheet.keywords[asked]).shown
-                self.settle(predictor, rows, progress)
-                change = Change.between(before, sheet.cells(rows, sheet.keywords[asked]).shown)
+                settle = partial(settle_and_compare, sheet, predictor, sheet.keywords[asked])
+                change = Change.total(
+                    in_parallel(settle, blocks(rows), progress, "Scoring pictures")
+                )
                 asked = behind
             else:
                 work = blocks(rows, max(_SWEEP // int(asked.sum()), BLOCK))
@@ -146,18 +153,20 @@ class Scores:
         behind = behind[gained <= _MORE_EXAMPLES * sheet.examples[behind]]
         if len(behind) == 0:
             return
-        settled = rows[sheet.picture_stamps[rows] == predictor.picture_stamps(rows)]
         is_witness = np.zeros(len(changed), bool)
-        is_witness[settled] = sheet.peaks[settled] > 0
+        is_witness[rows] = sheet.picture_stamps[rows] == predictor.picture_stamps(rows)
         for previewed in self._previewed:
             is_witness[previewed[previewed < len(changed)]] = False
-        if len(decided := rows[changed[rows]]) > _MOST_DECIDED or 2 * len(settled) < len(rows):
+        decided, self._unsaved = rows[changed[rows]], True
+        if len(decided) > _MOST_DECIDED or 2 * np.count_nonzero(is_witness) < len(rows):
+            sheet.keyword_stamps[behind] = UNSCORED  # Still owed if the sweep is cut short.
             return
+        is_witness &= sheet.peaks > 0
         search = Affected(sheet, predictor, sheet.keywords[behind], is_witness, progress)
         affected, everywhere = search.found(decided)
         sheet.picture_stamps[affected & (sheet.picture_stamps != 0)] = UNSETTLED
         sheet.keyword_stamps[behind] = np.where(everywhere, UNSCORED, stamps[behind])
-        sheet.is_rough[behind] = self._unsaved = True
+        sheet.is_rough[behind] = True
 
     def _shaped_for(self, predictor: Predictor) -> Sheet:
         self.recall()
