@@ -22,21 +22,34 @@ from benchmarks.corrections import Corrector
 from benchmarks.projects import large_project
 from benchmarks.reviewing import measure_review
 from benchmarks.scoring import corel5k_parser
+from tagfield.arrays import Ints
 from tagfield.cli.console import print_table
 from tagfield.editing.tagging import tag
-from tagfield.learning.suggesting import latest_on, refresh_scores
+from tagfield.learning.suggesting import latest_on, refresh_scores, suggest
 from tagfield.learning.training import train
 from tagfield.project import Project
 from tagfield.search.finding import search
 
 QUERIES = ("tiger", "sky -water is:untagged", "is:suggested", "cat>50% sort:probability", "name:77")
 CORRECTIONS = 12
+COMPARED = 10_000
 
 
 def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def differing(project: Project, pictures: Ints) -> str:
+    """Between the latest scores and the model, since live training passes over most pictures."""
+    exact, latest = set[tuple[int, int]](), set[tuple[int, int]]()
+    for picture, chances in suggest(project, pictures.tolist(), top=100):
+        exact |= {(picture, each.keyword) for each in chances if each.suggested}
+        latest |= {
+            (picture, each.keyword) for each in latest_on(project, picture) if each.suggested
+        }
+    return f"{len(exact ^ latest)} of {len(exact):,}"
 
 
 def measure(folder: Path) -> dict[str, str]:
@@ -56,6 +69,7 @@ def measure(folder: Path) -> dict[str, str]:
         figures["Correction, on screen, median ms"] = f"{1000 * np.median(corrector.visible):.0f}"
         figures["Correction, shortlist, median ms"] = f"{1000 * np.median(corrector.whole):.0f}"
         figures["Correction, until idle, median ms"] = f"{1000 * np.median(corrector.idle):.0f}"
+        figures["Suggestions that then differ"] = differing(project, untagged[-COMPARED:])
         tagging = seconds(lambda: tag(project, pictures[:10_000].tolist(), confirm=["selected"]))
         figures["Tagging up to 10,000, s"] = f"{tagging:.2f}"
     figures["Peak memory, MB"] = f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f}"

@@ -26,7 +26,7 @@ def save_sheet(directory: Path, sheet: Sheet) -> None:
     try:
         directory.mkdir(exist_ok=True)
         with replacing(directory / _NAME) as draft, draft.open("wb") as file:
-            for array in (*arrays, _checksum(arrays)):
+            for array in (*arrays, np.array(_checksum(arrays))):
                 np.save(file, array)
         (directory / _EARLIER).unlink(missing_ok=True)
     except OSError as error:
