@@ -26,6 +26,7 @@ from tagfield.models.field import Evidence, Potentials
 from tagfield.models.labels import scramble
 from tagfield.models.surroundings import TIME
 from tagfield.progress import Progress, silent
+from tagfield.runtime.heap import release_freed
 from tagfield.runtime.stopping import stop_if_asked
 
 SPREAD = "spread"
@@ -68,7 +69,9 @@ class Context:
         usual, shared = float(usual) or 1.0, Reach.shipped(lines)
         keywords = sorted(labels.keywords.tolist(), key=lambda k: -len(labels.positives(k)))
         taught = [keyword for keyword in keywords[:_AT_ONCE] if len(labels.positives(keyword))]
+        release_freed()
         trials = trials_of(evidence, taught, unseen, usual, progress)
+        release_freed()
         if trials:
             shared = shared.fitted(pooled(list(trials.values())), SHARED)
         carries = {k: Carry.fit(shared, own, evidence, k, unseen) for k, own in trials.items()}

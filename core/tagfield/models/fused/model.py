@@ -81,6 +81,7 @@ class Fused:
             return self
         unseen = replace(self, ngd=self.ngd.out_of_fold(labels), unseen=True)
         pairs = unseen.pairs(evidence, rows, labels, progress)
+        release_freed()
         # A true pair meets its keyword with one example fewer, or the count would give it away.
         counts, presence = self.counted(keywords), self.parts.presence(keywords)
         whole, less_one = traits(counts, presence), traits(counts, presence, less=1)
