@@ -12,6 +12,8 @@ from tagfield.project import Project
 from tagfield.runtime.parallel import blocks, in_parallel
 
 MAX_PICTURES = 10_000
+UNSEEN_BLOCK = 160
+"""Pictures that are scored together. Each has its own edges: 0.4 MB with 500 keywords."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,13 @@ def score_as_untagged(model: Predictor, rows: Ints, progress: Progress) -> OutOf
     """A keyword that is never suggested is measured by what it would get."""
     labels = model.evidence.labels
     untagged = replace(model.under(labels.blank()), rules=replace(model.rules, never_suggested=()))
-    results = in_parallel(untagged.predict, blocks(rows), progress, "Scoring labelled pictures")
-    nothing = np.empty((0, len(labels.keywords)), bool)
-    probability = np.concatenate([nothing, *(each.probability for each in results)], dtype="f")
-    suggested = np.concatenate([nothing, *(each.suggested for each in results)])
+    probability = np.empty((len(rows), len(labels.keywords)), np.float32)
+    suggested = np.empty(probability.shape, bool)
+
+    def score(at: Ints) -> None:
+        probability[at], suggested[at], _ = untagged.predict(rows[at])
+
+    positions = blocks(np.arange(len(rows)), UNSEEN_BLOCK)
+    in_parallel(score, positions, progress, "Scoring labelled pictures")
     taught, done = labels.taught(rows), labels.covered(rows)
     return OutOfFoldScores(rows, labels.keywords, taught, probability, suggested, done)

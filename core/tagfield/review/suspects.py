@@ -8,20 +8,20 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tagfield.arrays import Ints
-from tagfield.learning.out_of_fold import out_of_fold_predictor
+from tagfield.learning.out_of_fold import UNSEEN_BLOCK, out_of_fold_predictor
 from tagfield.models.graph import Cooccurrence, cooccurrence
 from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.review.mistakes import ERROR_RATE, chance_of_mistake
 from tagfield.review.reasons import Reasons
-from tagfield.runtime.parallel import BLOCK, blocks, in_parallel
+from tagfield.runtime.parallel import blocks, in_parallel
 from tagfield.store.records import Source, State, Status
 
 SuspectKind = Literal["wrong", "missing"]
 
 _LEAST_MISSING = 0.5
-_BATCH = 8 * BLOCK
+_BATCH = 24 * UNSEEN_BLOCK
 """Pictures that are searched between two reports of what has been found."""
 
 
@@ -66,12 +66,12 @@ def find_suspects(
     worst: list[Suspect] = []
 
     def told(start: int, stage: str, done: int, total: int) -> None:
-        progress("Looking for suspects", min(start + done * BLOCK, len(rows)), len(rows))
+        progress("Looking for suspects", min(start + done * UNSEEN_BLOCK, len(rows)), len(rows))
 
     for start in range(0, len(rows) if len(model.keywords) else 0, _BATCH):
         if so_far and worst and len(rows) > start + _BATCH:
             so_far(worst.copy())
-        batch = blocks(rows[start : start + _BATCH])
+        batch = blocks(rows[start : start + _BATCH], UNSEEN_BLOCK)
         for doubts in in_parallel(partial(_doubts, model, together), batch, partial(told, start)):
             for score, picture, keyword, confirmed, probability in doubts:
                 pair = picture, keyword
