@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 from tests.zoo import make_zoo
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if "WINDIR" in os.environ:  # Off screen, Qt finds none of Windows' fonts by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 os.environ["QT_NO_GUI_THREADPOOL"] = "1"  # As in the program.
 
 settings.register_profile(

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -279,7 +280,7 @@ PIL.ImageFile.ImageFile.__init__ = crashing_init
 
 def test_a_file_that_crashed_the_program_is_set_aside(project, tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(CRASHING_PILLOW)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     command = ["-c", "from tagfield.cli.main import main; main()", "index", "--features=classic"]
     crashed = subprocess.run([sys.executable, *command, project.folder], capture_output=True)
     assert crashed.returncode == 139
@@ -304,7 +305,7 @@ def test_a_second_process_gives_the_same_vectors_and_ends_with_the_run(project, 
 
 def test_a_crash_in_the_second_process_costs_only_that_file(project, tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(CRASHING_PILLOW)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     report = index(project, "classic", apart=True)
     assert (report.pictures, report.problems) == (COUNT - 1, {"05.jpg": CRASHED})
 

@@ -19,6 +19,7 @@ from tagfield.indexing.storing import store_batch
 from tagfield.progress import silent
 from tagfield.project import Project
 from tagfield.store.records import Status
+from tests.systems import needs_birth_times
 
 BLIND = Describer(lambda pixels: Description(np.ones(2, np.float32)), 32)
 
@@ -215,6 +216,7 @@ class Folder:
         return self.random.choice(steps)(self.random.choice(list(self.shows)))
 
 
+@needs_birth_times
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("steps_to_a_scan", [1, 3])
 def test_keywords_stay_with_their_picture_whatever_happens(tmp_path, seed, steps_to_a_scan):

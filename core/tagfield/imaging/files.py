@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -95,12 +96,15 @@ def walk(
         below = []
         entries = list(_entries(directory, prefix, report))
         sidecars = {e.name.lower(): s for e, ending, s in entries if ending == SIDECAR}
+        marks = _change_marks(directory)
         for entry, ending, status in entries:
             name = prefix + entry.name
             if not stat.S_ISDIR(status.st_mode):
                 if ending != SIDECAR:
                     beside = _sidecar_stamp(entry.name, sidecars) if sidecars else 0
-                    yield Found(name, status.st_size, status.st_mtime_ns, _touch(status), beside)
+                    changed, number = marks.get(entry.name) or (status.st_ctime_ns, status.st_ino)
+                    touched = (changed + 7919 * number) % 2**63
+                    yield Found(name, status.st_size, status.st_mtime_ns, touched, beside)
             elif entry.is_symlink():
                 linked.append((entry.path, f"{name}/"))
             else:
@@ -108,8 +112,13 @@ def walk(
         pending += reversed(below)
 
 
-def _touch(status: os.stat_result) -> int:
-    return (status.st_ctime_ns + 7919 * status.st_ino) % 2**63
+def _change_marks(directory: str) -> dict[str, tuple[int, int]]:
+    """Each entry's time of last status change and its number, where `stat` lacks them."""
+    if sys.platform == "win32":
+        from tagfield.runtime.windows_files import change_marks
+
+        return change_marks(directory)
+    return {}
 
 
 def _sidecar_stamp(name: str, sidecars: dict[str, os.stat_result]) -> int:
