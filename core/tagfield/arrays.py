@@ -1,4 +1,4 @@
-"""Names for the array types in signatures, whose docstrings give the shapes."""
+"""Names for the array types in signatures. Docstrings give the shapes."""
 
 from typing import Any
 
@@ -11,11 +11,3 @@ Bools = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
 Sparse = Any
 """A compressed array of `scipy.sparse`, which has no type hints and is slow to import."""
-
-
-def is_among(values: Ints, known: Ints) -> Bools:
-    """`numpy.isin` for a million hashes, where that is slow."""
-    known, order, found = np.sort(known), np.argsort(values), np.zeros(len(values), bool)
-    if len(known):
-        found[order] = known.take(known.searchsorted(values[order]), mode="clip") == values[order]
-    return found

@@ -22,13 +22,14 @@ from tagfield.features.kind import Block
 from tagfield.models.distance_table import with_distance_table
 from tagfield.models.field import Evidence, Field
 from tagfield.models.fused.model import Fused
-from tagfield.models.labels import Labels, scramble
+from tagfield.models.labels import Labels
 from tagfield.models.mmcrf.model import Mmcrf
 from tagfield.models.plsa_crf.model import PlsaCrf
 from tagfield.models.predictor import Predictor
 from tagfield.models.rules import Rules
 from tagfield.progress import silent
 from tagfield.runtime.parallel import blocks, in_parallel
+from tagfield.stamps import scramble
 
 __all__ = ["MMCRF", "PLSACRF", "FusedCRF"]
 

@@ -16,7 +16,8 @@ from tagfield.models.fused.landmarks import Landmarks
 from tagfield.models.fused.region_examples import RegionCandidates
 from tagfield.models.fused.traits import LabelCounts
 from tagfield.models.joining import JoinedSpace
-from tagfield.models.labels import Labels, shuffled
+from tagfield.models.labels import Labels
+from tagfield.models.sampling import shuffled
 from tagfield.regions import PictureRegions
 from tagfield.store.records import Picture, Source, State
 from tests.trips import make_trips

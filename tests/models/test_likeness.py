@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tagfield.models import likeness
-from tagfield.models.labels import scramble
 from tagfield.models.sampling import sample
+from tagfield.stamps import scramble
 
 
 def test_the_lazy_choice_of_representatives_is_the_plain_greedy_one():

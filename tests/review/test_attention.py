@@ -8,7 +8,6 @@ from tagfield.editing.tagging import answer, hold_out, tag
 from tagfield.errors import Cancelled
 from tagfield.learning.suggesting import latest_for, refresh_scores
 from tagfield.learning.training import train
-from tagfield.models.labels import scramble
 from tagfield.review.accepting import accept, plan_acceptance, precision_range
 from tagfield.review.duplicates import settle_duplicates
 from tagfield.review.queue import review_queue
@@ -16,6 +15,7 @@ from tagfield.review.sheets import EXHAUSTED_BELOW, keyword_candidates, most_pro
 from tagfield.review.suspects import find_suspects, mark_checked
 from tagfield.search.duplicates import near_duplicates
 from tagfield.search.similar import likeness_to_picture
+from tagfield.stamps import scramble
 from tagfield.store.records import Source, State
 from tests.zoo import DONE, PICTURES
 

@@ -10,6 +10,7 @@ import numpy as np
 from tagfield.arrays import Ints
 from tagfield.models.occasions import Occasions as Occasions
 from tagfield.project import Project
+from tagfield.row_sets import distinct
 from tagfield.store.records import State
 from tagfield.times import readable
 
@@ -35,7 +36,7 @@ class Occasion:
 def list_occasions(project: Project, among: Ints | None = None) -> Iterator[Occasion]:
     """All of them in order, or those that hold any of the pictures `among`."""
     occasions = project.occasions()
-    numbers = range(len(occasions)) if among is None else np.unique(occasions.of(among)).tolist()
+    numbers = range(len(occasions)) if among is None else distinct(occasions.of(among)).tolist()
     for number in numbers:
         pictures = [project.pictures[picture] for picture in occasions.pictures(number).tolist()]
         is_dated = not np.isnan(occasions.clock[pictures[0].id])

@@ -12,12 +12,13 @@ from tagfield.evaluation.split_scores import score_split
 from tagfield.learning.evidence import gather_evidence, project_rules
 from tagfield.learning.out_of_fold import MAX_PICTURES, OutOfFoldScores, score_as_untagged
 from tagfield.learning.training import model_named
-from tagfield.models.labels import Decided, Labels, scramble
+from tagfield.models.labels import Decided, Labels
 from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
 from tagfield.search.duplicates import near_duplicates
 from tagfield.splits import Split
+from tagfield.stamps import scramble
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from tagfield.graph.concepts import ConceptGraph
 from tagfield.learning.evidence import gather_evidence
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
+from tagfield.row_sets import distinct
 from tagfield.runtime.parallel import blocks
 
 _EXAMPLES_AVERAGED = 8
@@ -87,7 +88,7 @@ def _learned(project: Project, graph: ConceptGraph, progress: Progress) -> Graph
     lifts = sparse.csr_array((size, size))
     for done, sites in enumerate(blocks(taught, _SITES_AT_ONCE)):
         progress("Weighing edges", done * _SITES_AT_ONCE, len(taught))
-        rows = np.unique(np.concatenate([examples[site] for site in sites.tolist()]))
+        rows = distinct(np.concatenate([examples[site] for site in sites.tolist()]))
         own = labels.taught(rows, sites) > 0
         for edges in trained.field.potentials(evidence, rows, sites).edges.values():
             edges = edges.where(np.isin(edges.neighbour, graph.keywords))

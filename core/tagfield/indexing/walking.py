@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagfield.arrays import Bools, Ints, is_among
+from tagfield.arrays import Bools, Ints
 from tagfield.folders import Folders, prefix
 from tagfield.imaging.files import Found, split_name, walk
-from tagfield.models.surroundings import mixed
 from tagfield.progress import Progress
 from tagfield.project import Project
+from tagfield.row_sets import hashes_among
 from tagfield.runtime.child import Child
 from tagfield.runtime.drives import is_away
 from tagfield.runtime.foreground import politely
+from tagfield.stamps import mixed
 from tagfield.store.columns import Columns
 from tagfield.store.picture_rows import text_hash
 from tagfield.store.records import Picture, Status
@@ -40,10 +41,10 @@ class Walk(NamedTuple):
     ) -> tuple[list[Picture], dict[str, Found]]:
         """The `pictures` and the files by name, less the pairs that are just as they were."""
         ours, theirs = mixed(*map(columns.__getitem__, _FACTS)), mixed(*self.facts.T[1:])
-        is_there = pictures & ~columns.having(Status.MISSING) & is_among(ours, theirs)
+        is_there = pictures & ~columns.having(Status.MISSING) & hashes_among(ours, theirs)
         others = list(columns.where(pictures & ~is_there))
         named = np.array([text_hash(split_name(each.path)[0]) for each in politely(others)], int)
-        is_wanted = ~is_among(theirs, ours[is_there]) | is_among(self.facts[:, 1], named)
+        is_wanted = ~hashes_among(theirs, ours[is_there]) | hashes_among(self.facts[:, 1], named)
         files = map(self._file, politely(np.flatnonzero(is_wanted).data))
         return others, {file.name: file for file in files}
 

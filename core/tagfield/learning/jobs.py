@@ -15,9 +15,9 @@ from tagfield.learning.schedule import Readiness
 from tagfield.memory.rescoring import Change
 from tagfield.memory.shortlist import SHORTLIST_FROM, newly_decided, shortlist
 from tagfield.models.predictor import Predictor
-from tagfield.models.row_sets import is_among
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
+from tagfield.row_sets import is_among
 from tagfield.runtime.foreground import give_way
 from tagfield.runtime.parallel import one_blas_thread
 from tagfield.runtime.stopping import stopping_when

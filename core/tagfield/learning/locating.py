@@ -12,9 +12,9 @@ from tagfield.learning.evidence import gather_evidence
 from tagfield.learning.inference import predictor
 from tagfield.models.fused.places import GoesBy as GoesBy
 from tagfield.models.fused.places import find_places
-from tagfield.models.row_sets import is_among
 from tagfield.project import Project
 from tagfield.regions import Spot, has_regions, layout_of
+from tagfield.row_sets import without
 
 FINE = 4
 """A map's cells along each side of a patch."""
@@ -86,7 +86,7 @@ def locate(project: Project, pictures: Sequence[int], keyword: int) -> list[Loca
     model, rows = predictor(project), np.array(pictures, np.int64)
     if keyword not in model.evidence.labels.decided:
         raise TagfieldError("That keyword has been removed.")
-    for unread in rows[~is_among(rows, model.evidence.rows)].tolist():
+    for unread in without(rows, model.evidence.rows).tolist():
         record = project.pictures[unread]
         raise TagfieldError(f"{record.path} has no features: {record.problem or 'not read yet'}.")
     evidence = model.evidence

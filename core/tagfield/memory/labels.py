@@ -8,7 +8,7 @@ import numpy as np
 from tagfield.arrays import Bools, Ints
 from tagfield.models.carried import Carried
 from tagfield.models.labels import Decided, Labels
-from tagfield.models.row_sets import is_among
+from tagfield.row_sets import distinct, without
 from tagfield.store.catalog import Catalog
 from tagfield.store.records import Source, State
 from tagfield.store.vocabulary import Vocabulary
@@ -86,8 +86,8 @@ def _stored(catalog: Catalog, keyword: int, count: int, inherited: Sequence[Labe
     """Pictures from `count` on were found after the vectors were last gathered."""
     about = partial(catalog.decisions.about, keyword)
     rejected = about(State.REJECTED)
-    accepted = _without(about(Source.BULK), rejected)
-    groups = _without(about(State.CONFIRMED), accepted), rejected, accepted
+    accepted = without(about(Source.BULK), rejected)
+    groups = without(about(State.CONFIRMED), accepted), rejected, accepted
     decided, start = [rows[: rows.searchsorted(count)] for rows in groups], count
     for theirs in inherited:
         if keyword in theirs.decided:
@@ -105,7 +105,7 @@ def _scopes(
     is_used = np.zeros(len(catalog.done.book.values) + 1, bool)
     is_used[0] = is_used[marks] = True
     ids = np.array([0, *(mark[0] for mark in catalog.done.book.values)])
-    used = np.unique(ids[is_used])
+    used = distinct(ids[is_used])
     scope = used.searchsorted(ids).astype(np.int32).take(marks)
     scopes = [frozenset(), *(catalog.scopes[each] for each in used[1:].tolist())]
     for theirs in inherited:
@@ -150,23 +150,16 @@ class _Tree:
         """Where each child of a group is rejected, itself or by the confirmation of a rival."""
         held = {c: _union([stored[k].confirmed for k in (c, *self._below[c])]) for c in children}
         taken = _union(list(held.values()))
-        return {c: _union([stored[c].rejected, _without(taken, held[c])]) for c in children}
+        return {c: _union([stored[c].rejected, without(taken, held[c])]) for c in children}
 
 
 def _implied(downward: list[Decided], upward: list[Ints]) -> Decided:
     """A keyword is confirmed with any keyword below it, and rejected with any above it."""
     confirmed = _union([each.confirmed for each in downward])
-    accepted = _without(_union([each.accepted for each in downward]), confirmed)
-    return Decided(confirmed, _without(_union(upward), _union([confirmed, accepted])), accepted)
+    accepted = without(_union([each.accepted for each in downward]), confirmed)
+    return Decided(confirmed, without(_union(upward), _union([confirmed, accepted])), accepted)
 
 
 def _union(groups: list[Ints]) -> Ints:
     filled = [rows for rows in groups if len(rows)] or [np.empty(0, np.int64)]
-    if len(filled) == 1:
-        return filled[0]
-    rows = np.sort(np.concatenate(filled))
-    return rows[np.diff(rows, prepend=-1) > 0]
-
-
-def _without(rows: Ints, others: Ints) -> Ints:
-    return rows[~is_among(rows, others)] if len(others) else rows
+    return filled[0] if len(filled) == 1 else distinct(np.concatenate(filled))

@@ -13,9 +13,9 @@ from tagfield.memory.memo import Memo
 from tagfield.memory.stored import Stored
 from tagfield.models.field import Evidence, Field
 from tagfield.models.fused.constants import RECENT
-from tagfield.models.labels import scramble
 from tagfield.progress import Progress
 from tagfield.runtime.heap import release_freed
+from tagfield.stamps import scramble
 from tagfield.store.snapshots import load_snapshot, save_snapshot, snapshot_header
 
 

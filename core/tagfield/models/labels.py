@@ -5,15 +5,18 @@ A picture is a row number and a keyword an id. A label is +1, -1 or, for unknown
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 import scipy
 
 from tagfield.arrays import Bools, Floats, Ints, Sparse
+from tagfield.models.by_row import ByRow
 from tagfield.models.carried import Carried, changed_keywords
-from tagfield.models.row_sets import ByRow, first_where, is_among
+from tagfield.models.sampling import shuffle_of
+from tagfield.row_sets import first_where, is_among
+from tagfield.stamps import scramble
 
 POOL_UNLABELLED = 2000
 _ACCEPTED = 2
@@ -23,27 +26,6 @@ _FEW_KEYWORDS = 8
 """Up to this many are quicker read by keyword than by picture."""
 _MOST_CHANGED = 48
 """The keywords that may have changed before the decisions are sorted by picture again."""
-
-
-def scramble(numbers: Ints) -> Ints:
-    """A fixed 64-bit hash of each number (SplitMix64's finaliser)."""
-    mixed = np.asarray(numbers).astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
-    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return mixed ^ (mixed >> np.uint64(31))
-
-
-def shuffled(rows: Ints) -> Ints:
-    """In a random order that depends on row numbers alone, so that samples are stable."""
-    return rows[np.argsort(scramble(rows))]
-
-
-@lru_cache(2)
-def _shuffle(count: int) -> tuple[Ints, Ints]:
-    """All rows `shuffled`, and each one's place in that order."""
-    order, rank = shuffled(np.arange(count)), np.empty(count, np.int32)
-    rank[order] = np.arange(count)
-    return order, rank
 
 
 class Decided(NamedTuple):
@@ -193,7 +175,7 @@ class Labels:
     @cached_property
     def done(self) -> Ints:
         """The rows of `is_done`, `shuffled`."""
-        order, rank = _shuffle(len(self.scope))
+        order, rank = shuffle_of(len(self.scope))
         ranks = self.carried.ranks("done ranks", self.is_done, order, rank)
         return self.carried.get("done", (ranks,), lambda: order[ranks])
 
@@ -213,7 +195,7 @@ class Labels:
     @cached_property
     def labelled(self) -> Ints:
         """The trainable pictures with a decision or a done mark, `shuffled`."""
-        return _shuffle(len(self.scope))[0][self._labelled_ranks]
+        return shuffle_of(len(self.scope))[0][self._labelled_ranks]
 
     @cached_property
     def labelled_count(self) -> int:
@@ -222,12 +204,12 @@ class Labels:
     @cached_property
     def pool(self) -> Ints:
         """What examples are drawn from, `shuffled`: `labelled`, and a sample of the rest."""
-        return _shuffle(len(self.scope))[0][self._pool_ranks]
+        return shuffle_of(len(self.scope))[0][self._pool_ranks]
 
     def unlabelled(self, most: int) -> Ints:
         """The first trainable pictures without a label, `shuffled`."""
         is_free = self.trainable & ~self.has_label
-        return first_where(_shuffle(len(self.scope))[0], is_free.take, most)
+        return first_where(shuffle_of(len(self.scope))[0], is_free.take, most)
 
     def pool_labels(self, keyword: int) -> Ints:
         """(pool,) `taught` for one keyword, in a new array."""
@@ -331,11 +313,11 @@ class Labels:
     @cached_property
     def _labelled_ranks(self) -> Ints:
         flags = self.has_label & self.trainable
-        return self.carried.ranks("labelled ranks", flags, *_shuffle(len(self.scope)))
+        return self.carried.ranks("labelled ranks", flags, *shuffle_of(len(self.scope)))
 
     @cached_property
     def _pool_ranks(self) -> Ints:
-        others = _shuffle(len(self.scope))[1][self.unlabelled(POOL_UNLABELLED)]
+        others = shuffle_of(len(self.scope))[1][self.unlabelled(POOL_UNLABELLED)]
         return np.insert(self._labelled_ranks, self._labelled_ranks.searchsorted(others), others)
 
     @cached_property

@@ -10,7 +10,8 @@ import scipy
 
 from tagfield.arrays import Floats, Ints, Sparse
 from tagfield.models.globe import points_in_space
-from tagfield.models.labels import scramble
+from tagfield.row_sets import distinct
+from tagfield.stamps import mixed, scramble
 
 TIME, PLACE, FOLDER, SEQUENCE = LINES = "time", "place", "folder", "sequence"
 
@@ -142,7 +143,7 @@ def _place_line(positions: Floats) -> Line | None:
 
 
 def _folder_line(folders: Ints, by_name: Ints) -> Line | None:
-    if len(np.unique(folders[folders >= 0])) < 2:
+    if len(distinct(folders[folders >= 0])) < 2:
         return None
     return Line(by_name, folders.astype(np.int64), np.zeros((len(folders), 1)))
 
@@ -156,10 +157,3 @@ def _sequence_line(groups: Ints, numbers: Floats, by_name: Ints) -> Line | None:
     # A power of two stays the same as pictures are added, and with it the others' stamps.
     usual = 2 ** np.round(np.log2(np.median(steps[steps > 0])))
     return Line(order, groups, numbers[:, None] / usual)
-
-
-def mixed(*columns: Ints) -> Ints:
-    stamps: Ints = np.zeros(len(columns[0]), np.uint64)
-    for column in columns:
-        stamps = scramble(stamps ^ column.astype(np.uint64))
-    return stamps

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tagfield.arrays import Bools, Ints
-from tagfield.models.labels import Labels, scramble
+from tagfield.models.labels import Labels
 from tagfield.models.surroundings import Surroundings
+from tagfield.stamps import scramble
 
 
 class Roll(NamedTuple):

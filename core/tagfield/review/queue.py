@@ -12,6 +12,7 @@ from tagfield.models.labels import Labels
 from tagfield.models.likeness import relative_distances, representative
 from tagfield.models.sampling import sample
 from tagfield.project import Project
+from tagfield.row_sets import distinct
 
 _SURVEYED = 2500
 """The queue chooses among this many pictures, and remembers as many that were seen."""
@@ -37,7 +38,7 @@ def review_queue(
 
     occasions = project.occasions()
     own = occasions.of(rows) if project.settings.context else np.zeros(len(rows), np.int64)
-    are_several = len(np.unique(own)) > 1
+    are_several = len(distinct(own)) > 1
 
     def unlikeness(others: Ints) -> Floats:
         apart = -np.expm1(-_SHARPNESS * relative_distances(evidence.space, scales, others, rows))

@@ -11,10 +11,10 @@ from tagfield.learning.inference import predictor
 from tagfield.learning.suggesting import latest_above, latest_for
 from tagfield.models.field import Evidence
 from tagfield.models.kernels import mean_distances
-from tagfield.models.labels import scramble
 from tagfield.models.likeness import relative_distances, representative, varied
 from tagfield.models.sampling import sample
 from tagfield.project import Project
+from tagfield.stamps import scramble
 
 EXHAUSTED_BELOW = 0.05
 """A keyword is exhausted when no undecided picture is more likely than this."""

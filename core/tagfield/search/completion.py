@@ -10,6 +10,7 @@ from tagfield import times
 from tagfield.folders import prefix
 from tagfield.names import fold, natural
 from tagfield.project import Project
+from tagfield.row_sets import distinct
 from tagfield.search.query import (
     FACTS,
     FIELDS,
@@ -69,7 +70,7 @@ def _values(project: Project, field: str, typed: str) -> list[str]:
 def _facts(project: Project, field: str, typed: str) -> set[str]:
     columns, present = project.pictures.columns, project.present()
     if field == "date":
-        days = np.unique(present.fitted(project.captures().written)[present.ids] // 10**6).tolist()
+        days = distinct(present.fitted(project.captures().written)[present.ids] // 10**6).tolist()
         written = (
             re.sub("(-00)+$", "", f"{d // 10**4:04}-{d // 100 % 100:02}-{d % 100:02}")
             for d in days

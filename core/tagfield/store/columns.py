@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from tagfield.arrays import Bools, Ints, is_among
+from tagfield.arrays import Bools, Ints
 from tagfield.names import fold
+from tagfield.row_sets import hashes_among
 from tagfield.runtime.foreground import give_way, politely
 from tagfield.store.picture_rows import STATUSES, picture_of
 from tagfield.store.records import Picture, Status
@@ -93,7 +94,9 @@ class Columns:
 
     def among(self, name: str, texts: Iterable[str]) -> Bools:
         """They are compared by a hash of 64 bits, which saves holding them all."""
-        return is_among(self.mapped(name, hash, np.int64), np.fromiter(map(hash, texts), np.int64))
+        return hashes_among(
+            self.mapped(name, hash, np.int64), np.fromiter(map(hash, texts), np.int64)
+        )
 
     def distinct(self, name: str, flags: Bools) -> set[str]:
         numbers = np.flatnonzero(np.bincount(self.rows[name][flags])).tolist()

@@ -11,6 +11,7 @@ import numpy as np
 
 from tagfield.arrays import Ints
 from tagfield.folders import FIRST
+from tagfield.row_sets import distinct
 from tagfield.runtime.foreground import give_way
 from tagfield.store.columns import Columns
 from tagfield.store.lookup import Lookup
@@ -118,7 +119,7 @@ class Listing:
         with self._ordering:
             if moved := self._moved.copy():
                 everything = Columns(self._rows, self.columns.texts, ())
-                self._order = reordered(self._order, np.unique(np.concatenate(moved)), everything)
+                self._order = reordered(self._order, distinct(np.concatenate(moved)), everything)
                 if len(self._moved) == len(moved):  # Or a later move may have misled the search.
                     del self._moved[: len(moved)]
             return self._order

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tagfield.row_sets import without
 from tagfield.store.database import Database
 from tagfield.store.listing import Kept, Listing
 from tagfield.store.records import Picture, Status
@@ -50,7 +51,7 @@ class Pictures(Listing):
             else:
                 if len(held := np.flatnonzero(self.columns["status"])):
                     stored = [picture for (picture,) in connection.execute(_IDS)]
-                    self._drop(np.setdiff1d(held, stored))
+                    self._drop(without(held, np.sort(stored)))
                 self._put(_read(connection.execute("SELECT * FROM pictures")))
             self.last_save = last
 

@@ -23,7 +23,7 @@ from tagfield.models.context.links import (
 from tagfield.models.context.reach import SHARED, Reach, pooled
 from tagfield.models.context.sampling import Unseen
 from tagfield.models.field import Evidence, Potentials
-from tagfield.models.labels import scramble
+from tagfield.models.sampling import sample
 from tagfield.models.surroundings import TIME
 from tagfield.progress import Progress, silent
 from tagfield.runtime.heap import release_freed
@@ -64,8 +64,8 @@ class Context:
     def fit(cls, evidence: Evidence, unseen: Unseen, progress: Progress) -> Self:
         evidence = evidence.own  # Inherited examples have no neighbours to learn from.
         labels, lines = evidence.labels, evidence.voters.surroundings.lines
-        sample = evidence.rows[np.argsort(scramble(evidence.rows))[:500]]
-        usual = pair_distances(evidence, sample, np.roll(sample, 1)).sum() / max(len(sample), 1)
+        some = sample(evidence.rows, 500)
+        usual = pair_distances(evidence, some, np.roll(some, 1)).sum() / max(len(some), 1)
         usual, shared = float(usual) or 1.0, Reach.shipped(lines)
         keywords = sorted(labels.keywords.tolist(), key=lambda k: -len(labels.positives(k)))
         taught = [keyword for keyword in keywords[:_AT_ONCE] if len(labels.positives(keyword))]

@@ -14,8 +14,9 @@ from tagfield.models.context.channels import CHANNELS, MENTION, of_kind
 from tagfield.models.context.links import Links, find_links, log_ratios, tally
 from tagfield.models.context.sampling import Sample
 from tagfield.models.field import Evidence
-from tagfield.models.labels import Labels, scramble
+from tagfield.models.labels import Labels
 from tagfield.models.surroundings import FOLDER, SEQUENCE, TIME, Surroundings
+from tagfield.stamps import scramble
 from tagfield.times import DAY, HOUR
 
 _SITUATIONS = ((0.0, 0.57), (8 * HOUR, 0.29), (20 * DAY, 0.14))

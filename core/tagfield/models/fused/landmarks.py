@@ -11,8 +11,9 @@ from tagfield.models.exemplars import Exemplars
 from tagfield.models.field import Evidence
 from tagfield.models.fused.constants import EXAMPLES, LANDMARKS, RECENT, REFERENCE
 from tagfield.models.kernels import gaussian, mean_distances
-from tagfield.models.labels import Labels, shuffled
-from tagfield.models.row_sets import is_among
+from tagfield.models.labels import Labels
+from tagfield.models.sampling import shuffled
+from tagfield.row_sets import is_among
 
 _NOBODY = np.empty(0, np.uint64)
 

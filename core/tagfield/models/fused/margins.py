@@ -20,8 +20,8 @@ from tagfield.models.fused.part import Batch, Training, located, unrelated_level
 from tagfield.models.fused.site_terms import site_terms
 from tagfield.models.graph import cooccurrence, neighbourhoods
 from tagfield.models.kernels import Kernels, gaussian
-from tagfield.models.row_sets import is_among
 from tagfield.models.site import Site, SiteProblem
+from tagfield.row_sets import is_among
 from tagfield.runtime.parallel import in_parallel
 
 _NONE: Ints = np.empty(0, np.int64)

@@ -17,9 +17,9 @@ from tagfield.models.fused.constants import (
     STAND_INS,
     STAND_INS_PER_DONE,
 )
-from tagfield.models.labels import shuffled
-from tagfield.models.row_sets import first_where, is_among
+from tagfield.models.sampling import shuffled
 from tagfield.regions import Spot
+from tagfield.row_sets import first_where, is_among
 
 
 class RegionCandidates(NamedTuple):

@@ -13,6 +13,7 @@ from tagfield.arrays import Floats, Ints, Sparse
 from tagfield.models.fused import constants
 from tagfield.models.fused.part import Training, located
 from tagfield.models.fused.posterior import Solved
+from tagfield.row_sets import distinct
 
 AT_ONCE = 2048
 """The pictures whose kernel to the landmarks is held together."""
@@ -60,7 +61,7 @@ def choose_pictures(training: Training) -> Chosen:
         if len(decided.accepted):
             noise[np.isin(rows, decided.accepted)] = constants.OPEN_NOISE
     present = labels.present[rows]
-    columns = np.unique(present.indices)
+    columns = distinct(present.indices)
     uncovered = (is_done[rows] / noise) @ ~labels.covered(rows)[:, columns]
     columns = columns[2 * uncovered < (1 / noise).sum()]
     return Chosen(rows, basis, noise, later_noise, labels.keywords[columns], present[:, columns])

@@ -11,8 +11,9 @@ import numpy as np
 
 from tagfield.arrays import Floats, Ints
 from tagfield.models.field import Evidence
-from tagfield.models.labels import Labels, scramble
+from tagfield.models.labels import Labels
 from tagfield.models.plsa_crf.words import VisualWords
+from tagfield.stamps import scramble
 
 _MOST_PICTURES = 1000
 

@@ -11,7 +11,7 @@ import scipy
 
 from tagfield.arrays import Floats, Ints, Sparse
 from tagfield.models.field import Evidence, Inference, Need, Parameter, Potentials
-from tagfield.models.labels import Labels, scramble
+from tagfield.models.labels import Labels
 from tagfield.models.plsa_crf import candidates, presence
 from tagfield.models.plsa_crf.corrections import Correction, examples_stamp, learn_correction
 from tagfield.models.plsa_crf.crf import PRIOR_WEIGHTS, Validation, learn_weights
@@ -19,6 +19,7 @@ from tagfield.models.plsa_crf.topics import Topics, TopicSettings
 from tagfield.models.plsa_crf.words import VisualWords, representative_rows
 from tagfield.progress import Progress
 from tagfield.runtime.parallel import in_parallel
+from tagfield.stamps import scramble
 
 REGION_WORDS = "region_words"
 """The parameter that, above zero, asks for `Evidence.region_words`."""

@@ -1,26 +1,9 @@
-"""Questions about large sets of rows, at a cost that follows the question and not the set."""
-
-from collections.abc import Callable
+"""Sets of rows, turned round so that a few rows' are found at once."""
 
 import numpy as np
 
-from tagfield.arrays import Bools, Ints
+from tagfield.arrays import Ints
 from tagfield.models.carried import Groups
-
-
-def is_among(values: Ints, ascending: Ints) -> Bools:
-    if len(ascending) == 0:
-        return np.zeros(values.shape, bool)
-    found: Bools = ascending.take(ascending.searchsorted(values), mode="clip") == values
-    return found
-
-
-def first_where(rows: Ints, test: Callable[[Ints], Bools], most: int) -> Ints:
-    """`rows[test(rows)][:most]`, without testing many more than it takes."""
-    head = rows[: 2 * most]
-    while len(found := head[test(head)]) < most and len(head) < len(rows):
-        head = rows[: 8 * len(head)]
-    return found[:most]
 
 
 class ByRow:
