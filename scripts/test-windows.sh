@@ -14,7 +14,6 @@ export WINEPREFIX="$kept/prefix" WINEDEBUG=-all LC_ALL=C.UTF-8
 # Wine's own C runtime lacks functions that NumPy calls, so Microsoft's goes first.
 export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe="
 export WINEPATH="Z:$python;Z:$python/Library/bin"
-export QT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu
 
 # A library that Windows has and Wine 8 lacks. Each line of input passes one function on to another.
 forward() {
@@ -51,6 +50,7 @@ windows_python() {
 command -v wine >/dev/null && command -v $tools-ld >/dev/null ||
     sh "$checkout/scripts/apt-install.sh" wine wine64 fonts-dejavu-core binutils-mingw-w64-x86-64
 [ -e "$kept/installed" ] || install
+cp /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf "$WINEPREFIX/drive_c/windows/Fonts"
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
