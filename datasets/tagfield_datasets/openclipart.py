@@ -71,12 +71,12 @@ _SPELLINGS = {
 }
 
 
-def load_openclipart(directory: Path) -> LabelledCollection:
+def load_openclipart(directory: Path, seed: int = 0) -> LabelledCollection:
     """The drawings that have one of the frequent keywords, split at random."""
     drawings = read_drawings(directory)
     keywords = frequent_keywords(drawings.values(), MIN_PICTURES_PER_KEYWORD)
     labelled = {name: own for name, own in drawings.items() if own.intersection(keywords)}
-    is_test = np.random.default_rng(0).permutation(len(labelled)) < TEST_SHARE * len(labelled)
+    is_test = np.random.default_rng(seed).permutation(len(labelled)) < TEST_SHARE * len(labelled)
     return LabelledCollection.from_keywords(directory / "png", labelled, keywords, is_test)
 
 

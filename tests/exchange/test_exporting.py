@@ -96,8 +96,8 @@ def test_suggestions_go_out_on_request_and_never_return_as_decisions(
     project, beach, tmp_path, monkeypatch, format
 ):
     (sea,) = tag(project, beach, confirm=["sea"])
-    other = project.picture("IMG_0003.JPG").id
-    monkeypatch.setattr(gathering, "suggest", lambda *_: [(other, [Chance(sea, 0.8, True)])])
+    suggested = [(project.picture("IMG_0003.JPG").id, [Chance(sea, 0.8, True)])]
+    monkeypatch.setattr(gathering, "suggest", lambda *_, **__: suggested)
     path = tmp_path / f"out{FORMATS[format].suffix}"
     export(project, format, path)
     plain = path.stat().st_size

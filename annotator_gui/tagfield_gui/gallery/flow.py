@@ -1,5 +1,7 @@
 """A list view of equal cells in rows, whose places are worked out when they are asked for."""
 
+from typing import TypeAlias
+
 from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
@@ -15,8 +17,8 @@ from PySide6.QtGui import QRegion
 from PySide6.QtWidgets import QAbstractItemView, QListView
 
 Index = QModelIndex | QPersistentModelIndex
-_Move = QListView.CursorAction
-_Hint = QListView.ScrollHint
+_Move: TypeAlias = QAbstractItemView.CursorAction
+_Hint: TypeAlias = QAbstractItemView.ScrollHint
 
 
 class Flow(QListView):

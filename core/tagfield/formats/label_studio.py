@@ -88,7 +88,7 @@ def _ways(folders: Sequence[Path]) -> tuple[Path, dict[Path, str]]:
     On Windows it cannot be above a folder on another drive, which goes by its own name.
     """
     near = [folder for folder in folders if folder.anchor == folders[0].anchor]
-    top = Path(os.path.commonpath([folder.parent for folder in near] or ["."]))
+    top = Path(os.path.commonpath([folder.parent for folder in near] or [Path()]))
     return top, {f: f.relative_to(top).as_posix() if f in near else f.name for f in folders}
 
 
