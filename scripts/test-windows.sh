@@ -11,8 +11,9 @@ python=$kept/python
 tools=x86_64-w64-mingw32
 
 export WINEPREFIX="$kept/prefix" WINEDEBUG=-all LC_ALL=C.UTF-8
-# Wine's own C runtime lacks functions that NumPy calls, so Microsoft's goes first.
-export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe="
+# Microsoft's go first: Wine's C runtime lacks functions that NumPy calls, and with its OpenMP
+# LibRaw develops black pictures.
+export WINEDLLOVERRIDES="ucrtbase,vcomp140=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe="
 export WINEPATH="Z:$python;Z:$python/Library/bin"
 
 # A library that Windows has and Wine 8 lacks. Each line of input passes one function on to another.

@@ -100,7 +100,7 @@ def test_an_unplugged_drive_is_not_conjured_up(pictures):
     assert not Path("pictures").exists()
 
 
-@pytest.mark.parametrize("name", ["b\x07.jpg", "b\ufffe.jpg"])
+@pytest.mark.parametrize("name", ["b\ufffe.jpg", *(() if ON_WINDOWS else ["b\x07.jpg"])])
 def test_control_characters_in_every_export(pictures, name):
     save_scene(Path("pictures", name), 1)
     pictures.index()

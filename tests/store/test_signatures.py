@@ -1,3 +1,4 @@
+import sys
 import time
 
 from tagfield.editing.tagging import tag
@@ -19,6 +20,14 @@ def test_a_decision_keeps_its_first_signature_until_the_answer_changes(project, 
     assert project.catalog.decision(1, gull).author == "Second"
     project.journal.undo()
     assert project.catalog.decision(1, gull) == signed
+
+
+def test_a_user_without_a_name_can_decide(project, monkeypatch):
+    for variable in ("TAGFIELD_AUTHOR", "LOGNAME", "USER", "LNAME", "USERNAME"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setitem(sys.modules, "pwd", None)  # As on Windows.
+    (gull,) = tag(project, [1], confirm=["gull"])
+    assert project.catalog.decision(1, gull).author == ""
 
 
 def test_the_decisions_of_a_gesture_share_one_object(project):

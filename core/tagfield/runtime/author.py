@@ -18,7 +18,7 @@ def current_author() -> str:
     with suppress(OSError):
         if name := (data_directory() / _FILE).read_text("utf-8", errors="replace").strip():
             return name
-    with suppress(OSError, KeyError):  # A container's user may have no name.
+    with suppress(OSError, KeyError, ImportError):  # A container's or a service's user has none.
         return getpass.getuser()
     return ""
 
