@@ -5,8 +5,9 @@ from contextlib import suppress
 
 import pytest
 
+from tagfield.names import fold
 from tagfield.project import DATABASE_NAME, Project
-from tagfield.store import listing, lookup, pictures
+from tagfield.store import listing, lookup, pictures, texts
 from tagfield.store.records import Picture, Status
 
 PLACES = ("", "a/", "A/b/", "a 2/", "a 10/", "É/")
@@ -111,3 +112,14 @@ def test_a_save_that_was_rolled_back_is_forgotten(tmp_path):
         project.pictures.sync()
         assert_as_stored(project)
         assert project.pictures.id_limit == 6
+
+
+@pytest.mark.parametrize("part", ["", "a", "aa", "ss", "é", ".*", "a b", "b\0a", "\n"])
+def test_a_part_is_found_in_the_very_texts_that_have_it(monkeypatch, part):
+    monkeypatch.setattr(texts, "_PAGE", 7)
+    rng, held = random.Random(0), texts.Texts()
+    words = ("a", "A", "b", "ß", "E\u0301", ".*", "a b", "b\na")
+    drawn = ["".join(rng.choices(words, k=rng.randrange(4))) for _ in range(200)]
+    numbers = held.numbers(drawn, [0] * len(drawn))
+    wanted = [bool(text) and part.replace("\0", " ") in fold(text) for text in drawn]
+    assert held.containing(part)[numbers].tolist() == wanted

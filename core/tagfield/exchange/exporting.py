@@ -1,8 +1,10 @@
 """Taking keywords out: to one file, or to files beside or inside the pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import numpy as np
 
 from tagfield.errors import TagfieldError, cannot_write
 from tagfield.exchange import gathering
@@ -21,6 +23,8 @@ from tagfield.formats.source import Format
 from tagfield.formats.text import NOT_IN_XML
 from tagfield.progress import Progress, silent
 from tagfield.project import Project
+from tagfield.row_sets import distinct
+from tagfield.store.columns import Chosen
 from tagfield.store.exported import open_ledger
 from tagfield.store.records import Picture, Status
 from tagfield.wording import counted
@@ -76,18 +80,16 @@ def export(
         )
     try:
         if format == CLASS_FOLDERS:
-            entries = gathering.confirmed_keywords(project, chosen, bulk, False, progress)
+            entries = list(gathering.confirmed_keywords(project, chosen, bulk, False, progress))
             return ExportReport(*write_class_folders(project, path, entries, group, progress))
         if not kind.suffix:
             root = _sidecar_root(project, kind, path)
             disclosure = Disclosure(project.catalog, aliases)
-            entries = gathering.confirmed_keywords(
+            found = gathering.confirmed_keywords(
                 project, chosen, bulk, suggestions, progress, disclosure.withheld
             )
             options = Embedding(update_date, or_sidecar)
-            return _export_beside(
-                project, kind, root, chosen, entries, options, disclosure, progress
-            )
+            return _export_beside(project, kind, root, chosen, found, options, disclosure, progress)
         path = destination(project, path, [Path(since)] if since else [])
         if kind.is_vocabulary and kind.write:
             kind.write(path, gathering.vocabulary_alone(project))
@@ -99,10 +101,10 @@ def export(
             report = _export_file(project, kind, path, whole)
             remember_export(project, path)
             return report
-        entries = gathering.confirmed_keywords(project, chosen, bulk, suggestions, progress)
+        found = gathering.confirmed_keywords(project, chosen, bulk, suggestions, progress)
         if format == "matrix":
-            entries = gathering.with_rejections(project, chosen, entries)
-        entries, notes = (entries, []) if pictures is not None else _worth_listing(kind, entries)
+            found = gathering.with_rejections(project, chosen, found)
+        entries, notes = (list(found), []) if pictures is not None else _worth_listing(kind, found)
         if kind.needs_sizes:
             entries = gathering.with_sizes(project, entries, progress)
             unsized = [entry.name for entry in entries if not entry.size[0]]
@@ -116,13 +118,12 @@ def export(
         raise cannot_write(path or project.folder, error) from error
 
 
-def _chosen(project: Project, pictures: Sequence[int] | None) -> list[Picture]:
+def _chosen(project: Project, pictures: Sequence[int] | None) -> Chosen:
     project.sync()
-    if pictures is None:
-        chosen = [picture for picture in project.pictures if picture.status != Status.STACKED]
-    else:
-        chosen = [project.pictures[picture] for picture in set(map(int, pictures))]
-    return sorted(chosen, key=lambda picture: picture.path)
+    columns = project.pictures.columns
+    every = np.flatnonzero(columns.listed & ~columns.having(Status.STACKED))
+    ids = every if pictures is None else distinct(np.fromiter(pictures, np.int64))
+    return Chosen(columns, columns.by_path(ids))
 
 
 def _not_held(project: Project) -> list[str]:
@@ -138,12 +139,16 @@ def _not_held(project: Project) -> list[str]:
     ]
 
 
-def _worth_listing(kind: Format, entries: list[Entry]) -> tuple[list[Entry], list[str]]:
+def _worth_listing(kind: Format, entries: Iterable[Entry]) -> tuple[list[Entry], list[str]]:
     """An empty row says "no keywords", so pictures that nobody has looked at get none unasked."""
     if kind.name == "label-studio":
-        return entries, []
-    kept = [e for e in entries if e.labelled or e.suggestions or (e.split and kind.holds_unknown)]
-    lost = sum(bool(entry.split) for entry in entries) - sum(bool(entry.split) for entry in kept)
+        return list(entries), []
+    kept, lost = [], 0
+    for entry in entries:
+        if entry.labelled or entry.suggestions or (entry.split and kind.holds_unknown):
+            kept.append(entry)
+        else:
+            lost += bool(entry.split)
     note = (
         f"Left out {counted(lost, 'unlabelled picture')} of the splits. JSON Lines can list them."
     )
@@ -188,20 +193,19 @@ def _export_beside(
     project: Project,
     kind: Format,
     root: Folders,
-    chosen: Sequence[Picture],
-    entries: Sequence[Entry],
+    chosen: Chosen,
+    found: Iterable[Entry],
     options: Embedding,
     disclosure: Disclosure,
     progress: Progress,
 ) -> ExportReport:
-    entries = [
-        each._replace(keywords=tuple(disclosure.with_aliases(each.keywords))) for each in entries
-    ]
-    entries, notes = _holdable(kind, entries)
+    entries, notes = _holdable(
+        kind, (e._replace(keywords=tuple(disclosure.with_aliases(e.keywords))) for e in found)
+    )
     notes += disclosure.notes(chosen)
     keywords = {
-        picture.id: [*entry.keywords, *(each.keyword for each in entry.suggestions)]
-        for picture, entry in zip(chosen, entries, strict=True)
+        picture: (*entry.keywords, *(each.keyword for each in entry.suggestions))
+        for picture, entry in zip(chosen.ids.data, entries, strict=True)
     }
     if missing := sum(p.status == Status.MISSING and bool(keywords[p.id]) for p in chosen):
         notes.append(f"Left out {counted(missing, 'picture')} missing from the folder.")
@@ -225,14 +229,19 @@ def _export_changes(
     return ExportReport(len({row[0] for row in rows}))
 
 
-def _holdable(kind: Format, entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
+def _holdable(kind: Format, entries: Iterable[Entry]) -> tuple[list[Entry], list[str]]:
     """The entries without the keywords that the format cannot hold, and a note for each."""
-    used = {k for entry in entries for k in (*entry.keywords, *dict(entry.suggestions))}
-    lost = {keyword for keyword in used if kind.cannot_hold and kind.cannot_hold.search(keyword)}
+    lost: set[str] = set()
+
+    def holds(keyword: str) -> bool:
+        if kind.cannot_hold and kind.cannot_hold.search(keyword):
+            lost.add(keyword)
+        return keyword not in lost
+
     kept = [
         entry._replace(
-            keywords=tuple(keyword for keyword in entry.keywords if keyword not in lost),
-            suggestions=tuple(each for each in entry.suggestions if each.keyword not in lost),
+            keywords=tuple(filter(holds, entry.keywords)),
+            suggestions=tuple(each for each in entry.suggestions if holds(each.keyword)),
         )
         for entry in entries
     ]

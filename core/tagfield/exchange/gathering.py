@@ -1,7 +1,7 @@
 """A project's decisions as the plain records that formats write."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -31,12 +31,11 @@ def confirmed_keywords(
     suggestions: bool,
     progress: Progress,
     withheld: Collection[int] = (),
-) -> list[Entry]:
+) -> Iterator[Entry]:
     """An entry for each picture, in order. Parents that a child implies are left out."""
     catalog, paths = project.catalog, project.vocabulary.paths()
     ancestors = {keyword: catalog.vocabulary.ancestors(keyword) for keyword in paths}
     suggested = _suggestions(project, pictures, withheld, progress) if suggestions else {}
-    entries = []
     for picture in pictures:
         decisions = _decisions(project, picture.id, bulk)
         confirmed = [k for k, decision in decisions.items() if decision.state == State.CONFIRMED]
@@ -46,23 +45,21 @@ def confirmed_keywords(
         labelled = bool(keywords) or picture.id in catalog.done
         size = (picture.width, picture.height)
         guesses, split = suggested.get(picture.id, ()), catalog.splits.get(picture.id, "")
-        entries.append(Entry(picture.path, keywords, guesses, labelled, size, split=str(split)))
-    return entries
+        yield Entry(picture.path, keywords, guesses, labelled, size, split=str(split))
 
 
 def with_rejections(
-    project: Project, pictures: Sequence[Picture], entries: Sequence[Entry]
-) -> list[Entry]:
+    project: Project, pictures: Sequence[Picture], entries: Iterable[Entry]
+) -> Iterator[Entry]:
     """Each picture's entry with all that it is known not to have, by a done mark too."""
-    catalog, paths, fuller = project.catalog, project.vocabulary.paths(), []
+    catalog, paths = project.catalog, project.vocabulary.paths()
     for picture, entry in zip(pictures, entries, strict=True):
         states = dict.fromkeys(catalog.covered(picture.id), State.REJECTED)
         states |= catalog.states(picture.id)
         no = tuple(
             paths[k] for k, state in states.items() if state == State.REJECTED and k in paths
         )
-        fuller.append(entry._replace(rejected=no, labelled=entry.labelled or bool(no)))
-    return fuller
+        yield entry._replace(rejected=no, labelled=entry.labelled or bool(no))
 
 
 def with_sizes(project: Project, entries: Sequence[Entry], progress: Progress) -> list[Entry]:

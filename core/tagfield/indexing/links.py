@@ -160,7 +160,7 @@ def save_making_room(
 
 def _moved_aside(project: Project, saved: dict[int, Picture], taken: set[str]) -> Iterator[Picture]:
     columns = project.pictures.columns
-    matters = columns.matching("name", lambda name: " (replaced " in name)
+    matters = columns.containing("name", " (replaced ")
     matters |= columns.having(Status.MISSING)
     pictures = (
         {each.id: each for each in columns.where(matters & columns.listed)} | saved

@@ -20,7 +20,7 @@ class Pending:
         self._project, self._waiting, self._with_vectors = project, lacking.copy(), with_vectors
         self._frames: defaultdict[str, list[int]] = defaultdict(list)
         columns = project.pictures.columns
-        timed = columns.matching("name", lambda name: "#t=" in name)[: len(lacking)]
+        timed = columns.containing("name", "#t=")[: len(lacking)]
         for picture in columns.where(lacking & timed):
             self._frames[split_name(picture.path)[0]].append(picture.id)
         self._count = int((lacking & ~timed).sum()) + len(self._frames)

@@ -58,7 +58,7 @@ def _frames(project: Project, picture: Picture) -> list[Picture]:
     if seconds is None:
         return [picture]
     columns = project.pictures.columns
-    timed = columns.having(picture.status) & columns.matching("name", lambda name: "#t=" in name)
+    timed = columns.having(picture.status) & columns.containing("name", "#t=")
     return [each for each in columns.where(timed) if each.path.startswith(f"{file}#t=")]
 
 

@@ -83,7 +83,7 @@ def _facts(project: Project, field: str, typed: str) -> set[str]:
         return set(islice((path for path in paths if typed in fold(path)), _MOST_READ))
     if field != "caption":
         return columns.distinct(field, shown)
-    shown &= columns.matching(field, lambda text: text and typed in text)
+    shown &= columns.containing(field, typed)
     shown[np.flatnonzero(shown)[_MOST_READ:]] = False
     texts = columns.distinct(field, shown)
     return {word for text in texts for word in re.findall(r"\w{3,}", text.lower())}

@@ -33,7 +33,7 @@ def with_fact(project: Project, term: Condition) -> Bools:
             return np.asarray(columns[wanted] != 0)
     # Programs disagree on which of the two a line of text belongs in.
     fields = ("caption", "title") if term.field == "caption" else (term.field,)
-    found = [columns.matching(name, lambda text: text and wanted in text) for name in fields]
+    found = [columns.containing(name, wanted) for name in fields]
     return np.any(found, axis=0)
 
 

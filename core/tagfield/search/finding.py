@@ -156,7 +156,7 @@ class _Finder:
         if "*" in wanted or "?" in wanted:
             found = columns.matching("name", re.compile(fnmatch.translate(wanted)).match)
         else:
-            found = columns.matching("name", lambda name: wanted in name)
+            found = columns.containing("name", wanted)
         return self._present.fitted(found)
 
     def _split(self, term: Condition) -> Bools:

@@ -1,10 +1,10 @@
 """All the pictures as arrays by id: a loop over a million of them would take seconds."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -55,12 +55,7 @@ class Columns:
         return found._replace(status=Status.REMOVED) if found.root in self.removed else found
 
     def where(self, flags: Bools) -> Iterator[Picture]:
-        def page(start: int) -> Iterator[Picture]:
-            give_way()
-            return map(self.picture, ids[start : start + _PAGE].tolist())
-
-        ids = np.flatnonzero(flags)
-        return chain.from_iterable(map(page, range(0, len(ids), _PAGE)))
+        return iter(Chosen(self, np.flatnonzero(flags)))
 
     def having(self, *statuses: Status) -> Bools:
         return np.array([each in statuses for each in STATUSES])[self._statuses]
@@ -80,6 +75,12 @@ class Columns:
     def matching(self, name: str, test: Callable[[str], object]) -> Bools:
         """`test` gets the text folded."""
         return self._through(name, fold, test, bool)
+
+    def containing(self, name: str, part: str) -> Bools:
+        """The pictures whose folded text has `part` in it. It is much quicker than `matching`."""
+        numbers = self[name]
+        found: Bools = self.texts[name].containing(part)[numbers]
+        return found
 
     def computed(self, function: Callable[..., int], *names: str) -> Ints:
         """`function` of each picture's values in these columns."""
@@ -115,3 +116,26 @@ class Columns:
         if self.removed:
             statuses[self.under(self.removed)] = STATUSES.index(Status.REMOVED)
         return statuses
+
+
+@dataclass(frozen=True)
+class Chosen(Sequence[Picture]):
+    """Some pictures in an order. Each is made when it is read: a million would take 600 MB."""
+
+    columns: Columns
+    ids: Ints
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @overload
+    def __getitem__(self, at: int) -> Picture: ...
+    @overload
+    def __getitem__(self, at: slice) -> "Chosen": ...
+    def __getitem__(self, at: int | slice) -> "Picture | Chosen":
+        if isinstance(at, slice):
+            return Chosen(self.columns, self.ids[at])
+        return self.columns.picture(self.ids[at])
+
+    def __iter__(self) -> Iterator[Picture]:
+        return map(self.columns.picture, politely(self.ids.data))

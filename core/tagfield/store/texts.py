@@ -1,12 +1,14 @@
 """A column's texts, end to end as bytes: a million Python strings would take four times as much."""
 
+import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 
-from tagfield.arrays import Ints
+from tagfield.arrays import Bools, Ints
+from tagfield.names import fold
 from tagfield.runtime.foreground import give_way
 
 _PAGE = 8192
@@ -46,13 +48,23 @@ class Texts:
 
     def each(self, reading: Callable[[str], str] = str) -> Iterator[str]:
         """All in the order of their numbers. `reading` is applied to many at once."""
+        return chain.from_iterable(reading(page).split("\0") for page in self._pages())
 
-        def page(start: int) -> list[str]:
+    def containing(self, part: str) -> Bools:
+        """By number, the texts that are not empty and, once folded, have `part` in them."""
+        to_the_end = re.compile((re.escape(part.replace("\0", " ")) or "[^\0]") + "[^\0]*")
+        found = np.zeros(len(self), bool)
+        for start, page in zip(range(0, len(found), _PAGE), self._pages(), strict=False):
+            passed = map(str.count, to_the_end.split(fold(page))[:-1], repeat("\0"))
+            numbers = start + np.fromiter(passed, np.int64).cumsum()
+            found[numbers[numbers < len(found)]] = True
+        return found
+
+    def _pages(self) -> Iterator[str]:
+        for start in range(0, len(self), _PAGE):
             give_way()
             first, last = self._starts[start], self._starts[min(start + _PAGE, len(self))]
-            return reading(self._bytes[first : last - 1].decode()).split("\0")
-
-        return chain.from_iterable(map(page, range(0, len(self), _PAGE)))
+            yield self._bytes[first : last - 1].decode()
 
     def _number(self, text: str) -> int:
         if text not in self._recent:
