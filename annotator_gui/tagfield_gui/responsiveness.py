@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from threadpoolctl import threadpool_limits
 
 from tagfield.runtime.foreground import expect_turn, is_in_use, note_use
+from tagfield.runtime.heap import share_freed
 
 _SWITCH_SECONDS = 0.0002
 """Qt takes the interpreter's lock at each call into Python, dozens of times in one repaint. At the
@@ -35,6 +36,7 @@ class Responsiveness(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        share_freed()
         sys.setswitchinterval(_SWITCH_SECONDS)
         threadpool_limits(1, "blas")  # Its idle threads spin.
         # Qt would share out the drawing of each thumbnail, and wait for cores that are taken.

@@ -37,7 +37,7 @@ def views(qtbot):
         view.resize(COLUMNS * CELL.width() + 40, 220)
         view.show()
         qtbot.waitExposed(view)
-        view.setCurrentIndex(view.model().index(0))
+        view.setCurrentIndex(view.model().index(0, 0))
     return ours, qts
 
 
@@ -60,14 +60,14 @@ def test_clicks_and_keys_do_what_they_do_in_qts_own_layout(views, qtbot, seed):
             if step % 2 and not is_over_a_gap:
                 qtbot.keyClick(view, key, modifier)
             else:
-                point = view.visualRect(view.model().index(row)).center()
+                point = view.visualRect(view.model().index(row, 0)).center()
                 qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, modifier, point)
         assert state(ours) == state(qts)
 
 
 def test_pages_keep_the_column_and_the_last_line_is_reached_from_any(views, qtbot):
     ours, rows = views[0], []
-    ours.setCurrentIndex(ours.rows.index(4))
+    ours.setCurrentIndex(ours.index_of(4))
     for key in (Key.Key_PageDown, Key.Key_PageUp, *[Key.Key_PageDown] * 2, Key.Key_Down):
         qtbot.keyClick(ours, key)
         rows.append(ours.currentIndex().row())

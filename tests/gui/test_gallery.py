@@ -110,9 +110,7 @@ def test_cells_are_painted_where_qt_takes_clicks_for_them(person, width, monkeyp
     grid.verticalScrollBar().setValue(77)
     monkeypatch.setattr(grid.tiles, "paint_cells", lambda _, cells: painted.extend(cells) or set())
     grid.viewport().repaint()
-    boxes = {
-        row: grid.visualRect(grid.model().index(row)) for row in range(grid.model().rowCount())
-    }
+    boxes = {row: grid.visualRect(grid.index_of(row)) for row in range(grid.model().rowCount())}
     in_view = {row: box for row, box in boxes.items() if box.intersects(grid.viewport().rect())}
     assert in_view
     assert {cell.row: cell.box.toRect() for cell in painted} == in_view

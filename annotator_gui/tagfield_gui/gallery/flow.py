@@ -10,10 +10,9 @@ from PySide6.QtCore import (
     QPoint,
     QRect,
     QSize,
-    QStringListModel,
     Qt,
 )
-from PySide6.QtGui import QRegion
+from PySide6.QtGui import QRegion, QStandardItemModel
 from PySide6.QtWidgets import QAbstractItemView, QListView
 
 Index = QModelIndex | QPersistentModelIndex
@@ -29,7 +28,7 @@ class Flow(QListView):
     def __init__(self) -> None:
         super().__init__()
         self.count, self.columns, self.cell = 0, 1, QSize(1, 1)
-        self.rows = QStringListModel(self)
+        self.rows = QStandardItemModel(0, 1, self)
         """No more than a number of rows, held in C++."""
         self.setModel(self.rows)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
@@ -41,15 +40,16 @@ class Flow(QListView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def set_count(self, count: int) -> None:
-        if count != self.count:
-            self.rows.setStringList([])  # Adding rows to those that are there takes quadratic time.
-            self.rows.insertRows(0, count)
-            self.count = count
+        self.rows.setRowCount(count)
+        self.count = count
         self.doItemsLayout()
 
     def set_cells(self, columns: int, cell: QSize) -> None:
         self.columns, self.cell = columns, cell
         self.doItemsLayout()
+
+    def index_of(self, row: int) -> QModelIndex:
+        return self.rows.index(row, 0)
 
     def rows_between(self, top: int, bottom: int) -> range:
         """Of the model, for the cells at these heights of the viewport."""
@@ -79,7 +79,7 @@ class Flow(QListView):
 
     def indexAt(self, point: QPoint) -> QModelIndex:
         is_inside = 0 <= point.x() < self.columns * self.cell.width()
-        return self.rows.index(self._row_near(point) if is_inside else -1)
+        return self.index_of(self._row_near(point) if is_inside else -1)
 
     def scrollTo(self, index: Index, hint: _Hint = _Hint.EnsureVisible) -> None:
         if index.isValid():
@@ -102,7 +102,7 @@ class Flow(QListView):
             _Move.MoveHome: 0,
         }.get(move, row + 1)
         target = self.count if move == _Move.MoveEnd else target if row >= 0 else 0
-        return self.rows.index(min(max(target, 0), self.count - 1))
+        return self.index_of(min(max(target, 0), self.count - 1))
 
     def setSelection(self, box: QRect, command: QItemSelectionModel.SelectionFlag) -> None:
         """All from the cell at one corner to that at the other, in reading order."""
@@ -116,7 +116,7 @@ class Flow(QListView):
 
     def _select(self, rows: range, command: QItemSelectionModel.SelectionFlag) -> None:
         first, last = max(rows.start, 0), min(rows.stop, self.count) - 1
-        ends = (self.rows.index(first), self.rows.index(last)) if first <= last else ()
+        ends = (self.index_of(first), self.index_of(last)) if first <= last else ()
         self.selectionModel().select(QItemSelection(*ends), command)
 
     def _row_near(self, point: QPoint) -> int:

@@ -93,7 +93,7 @@ class Grid(Flow):
         self.viewport().update()
 
     def jump_to(self, row: int) -> None:
-        self.scrollTo(self.rows.index(row), QListView.ScrollHint.PositionAtTop)
+        self.scrollTo(self.index_of(row), QListView.ScrollHint.PositionAtTop)
 
     def rows_in_view(self) -> range:
         return self.rows_between(0, self.viewport().height())
@@ -235,7 +235,7 @@ class Grid(Flow):
         rows = sorted(self._unfinished.intersection(self.rows_in_view()))
         self._unfinished = set(rows[_CELLS_AT_ONCE:])
         for row in rows[:_CELLS_AT_ONCE]:
-            self.update(self.rows.index(row))
+            self.update(self.index_of(row))
 
     def _name_visible(self) -> None:
         if self.isVisible():
@@ -260,11 +260,11 @@ class Grid(Flow):
         runs = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)
         selection, row = QItemSelection(), self._focus.row(self._focus.current)
         for start, stop in runs.tolist():
-            selection.select(self.rows.index(start), self.rows.index(stop - 1))
+            selection.select(self.index_of(start), self.index_of(stop - 1))
         self._following = True
         self.selectionModel().select(selection, _Flag.ClearAndSelect)
         if row is not None:
-            self.selectionModel().setCurrentIndex(self.rows.index(row), _Flag.NoUpdate)
+            self.selectionModel().setCurrentIndex(self.index_of(row), _Flag.NoUpdate)
         self._following = False
         self.viewport().update()
 

@@ -14,9 +14,9 @@ from tagfield_gui.theme import theme
 
 
 class ReportPage(QWidget):
-    def __init__(self, opened: OpenProject, report: QualityReport, parent: QWidget) -> None:
+    def __init__(self, opened: OpenProject, parent: QWidget) -> None:
         super().__init__(parent)
-        self.report = report
+        self.report: QualityReport | None = None
         self.table, self.behind, self.detail = QualityTable(), BehindPanel(opened), Detail(opened)
         self._question = opened.latest(self, self.behind.show_behind)
         self.detail.setMinimumWidth(240)
@@ -42,10 +42,13 @@ class ReportPage(QWidget):
         self._follow_table()
 
     def show_overall(self, outcome: CaseKind) -> None:
-        self.table.point_at(None)
-        self._look_behind(partial(behind_figure, self.report, None, outcome))
+        if self.report:
+            self.table.point_at(None)
+            self._look_behind(partial(behind_figure, self.report, None, outcome))
 
     def _follow_table(self) -> None:
+        if self.report is None:
+            return
         current = self.table.current
         self.detail.show_keyword(self.report, current[0].keyword if current else None)
         if current:
@@ -58,7 +61,7 @@ class ReportPage(QWidget):
         self._question.ask(lambda _: find())
 
     def _open_current(self) -> None:
-        if current := self.table.current:
+        if self.report and (current := self.table.current):
             find = partial(behind_figure, self.report, current[0].keyword, current[1])
             self._opening.ask(lambda _: find())
 

@@ -1,6 +1,6 @@
 """The Quality view: when to measure, and what to say while there is no fresh report."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
@@ -139,16 +139,19 @@ class QualityView(QWidget):
             self._explain_absence()
             self._stack.setCurrentWidget(self.empty)
             return
+        if self.page is None:  # Making it and filling it are too much for one turn.
+            self.page = ReportPage(self._opened, self._stack)
+            self._stack.addWidget(self.page)
+            QTimer.singleShot(0, self, self._show)
+            return
         self.summary.show_figures(report)
         stale = "Measuring again…" if self._running else self._problem
         self.staleness.setText(f"These figures are from before your last changes. {stale}")
         self.again.setEnabled(not self._running)
         self.notes.setText(" ".join([_SPLIT_METHOD if split else _METHOD, *report.caveats]))
         self.notes.setToolTip(tooltip(self.notes.text()))
-        if self.page is None or self.page.report is not report:
-            self.page = self.page or ReportPage(self._opened, report, self._stack)
+        if self.page.report is not report:
             self.page.show_report(report)
-            self._stack.addWidget(self.page)
         waiting = self.hasFocus()
         self._stack.setCurrentWidget(self.page)
         self.setFocusProxy(self.page.table)

@@ -21,6 +21,7 @@ from tagfield_gui.review.tiles import NO, UNSURE, YES, Tile, paint_tile, words_h
 from tagfield_gui.widgets.controls import tooltip, typed_text
 from tagfield_gui.widgets.light import within
 from tagfield_gui.widgets.listing import Index
+from tagfield_gui.widgets.throttle import Throttle
 
 KEY_ROWS = ("123456", "QWERTY", "ASDFGH", "ZXCVBN")
 KEYS = (("Click", "or its key: flip"), ("?", "unsure"), ("L", "look closer"))
@@ -52,6 +53,7 @@ class SheetView(QListView):
         self._keys = ""
         self._shape = (1, 1)
         self._items = QStandardItemModel(self)
+        self._wording = Throttle(self, 30, self._put_in_words)
         self.setModel(self._items)
         self.setItemDelegate(_Tiles(self))
         self.setAccessibleName(name)
@@ -85,11 +87,15 @@ class SheetView(QListView):
         self.viewport().update()
 
     def describe(self) -> None:
+        """After any change to the tiles."""
+        self._wording.request()
+        self.viewport().update()
+
+    def _put_in_words(self) -> None:
         for at, tile in enumerate(self.tiles):
             words = f"{self._opened.project.pictures[tile.picture].path}\n{tile}"
             self._items.item(at).setAccessibleText(words)
             self._items.item(at).setToolTip(tooltip(words))
-        self.viewport().update()
 
     def pictures(self, answer: State) -> list[int]:
         return [tile.picture for tile in self.tiles if tile.answer == answer]

@@ -108,14 +108,16 @@ class Views(QWidget):
         column.addWidget(self._pages, 1)
 
     def _show(self, name: ViewName, mode: str) -> None:
-        view = self.view(name)
+        view, takes_focus = self.view(name), not self.tabs.hasFocus()
+        if (left := self._pages.currentWidget()) and left is not view:
+            left.hide()  # Or it would be laid out again for the inspector.
         if mode and self._review:
             self._review.show_mode(mode)
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(VIEWS.index(name))
         self.changed.emit()
         self._pages.setCurrentWidget(view)
-        if not self.tabs.hasFocus():
+        if takes_focus:
             view.setFocus()
 
     def _make(self, name: str) -> QWidget:

@@ -17,7 +17,6 @@ from tagfield.memory.sheet import Sheet
 from tagfield.memory.shortlist import remoteness
 from tagfield.models.predictor import Predictor
 from tagfield.progress import Progress
-from tagfield.runtime.foreground import give_way
 from tagfield.runtime.parallel import blocks, in_parallel
 from tagfield.runtime.stopping import stop_if_asked
 
@@ -122,7 +121,6 @@ class Affected:
         bars = np.zeros(len(self.keywords)) if cutoffs is None else logit(cutoffs)
         places, pictures = [np.empty(0, np.float32)], [np.empty(0, np.int32)]
         for rows, keywords, chance in self.sheet.above(min(expit(bars.min() - 1), _VISIBLE / 2)):
-            give_way()
             stop_if_asked()
             is_own = np.isin(keywords, self.keywords)
             columns, chance = self.keywords.searchsorted(keywords[is_own]), chance[is_own]

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from tagfield.errors import Cancelled
+from tagfield.runtime.foreground import give_way
 
 _stop: ContextVar[Callable[[], bool] | None] = ContextVar("stop", default=None)
 
@@ -23,6 +24,11 @@ def stopping_when(stop: Callable[[], bool]) -> Iterator[None]:
 
 
 def stop_if_asked() -> None:
-    """Raises `Cancelled`. Call it only where nothing is left half written."""
-    if (stop := _stop.get()) and stop():
-        raise Cancelled
+    """Raises `Cancelled`. Call it only where nothing is left half written.
+
+    Work that may be dropped may also rest, and so gives way to a late window here.
+    """
+    if stop := _stop.get():
+        give_way()
+        if stop():
+            raise Cancelled
