@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QGuiApplication
 
+from tagfield.runtime.foreground import give_way
 from tagfield_gui.graph.geometry import Projection
 from tagfield_gui.graph.scene import Strokes
 
@@ -42,6 +43,7 @@ def place_labels(view: Projection, nodes: Sequence[int], captioned: Strokes) -> 
     for _, (x, y), radius in discs:
         (room.shun if scene.whole else room.take)(_disc(x, y, radius))
     for node, (x, y), radius in discs:
+        give_way()
         if scene.whole and not room.is_clear((x, y, 0, 0)):
             continue
         room.take(_disc(x, y, radius))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
@@ -85,6 +85,9 @@ class GraphView(QWidget):
             self.page.map.overview.rearranged.connect(lambda: self._refresh(afresh=True))
             self._stack.addWidget(self.page)
             self.page.modes.currentChanged.connect(self.mode_changed)
+            # Making it and filling it are too much for one turn.
+            QTimer.singleShot(0, self, lambda: self.page and self._surveyed(self.page.atlas))
+            return
         waiting = self.hasFocus()
         self._stack.setCurrentWidget(self.page)
         self.setFocusProxy(self.page.canvas)

@@ -144,6 +144,7 @@ class Workbench(QWidget):
         self.inspector.setVisible(self._wants_inspector and shows_selection)
         self.commands.set_applicable(shows_selection)
         self._fit_sidebar()
+        self._panes.refresh()  # Now, so that the view is laid out and painted only once.
 
     def _reveal_inspector(self) -> None:
         if not self.views.shows_selection:
