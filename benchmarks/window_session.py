@@ -28,7 +28,9 @@ from tagfield_gui.theme import theme
 
 SECONDS = 8
 RESTED_SECONDS = 0.3
-QUERIES = ("water -sky is:untagged", "name:77", "is:suggested sort:date", "like:000/000077.jpg", "")
+LIKE = ("like:000/000077.jpg", "like:000/000777.jpg")
+"""The first loads compiled code."""
+QUERIES = ("water -sky is:untagged", "name:77", "is:suggested sort:date", *LIKE, "")
 TAGGED = 10_000
 UNREAD = 2000
 FRAME_SECONDS, FRAME_PIXELS = 1 / 60, 50
@@ -138,6 +140,10 @@ def measure_work(bench: Workbench, gestures_only: bool) -> None:
             bar.setValue((bar.value() + FRAME_PIXELS) % bar.maximum())
 
     measure("Scrolling", for_a_while(), scroll)
+    by_occasion = bench.views.gallery.toggle_occasions
+    gesture("Sorting by occasion", by_occasion, at_rest(opened))
+    measure("Scrolling under headings", for_a_while(), scroll)
+    gesture("Sorting by name", by_occasion, at_rest(opened))
     measure_gestures(bench)
     if gestures_only:
         return

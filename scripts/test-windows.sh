@@ -14,6 +14,8 @@ export WINEPREFIX="$kept/prefix" WINEDEBUG=-all LC_ALL=C.UTF-8
 # Microsoft's go first: Wine's C runtime lacks functions that NumPy calls, and with its OpenMP
 # LibRaw develops black pictures.
 export WINEDLLOVERRIDES="ucrtbase,vcomp140=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe="
+# Wine reports a link as made, and makes none.
+export HF_HUB_DISABLE_SYMLINKS=1
 export WINEPATH="Z:$python;Z:$python/Library/bin"
 
 # A library that Windows has and Wine 8 lacks. Each line of input passes one function on to another.

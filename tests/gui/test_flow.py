@@ -2,6 +2,7 @@ import random
 
 import pytest
 from PySide6.QtCore import QSize, QStringListModel, Qt
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate
 
 from tagfield_gui.gallery.flow import Flow
@@ -15,14 +16,19 @@ class Sized(QStyledItemDelegate):
         return CELL
 
 
-class Unpainted(Flow):
+class Shaded(Flow):
     def paintEvent(self, event):
-        pass
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), Qt.GlobalColor.white)
+            for row in self.rows_between(event.rect().top(), event.rect().bottom()):
+                index = self.index_of(row)
+                marks = self.selectionModel().isSelected(index), index == self.currentIndex()
+                painter.fillRect(self.visualRect(index), QColor(5 * row, *(99 * m for m in marks)))
 
 
 @pytest.fixture
 def views(qtbot):
-    ours, qts = Unpainted(), QListView(flow=QListView.Flow.LeftToRight, isWrapping=True)
+    ours, qts = Shaded(), QListView(flow=QListView.Flow.LeftToRight, isWrapping=True)
     ours.set_cells(COLUMNS, CELL)
     ours.set_count(COUNT)
     qts.setModel(QStringListModel([""] * COUNT, qts))
@@ -74,3 +80,23 @@ def test_pages_keep_the_column_and_the_last_line_is_reached_from_any(views, qtbo
     assert rows == [24, 4, 24, 42, 42]
     ours.selectAll()
     assert state(ours)[0] == list(range(COUNT))
+
+
+def test_the_screen_is_what_a_whole_repaint_would_give(views, qtbot):
+    ours, rng = views[0], random.Random(0)
+    views[1].hide()
+    bar, keys = ours.verticalScrollBar(), [Key.Key_Up, Key.Key_Down, Key.Key_PageDown, Key.Key_Home]
+    moves = [
+        lambda: bar.setValue(rng.randrange(bar.maximum() + 1)),
+        lambda: bar.setValue(bar.value() + rng.randrange(-20, 20)),
+        lambda: qtbot.keyClick(ours, rng.choice(keys), rng.choice(list(Modifier)[:3])),
+        lambda: ours.set_count(rng.randrange(30, COUNT)),
+        lambda: ours.set_cells(rng.randrange(3, COLUMNS + 1), CELL),
+    ]
+    for _ in range(40):
+        rng.choice(moves)()
+        qtbot.wait(1)
+        on_screen = ours.screen().grabWindow(ours.winId()).toImage()
+        ours.viewport().repaint()
+        assert on_screen == ours.screen().grabWindow(ours.winId()).toImage()
+    assert on_screen.pixelColor(10, 10) != QColor("white")

@@ -59,6 +59,10 @@ class Flow(QListView):
     def doItemsLayout(self) -> None:
         QAbstractItemView.doItemsLayout(self)
 
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        """A list view moves nothing unless it has made its own layout."""
+        self.viewport().scroll(across, down)
+
     def updateGeometries(self) -> None:
         bar, height = self.verticalScrollBar(), self.viewport().height()
         bar.setRange(0, max(-(-self.count // self.columns) * self.cell.height() - height, 0))

@@ -140,5 +140,5 @@ class Views(QWidget):
 
 def _import_views() -> None:
     """On a worker, so that showing one for the first time does not stall."""
-    for name in ("review", "graph", "quality"):
-        import_module(f"tagfield_gui.{name}.view")
+    for name in ("review.view", "graph.view", "quality.view", "gallery.timeline"):
+        import_module(f"tagfield_gui.{name}")
