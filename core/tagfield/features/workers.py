@@ -14,6 +14,7 @@ from tagfield.features.extraction import Extracted, ExtractionPlan, extract
 from tagfield.features.kind import Describer
 from tagfield.progress import Progress
 from tagfield.runtime.child import Child
+from tagfield.runtime.foreground import is_in_use
 from tagfield.runtime.parallel import core_count, one_blas_thread
 
 _HEARTBEAT_SECONDS = 0.2
@@ -95,7 +96,8 @@ class ChildExtractors:
         self._child = child
 
     def capacity(self) -> int:
-        return 4 * core_count()
+        """A window that is being scrolled gets a core."""
+        return max(core_count() - 1, 1) if is_in_use() else 4 * core_count()
 
     def submit(self, file: Path) -> Future[Extracted]:
         return self._child.submit(_extract_in_child, file)

@@ -139,7 +139,7 @@ def serve() -> None:
     """The child's whole life."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to act on.
     if hasattr(os, "nice"):
-        os.nice(5)  # Behind the window, but not starved by every other program.
+        os.nice(10)  # Behind the window, but not starved by every other program.
     calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not be taken for an answer.
     # On Windows, a library that looks at the standard input as it loads waits for our reading.

@@ -5,7 +5,7 @@ beside three of them, a repaint of 10 ms takes 100. Priorities do not help, sinc
 holds the lock must run. Instead, long loops call `give_way`, and rest while the window is late.
 
 Only a loop that hands out blocks of work or of records calls it. Models and kernels never do: they
-run as items of `in_parallel`, which gives way before each.
+run as items of `in_parallel`, and rest before each and wherever they may be stopped.
 """
 
 import threading

@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 
 from tagfield.arrays import Ints
 from tagfield.progress import Progress, silent
-from tagfield.runtime.foreground import give_way, is_in_use
+from tagfield.runtime.foreground import is_in_use
 from tagfield.runtime.stopping import stop_if_asked
 
 Item = TypeVar("Item")
@@ -46,7 +46,6 @@ def in_parallel(
     """
 
     def after_the_window(item: Item) -> Result:
-        give_way()
         stop_if_asked()
         return work(item)
 

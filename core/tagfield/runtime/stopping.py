@@ -26,9 +26,8 @@ def stopping_when(stop: Callable[[], bool]) -> Iterator[None]:
 def stop_if_asked() -> None:
     """Raises `Cancelled`. Call it only where nothing is left half written.
 
-    Work that may be dropped may also rest, and so gives way to a late window here.
+    Where work may be dropped it may also rest, so this gives way to a late window.
     """
-    if stop := _stop.get():
-        give_way()
-        if stop():
-            raise Cancelled
+    give_way()
+    if (stop := _stop.get()) and stop():
+        raise Cancelled
