@@ -86,11 +86,14 @@ class GraphView(QWidget):
             self._stack.addWidget(self.page)
             self.page.modes.currentChanged.connect(self.mode_changed)
             # Making it and filling it are too much for one turn.
-            QTimer.singleShot(0, self, lambda: self.page and self._surveyed(self.page.atlas))
-            return
+            QTimer.singleShot(0, self, partial(self._fill, self.page))
+        else:
+            self._fill(self.page, atlas)
+
+    def _fill(self, page: GraphPage, atlas: Atlas | None = None) -> None:
         waiting = self.hasFocus()
-        self._stack.setCurrentWidget(self.page)
-        self.setFocusProxy(self.page.canvas)
+        self._stack.setCurrentWidget(page)
+        self.setFocusProxy(page.canvas)
         if waiting:
-            self.page.canvas.setFocus()
-        self.page.show_atlas(atlas, reframe=self._afresh)
+            page.canvas.setFocus()
+        page.show_atlas(atlas or page.atlas, reframe=self._afresh)
