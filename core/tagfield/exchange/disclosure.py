@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from tagfield.formats.revision import Held, Revision, distinct, key
 from tagfield.names import LEVEL_SEPARATOR
 from tagfield.store.catalog import Catalog
-from tagfield.store.records import Picture, State
+from tagfield.store.records import State
 from tagfield.wording import counted
 
 
@@ -42,8 +42,8 @@ class Disclosure:
     def revision(self, held: Held, after: Sequence[str]) -> Revision:
         return Revision(held, after, self._categories, self._aliases)
 
-    def notes(self, pictures: Iterable[Picture]) -> list[str]:
-        decisions = (d for p in pictures for d in self._catalog.decisions_on(p.id).items())
+    def notes(self, pictures: Iterable[int]) -> list[str]:
+        decisions = (d for p in pictures for d in self._catalog.decisions_on(p).items())
         confirmed = {k for k, decision in decisions if decision.state == State.CONFIRMED}
         notes = []
         for kind, keywords in (

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tagfield.arrays import Ints
 from tagfield.errors import TagfieldError, cannot_write
 from tagfield.exchange import gathering
 from tagfield.exchange.changes_since_import import changes_since_import
@@ -26,7 +27,7 @@ from tagfield.project import Project
 from tagfield.row_sets import distinct
 from tagfield.store.columns import Chosen
 from tagfield.store.exported import open_ledger
-from tagfield.store.records import Picture, Status
+from tagfield.store.records import Status
 from tagfield.wording import counted
 
 
@@ -121,8 +122,11 @@ def export(
 def _chosen(project: Project, pictures: Sequence[int] | None) -> Chosen:
     project.sync()
     columns = project.pictures.columns
-    every = np.flatnonzero(columns.listed & ~columns.having(Status.STACKED))
-    ids = every if pictures is None else distinct(np.fromiter(pictures, np.int64))
+    ids: Ints
+    if pictures is None:
+        ids = np.flatnonzero(columns.listed & ~columns.having(Status.STACKED))
+    else:
+        ids = distinct(np.fromiter(pictures, np.int64))
     return Chosen(columns, columns.by_path(ids))
 
 
@@ -199,18 +203,18 @@ def _export_beside(
     disclosure: Disclosure,
     progress: Progress,
 ) -> ExportReport:
-    entries, notes = _holdable(
-        kind, (e._replace(keywords=tuple(disclosure.with_aliases(e.keywords))) for e in found)
-    )
-    notes += disclosure.notes(chosen)
+    aliased = [e._replace(keywords=tuple(disclosure.with_aliases(e.keywords))) for e in found]
+    entries, notes = _holdable(kind, aliased)
+    notes += disclosure.notes(chosen.ids.data)
     keywords = {
         picture: (*entry.keywords, *(each.keyword for each in entry.suggestions))
         for picture, entry in zip(chosen.ids.data, entries, strict=True)
     }
-    if missing := sum(p.status == Status.MISSING and bool(keywords[p.id]) for p in chosen):
+    keyworded = Chosen(chosen.columns, np.fromiter(filter(keywords.get, keywords), np.int64))
+    if missing := sum(picture.status == Status.MISSING for picture in keyworded):
         notes.append(f"Left out {counted(missing, 'picture')} missing from the folder.")
     offline = project.offline()
-    if away := sum(p.root in offline and bool(keywords[p.id]) for p in chosen):
+    if away := sum(picture.root in offline for picture in keyworded):
         notes.append(f"Left out {counted(away, 'picture')} offline. Export again later.")
     with open_ledger(project.directory, project.database, project.pictures) as ledger:
         sync = KeywordSync(project, ledger, root, keywords, options, disclosure)
@@ -220,7 +224,7 @@ def _export_beside(
 
 
 def _export_changes(
-    project: Project, path: Path, chosen: Sequence[Picture], since: str | None, bulk: bool
+    project: Project, path: Path, chosen: Chosen, since: str | None, bulk: bool
 ) -> ExportReport:
     names = {picture.id: picture.path for picture in chosen}
     changes = changes_since_import(project, since, bulk)
@@ -229,19 +233,14 @@ def _export_changes(
     return ExportReport(len({row[0] for row in rows}))
 
 
-def _holdable(kind: Format, entries: Iterable[Entry]) -> tuple[list[Entry], list[str]]:
+def _holdable(kind: Format, entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
     """The entries without the keywords that the format cannot hold, and a note for each."""
-    lost: set[str] = set()
-
-    def holds(keyword: str) -> bool:
-        if kind.cannot_hold and kind.cannot_hold.search(keyword):
-            lost.add(keyword)
-        return keyword not in lost
-
+    used = {k for entry in entries for k in (*entry.keywords, *dict(entry.suggestions))}
+    lost = {keyword for keyword in used if kind.cannot_hold and kind.cannot_hold.search(keyword)}
     kept = [
         entry._replace(
-            keywords=tuple(filter(holds, entry.keywords)),
-            suggestions=tuple(each for each in entry.suggestions if holds(each.keyword)),
+            keywords=tuple(keyword for keyword in entry.keywords if keyword not in lost),
+            suggestions=tuple(each for each in entry.suggestions if each.keyword not in lost),
         )
         for entry in entries
     ]

@@ -21,12 +21,13 @@ from tagfield.imaging.decode import decode
 from tagfield.learning.suggesting import suggest
 from tagfield.progress import Progress
 from tagfield.project import Project
-from tagfield.store.records import Decision, Picture, Source, State
+from tagfield.store.columns import Chosen
+from tagfield.store.records import Decision, Source, State
 
 
 def confirmed_keywords(
     project: Project,
-    pictures: Sequence[Picture],
+    pictures: Chosen,
     bulk: bool,
     suggestions: bool,
     progress: Progress,
@@ -49,7 +50,7 @@ def confirmed_keywords(
 
 
 def with_rejections(
-    project: Project, pictures: Sequence[Picture], entries: Iterable[Entry]
+    project: Project, pictures: Chosen, entries: Iterable[Entry]
 ) -> Iterator[Entry]:
     """Each picture's entry with all that it is known not to have, by a done mark too."""
     catalog, paths = project.catalog, project.vocabulary.paths()
@@ -100,7 +101,7 @@ def vocabulary_alone(project: Project) -> KeywordFile:
     )
 
 
-def everything(project: Project, pictures: Sequence[Picture], bulk: bool) -> KeywordFile:
+def everything(project: Project, pictures: Chosen, bulk: bool) -> KeywordFile:
     """All that the lossless format holds."""
     catalog, paths = project.catalog, project.vocabulary.paths()
     scopes = {n: frozenset(paths[k] for k in s if k in paths) for n, s in catalog.scopes.items()}
@@ -158,7 +159,7 @@ def _other_answers(
     return withdrawn, waiting
 
 
-def _folders(project: Project, pictures: Sequence[Picture]) -> dict[str, str]:
+def _folders(project: Project, pictures: Chosen) -> dict[str, str]:
     """A selection says nothing of the folders that it has no picture from."""
     others = project.pictures.roots() - {picture.root for picture in pictures}
     return {
@@ -172,9 +173,9 @@ def _decisions(project: Project, picture: int, bulk: bool) -> dict[int, Decision
 
 
 def _suggestions(
-    project: Project, pictures: Sequence[Picture], withheld: Collection[int], progress: Progress
+    project: Project, pictures: Chosen, withheld: Collection[int], progress: Progress
 ) -> dict[int, tuple[Prediction, ...]]:
-    paths, ids = project.vocabulary.paths(), [each.id for each in pictures]
+    paths, ids = project.vocabulary.paths(), pictures.ids.tolist()
     return {
         picture: tuple(
             Prediction(paths[k], round(p, 4))

@@ -15,7 +15,7 @@ from tagfield.features.kind import Describer
 from tagfield.progress import Progress
 from tagfield.runtime.child import Child
 from tagfield.runtime.foreground import is_in_use
-from tagfield.runtime.parallel import core_count, one_blas_thread
+from tagfield.runtime.parallel import core_count, cores_beside_window, one_blas_thread
 
 _HEARTBEAT_SECONDS = 0.2
 
@@ -96,8 +96,7 @@ class ChildExtractors:
         self._child = child
 
     def capacity(self) -> int:
-        """A window that is being scrolled gets a core."""
-        return max(core_count() - 1, 1) if is_in_use() else 4 * core_count()
+        return cores_beside_window() if is_in_use() else 4 * core_count()
 
     def submit(self, file: Path) -> Future[Extracted]:
         return self._child.submit(_extract_in_child, file)

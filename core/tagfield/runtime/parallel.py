@@ -58,7 +58,7 @@ def in_parallel(
 
     results: list[Result] = []
     callers = copy_context()
-    all_but_one = _turns(max(core_count() - 1, 1))
+    all_but_one = _turns(cores_beside_window())
     pool = ThreadPoolExecutor(min(core_count(), MAX_THREADS), _THREAD_NAME)
     with one_blas_thread():
         try:
@@ -105,6 +105,11 @@ def _on_passing_thread(change: Callable[[], Result]) -> Result:
 def core_count() -> int:
     """The cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def cores_beside_window() -> int:
+    """Those that background work may take while a window is in use."""
+    return max(core_count() - 1, 1)
 
 
 @cache

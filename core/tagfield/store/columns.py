@@ -1,10 +1,10 @@
 """All the pictures as arrays by id: a loop over a million of them would take seconds."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 
@@ -119,23 +119,11 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Chosen(Sequence[Picture]):
+class Chosen:
     """Some pictures in an order. Each is made when it is read: a million would take 600 MB."""
 
     columns: Columns
     ids: Ints
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    @overload
-    def __getitem__(self, at: int) -> Picture: ...
-    @overload
-    def __getitem__(self, at: slice) -> "Chosen": ...
-    def __getitem__(self, at: int | slice) -> "Picture | Chosen":
-        if isinstance(at, slice):
-            return Chosen(self.columns, self.ids[at])
-        return self.columns.picture(self.ids[at])
 
     def __iter__(self) -> Iterator[Picture]:
         return map(self.columns.picture, politely(self.ids.data))
